@@ -1,0 +1,33 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { loadConfig } from '../lib/config/config';
+import { openStore, type Store } from '../lib/store';
+
+export interface CommonFlags {
+  db?: string;
+  config?: string;
+  json?: boolean;
+  filter?: string;
+}
+
+export function databasePath({ db }: CommonFlags): string {
+  return resolve(db || process.env.SPOOR_DB || join(dataFolder(), 'spoor', 'spoor.db'));
+}
+
+function dataFolder(): string {
+  if (process.platform === 'win32') return process.env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  return process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share');
+}
+
+/** Opens the database with the configuration's prices. With no configuration, it keeps the prices that it has. */
+export async function withStore<T>(flags: CommonFlags, work: (store: Store) => Promise<T>): Promise<T> {
+  const config = await loadConfig(flags.config);
+  const store = await openStore(databasePath(flags));
+  try {
+    if (config) await store.setPrices(config.prices);
+    return await work(store);
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,30 @@
+import { createInterface } from 'node:readline/promises';
+import { describeCounts } from '../lib/display/import';
+import { UserError } from '../lib/model/errors';
+import { type CommonFlags, withStore } from './context';
+import { answer } from './output';
+
+export async function run({ source, yes, ...flags }: CommonFlags & { source?: string; yes?: boolean }): Promise<void> {
+  if ((source === undefined) === (flags.filter === undefined))
+    throw new UserError('Say what to delete with either --filter or --source.');
+  const what = source === undefined ? { filter: flags.filter } : { source };
+  const removed = await withStore(flags, async (store) => {
+    if (!yes) {
+      const counts = describeCounts(await store.remove(what, { dryRun: true }));
+      if (!(await confirm(`This deletes ${counts}. Go on? [y/N] `)))
+        throw new UserError('Nothing was deleted. --yes deletes without asking.');
+    }
+    return store.remove(what);
+  });
+  answer(removed, flags.json, (counts) => `Deleted ${describeCounts(counts)}.`);
+}
+
+async function confirm(question: string): Promise<boolean> {
+  process.stderr.write(question);
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  let reply = '';
+  for await (reply of lines) break;
+  lines.close();
+  if (!process.stdin.isTTY) process.stderr.write('\n');
+  return /^y(?:es)?$/i.test(reply.trim());
+}

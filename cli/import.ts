@@ -1,0 +1,36 @@
+import { describeFile, describeImport, describeMapping } from '../lib/display/import';
+import { supportedFormats } from '../lib/ingest/detect';
+import { importPaths, type Progress } from '../lib/ingest/importer';
+import { type ImportFlags, importOptions } from '../lib/ingest/options';
+import type { FileReport, ImportReport } from '../lib/model/source';
+import { type CommonFlags, withStore } from './context';
+import { answer, showProgress, tell } from './output';
+
+const WARNINGS_SHOWN = 10;
+
+export function tellOfFile(file: FileReport): void {
+  tell(`${file.error ? 'error: ' : ''}${file.path}: ${describeFile(file)}`);
+  if (file.error || file.status === 'skipped' || file.status === 'unchanged') return;
+  const isGuessed = Object.entries(file.mapping?.map ?? {}).some(([field, column]) => field !== column);
+  if (file.mapping && isGuessed) tell(`  columns: ${describeMapping(file.mapping)} (correct with --map field=column)`);
+  for (const warning of file.warnings.slice(0, WARNINGS_SHOWN)) tell(`  warning: ${warning}`);
+  if (file.warnings.length > WARNINGS_SHOWN) tell('  more warnings are on the Sources page and in --json');
+}
+
+export const terminalProgress: Progress = {
+  onStart: (name, done, total) => showProgress(`Importing ${done + 1} of ${total}: ${name}`),
+  onFile: tellOfFile,
+};
+
+export function finishImport(report: ImportReport, asJson: boolean | undefined, describe = describeImport): void {
+  answer(report, asJson, ({ files }) => describe(files));
+  if (report.files.some(({ error }) => error)) process.exitCode = 2;
+}
+
+export async function run(paths: string[], flags: CommonFlags & ImportFlags): Promise<void> {
+  const options = importOptions(flags);
+  const report = await withStore(flags, (store) => importPaths(store, paths, options, terminalProgress));
+  if (report.files.every(({ status }) => status === 'skipped'))
+    tell(`Found nothing to import. Spoor reads ${supportedFormats()}.`);
+  finishImport(report, flags.json);
+}

@@ -1,0 +1,41 @@
+import { formatCost, formatCount, formatDuration, formatTokens, plural, UNKNOWN } from '../lib/display/numbers';
+import { shortModel } from '../lib/display/words';
+import type { RunPage } from '../lib/model/reports';
+import type { RunOrder } from '../lib/model/sorting';
+import { oneLine } from '../lib/model/text';
+import { totalTokens } from '../lib/model/tokens';
+import { type CommonFlags, withStore } from './context';
+import { answer, table } from './output';
+
+export async function run({
+  limit,
+  sort,
+  order,
+  after,
+  ...flags
+}: CommonFlags & RunOrder & { limit?: number; after?: string }): Promise<void> {
+  answer(
+    await withStore(flags, (store) => store.listRuns({ filter: flags.filter, limit, sort, order, after })),
+    flags.json,
+    describe,
+  );
+}
+
+function describe({ total, runs }: RunPage): string {
+  if (runs.length === 0) return total ? `${plural(total, 'run')}.` : 'No runs.';
+  const rows = runs.map((one) => [
+    one.id,
+    one.status,
+    oneLine(one.title, 36),
+    one.model ? shortModel(one.model) : UNKNOWN,
+    formatCount(one.toolCalls),
+    formatTokens(totalTokens(one.tokens)),
+    formatCost(one.costUsd, { isEstimate: one.costIsEstimate, isPartial: one.costIsPartial }),
+    formatDuration(one.durationMs),
+    oneLine(one.reason ?? '', 60),
+  ]);
+  const header = ['ID', 'STATUS', 'TITLE', 'MODEL', 'CALLS', 'TOKENS', 'COST', 'TIME', 'WHY'];
+  const more =
+    runs.length < total ? `\n${formatCount(runs.length)} of ${plural(total, 'run')}; --limit shows more.` : '';
+  return table([header, ...rows], [4, 5, 6, 7]) + more;
+}

@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describeImport } from '../lib/display/import';
+import { importPaths } from '../lib/ingest/importer';
+import { type ImportFlags, importOptions } from '../lib/ingest/options';
+import { UserError } from '../lib/model/errors';
+import { loadSample } from '../lib/sample/load';
+import { isLoopback } from '../lib/server/guard';
+import { startServer } from '../lib/server/server';
+import { type CommonFlags, databasePath, withStore } from './context';
+import { terminalProgress } from './import';
+import { print, tell } from './output';
+
+interface ServeFlags extends CommonFlags, ImportFlags {
+  port?: number;
+  host: string;
+  demo?: boolean;
+  open: boolean;
+  dev?: boolean;
+}
+
+const DEFAULT_PORTS = Array.from({ length: 20 }, (_, step) => 4747 + step);
+
+export async function run(paths: string[], flags: ServeFlags): Promise<void> {
+  if (!isLoopback(flags.host)) {
+    throw new UserError(
+      `--host ${flags.host}: Spoor has no sign-in, so it listens on loopback only. Reach it from elsewhere through an SSH tunnel.`,
+    );
+  }
+  const options = importOptions(flags);
+  const database = flags.demo ? throwAwayDatabase() : databasePath(flags);
+  let close = async () => {};
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(signal, () => close().finally(() => process.exit()));
+
+  await withStore({ ...flags, db: database }, async (store) => {
+    await store.sweep();
+    if (flags.demo) {
+      tell('Making up sample data…');
+      await loadSample(store);
+    }
+    if (paths.length === 0) return;
+    const { files } = await importPaths(store, paths, options, terminalProgress);
+    if (files.length > 0 && files.every(({ error, mapping }) => error && !mapping))
+      throw new UserError('Nothing could be imported.');
+    tell(describeImport(files));
+  });
+
+  const ports = flags.port === undefined ? DEFAULT_PORTS : [flags.port];
+  const server = await startServer({
+    database,
+    host: flags.host.replace(/[[\]]/g, ''),
+    ports,
+    isDevelopment: flags.dev ?? false,
+  });
+  close = server.close;
+  print(`Spoor is running at ${server.url}`);
+  tell(`${flags.demo ? 'The sample database is thrown away on exit' : `Database: ${database}`}. Ctrl-C stops it.`);
+  if (flags.open && process.stdout.isTTY) openBrowser(server.url);
+}
+
+function throwAwayDatabase(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'spoor-demo-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, 'spoor.db');
+}
+
+function openBrowser(url: string): void {
+  const opener = process.platform === 'darwin' ? 'open' : process.platform === 'win32' ? 'explorer' : 'xdg-open';
+  // With no desktop there is nothing to open, and the address is already on screen.
+  spawn(opener, [url], { stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+}

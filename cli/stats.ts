@@ -1,0 +1,43 @@
+import { formatCount, formatUsd, plural, UNKNOWN } from '../lib/display/numbers';
+import { formatSpend, TOKEN_WORDS } from '../lib/display/words';
+import type { Stats } from '../lib/model/reports';
+import { TOKEN_KINDS } from '../lib/model/tokens';
+import { type CommonFlags, withStore } from './context';
+import { answer, table } from './output';
+
+export async function run(flags: CommonFlags): Promise<void> {
+  answer(await withStore(flags, (store) => store.stats({ filter: flags.filter })), flags.json, describe);
+}
+
+function describe(stats: Stats): string {
+  const tokens = TOKEN_KINDS.map(
+    (kind) => `${formatCount(stats.tokens[kind])} ${TOKEN_WORDS[kind].toLowerCase()}`,
+  ).join(', ');
+  const gaps = (count: number) =>
+    count ? ` (unknown or a lower bound for ${formatCount(count)} of the runs and results)` : '';
+  const split = stats.estimatedCostUsd ? `, of which ${formatUsd(stats.estimatedCostUsd)} is estimated` : '';
+  const rows = [
+    ['Runs', `${formatCount(stats.runs)}, ${formatCount(stats.failedRuns)} failed`],
+    [
+      'Endings',
+      Object.entries(stats.endings)
+        .map(([ending, count]) => `${formatCount(count)} ${ending}`)
+        .join(', ') || UNKNOWN,
+    ],
+    [
+      'Results',
+      formatCount(stats.results) +
+        (stats.failedResultsWithoutRun ? `, ${formatCount(stats.failedResultsWithoutRun)} failed with no run` : ''),
+    ],
+    [
+      'Tool calls',
+      `${formatCount(stats.toolCalls)}, ${plural(stats.toolErrors, 'error')} including ${plural(stats.deniedCalls, 'denial')}`,
+    ],
+    ['Models', stats.models.join(', ') || UNKNOWN],
+    ['Tokens', tokens + gaps(stats.partialTokens)],
+    ['Cost', formatSpend(stats) + split + gaps(stats.partialCost)],
+  ];
+  if (stats.unpricedModels.length)
+    rows.push(['Unpriced', `${stats.unpricedModels.join(', ')} (set prices in spoor.yaml)`]);
+  return table(rows);
+}

@@ -1,0 +1,57 @@
+import { groupBy, isPresent } from '../model/collections';
+import { segments, stemOf } from '../model/paths';
+import { FINISHED_GRADER, type Verdict } from '../model/result';
+
+interface Graded {
+  grader: string;
+  verdict: Verdict;
+  trial: number | null;
+  sessionId: string | null;
+}
+
+/**
+ * Sorts the grades of one case, arm and batch (in file order) into attempts by trial.
+ * Rows with no trial number are further trials of their grader, and different graders' rows pair up in order.
+ */
+export function groupAttempts<G extends Graded>(grades: G[]): Map<number, G[]> {
+  const trials = new Map<G, number>();
+  const bySession = new Map<string, number>();
+  const sessionIn = new Map<number, string>();
+  const assign = (grade: G, trial: number) => {
+    trials.set(grade, trial);
+    if (grade.sessionId === null) return;
+    bySession.set(grade.sessionId, trial);
+    sessionIn.set(trial, grade.sessionId);
+  };
+  for (const grade of grades) if (grade.trial !== null) assign(grade, grade.trial);
+  for (const own of groupBy(grades, ({ grader }) => grader).values()) {
+    const taken = new Set(own.map(({ trial }) => trial).filter(isPresent));
+    let next = 1;
+    for (const grade of own.filter(({ trial }) => trial === null)) {
+      let trial = bySession.get(grade.sessionId ?? '');
+      if (trial === undefined || taken.has(trial)) {
+        while (taken.has(next)) next++;
+        trial = next;
+        while (taken.has(trial) || (grade.sessionId !== null && sessionIn.has(trial))) trial++;
+      }
+      taken.add(trial);
+      assign(grade, trial);
+    }
+  }
+  return groupBy(grades, (grade) => trials.get(grade) ?? 1);
+}
+
+/** The first grade in the file decides, unless it says nothing, or only that the run finished. */
+export function byAuthority<G extends Graded>(grades: G[]): G[] {
+  const rank = ({ grader, verdict }: G) => (verdict === 'unscored' ? 2 : grader === FINISHED_GRADER ? 1 : 0);
+  return grades.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** With no model stated, the file's name stands in; where that tells nothing, the nearest folder not named after the case. */
+export function guessModel(path: string, caseName: string, nameRepeats: boolean): string {
+  const stem = stemOf(path);
+  if (!nameRepeats && stem !== caseName) return stem;
+  const isNamedAfterCase = (folder: string) => folder === caseName || folder.startsWith(`${caseName}__`);
+  const folders = segments(path).slice(0, -1);
+  return folders.findLast((folder) => !isNamedAfterCase(folder)) ?? stem;
+}

@@ -1,0 +1,175 @@
+import { distinct, extent, isPresent } from '../model/collections';
+import type { Ending, ModelCall, RunPart, Thread } from '../model/run';
+import { type EventKind, MAIN_THREAD, type Step } from '../model/step';
+import { maxTokens } from '../model/tokens';
+
+/** A step, with the index of the part that holds its text. */
+export type MergedStep = Step & { part: number };
+
+export interface MergedRun<Part extends RunPart = RunPart>
+  extends Pick<
+    RunPart,
+    | 'externalId'
+    | 'title'
+    | 'cwd'
+    | 'agent'
+    | 'permissionMode'
+    | 'offeredTools'
+    | 'endingDetail'
+    | 'startedAt'
+    | 'endedAt'
+  > {
+  /** In order of authority over steps. */
+  parts: Part[];
+  ending: Ending;
+  threads: Thread[];
+  steps: MergedStep[];
+  calls: ModelCall[];
+}
+
+/** A stream and a transcript both record these, under different ids. */
+const RECORDED_TWICE: EventKind[] = ['retry', 'hook', 'compaction'];
+
+const hasMain = (part: RunPart): boolean => part.steps.some((step) => step.thread === MAIN_THREAD);
+
+/**
+ * One run from all that its sources say. The result does not depend on the order of import, provided that
+ * `unordered` comes in some order that derives from content.
+ */
+export function mergeParts<Part extends RunPart>(unordered: Part[]): MergedRun<Part> {
+  const rank = (part: RunPart) => (part.role === 'stream' ? 2 : hasMain(part) ? 0 : 1);
+  const firstCost = (part: RunPart) => part.statements[0]?.costUsd ?? Number.MAX_VALUE;
+  const parts = unordered.toSorted(
+    (a, b) =>
+      rank(a) - rank(b) ||
+      (a.startedAt ?? 0) - (b.startedAt ?? 0) ||
+      firstCost(a) - firstCost(b) ||
+      a.steps.length - b.steps.length,
+  );
+  const first = <T>(pick: (part: RunPart) => T | null): T | null => parts.map(pick).find(isPresent) ?? null;
+  const steps = mergeSteps(parts);
+  const { threads, canonical } = mergeThreads(parts, steps);
+  for (const step of steps) step.thread = canonical(step.thread);
+  const calls = mergeCalls(parts, steps).map((call) => ({ ...call, thread: canonical(call.thread) }));
+  const closer = closingPart(parts, calls);
+  const offers = parts.map((part) => part.offeredTools).filter(isPresent);
+  const [startedAt, endedAt] = extent(parts.flatMap((part) => [part.startedAt, part.endedAt]));
+  return {
+    parts,
+    externalId: first((part) => part.externalId),
+    title: first((part) => part.title),
+    cwd: first((part) => part.cwd),
+    agent: first((part) => part.agent),
+    permissionMode: first((part) => part.permissionMode),
+    offeredTools: offers.length ? distinct(offers.flat()).sort() : null,
+    ending: closer?.ending ?? 'unknown',
+    endingDetail: closer?.endingDetail ?? null,
+    startedAt,
+    endedAt,
+    threads,
+    steps,
+    calls,
+  };
+}
+
+/** The last stream gives the ending; only without one does a record. */
+function closingPart(parts: RunPart[], calls: ModelCall[]): RunPart | undefined {
+  const streams = parts.filter((part) => part.role === 'stream');
+  const candidates = (streams.length ? streams : parts).filter((part) => part.ending !== null);
+  const positions = new Map(calls.map((call, index) => [call.id, index]));
+  const reach = (part: RunPart) => positions.get(part.calls.at(-1)?.id ?? '') ?? calls.length;
+  const isClosed = (part: RunPart) => Number(part.ending !== 'incomplete');
+  const byTime = (a: RunPart, b: RunPart) => (a.endedAt !== null && b.endedAt !== null ? a.endedAt - b.endedAt : 0);
+  return candidates.toSorted((a, b) => byTime(a, b) || reach(a) - reach(b) || isClosed(a) - isClosed(b)).at(-1);
+}
+
+/** Keeps each file's order, since timestamps can step backwards, and interleaves the files by time. */
+function mergeSteps(parts: RunPart[]): MergedStep[] {
+  const placed = new Map<string, { step: MergedStep; clock: number }>();
+  const hasRecord = parts.some((part) => part.role === 'record' && hasMain(part));
+  const recordedPrompts = new Set<string>();
+  let latest = 0;
+  for (const [index, part] of parts.entries()) {
+    const isEcho = (step: Step) =>
+      step.kind === 'event'
+        ? RECORDED_TWICE.includes(step.event)
+        : step.kind === 'prompt' && recordedPrompts.has(step.summary);
+    const firstShared = part.steps.map((step) => placed.get(step.id)).find(isPresent);
+    let clock = part.startedAt ?? firstShared?.clock ?? latest;
+    for (const step of part.steps) {
+      const known = placed.get(step.id);
+      clock = Math.max(clock, known?.clock ?? step.startedAt ?? clock);
+      if (known && !completes(step, known.step)) continue;
+      if (!known && part.role === 'stream' && hasRecord && isEcho(step)) continue;
+      if (step.kind === 'prompt' && part.role === 'record') recordedPrompts.add(step.summary);
+      placed.set(step.id, { step: { ...step, part: index }, clock: known?.clock ?? clock });
+    }
+    latest = Math.max(latest, clock);
+  }
+  return [...placed.values()].sort((a, b) => a.clock - b.clock).map(({ step }) => step);
+}
+
+/** True if another file knows more about a call: its result, or that its error was a denial. */
+function completes(next: Step, known: Step): boolean {
+  if (next.kind !== 'tool' || known.kind !== 'tool') return false;
+  return known.outcome === 'unanswered'
+    ? next.outcome !== 'unanswered'
+    : known.outcome === 'error' && next.outcome === 'denied';
+}
+
+function mergeCalls(parts: RunPart[], steps: Step[]): ModelCall[] {
+  const calls = new Map<string, ModelCall>();
+  for (const call of parts.flatMap((part) => part.calls)) {
+    const known = calls.get(call.id) ?? call;
+    calls.set(call.id, {
+      ...known,
+      portable: known.portable || call.portable,
+      tokens: maxTokens(known.tokens, call.tokens),
+      cacheWrite1h: Math.max(known.cacheWrite1h, call.cacheWrite1h),
+      outputIsFloor: known.outputIsFloor && call.outputIsFloor,
+    });
+  }
+  const positions = new Map<string, number>();
+  for (const [index, { call }] of steps.entries()) if (call && !positions.has(call)) positions.set(call, index);
+  // A call that left no step, such as an empty reply, stays behind its predecessor.
+  let position = 0;
+  const placed = [...calls.values()].map((call) => {
+    position = positions.get(call.id) ?? position;
+    return { call, position };
+  });
+  return placed.sort((a, b) => a.position - b.position).map(({ call }) => call);
+}
+
+/** Files know a subagent by different ids. Those that the same call started are one thread. */
+function mergeThreads(parts: RunPart[], steps: Step[]): { threads: Thread[]; canonical: (id: string) => string } {
+  const byId = new Map<string, Thread>();
+  for (const thread of parts.flatMap((part) => part.threads)) {
+    const known = byId.get(thread.id) ?? thread;
+    const { name, parentStep, brief } = thread;
+    byId.set(thread.id, {
+      ...known,
+      name: known.name ?? name,
+      parentStep: known.parentStep ?? parentStep,
+      brief: known.brief ?? brief,
+    });
+  }
+  const delegations = steps.flatMap((step) =>
+    step.kind === 'tool' && step.delegate ? [{ id: step.id, ...step.delegate, summary: step.summary }] : [],
+  );
+  const used = new Set(steps.map((step) => step.thread));
+  const taken = new Set([...byId.values()].filter(({ id }) => used.has(id)).map(({ parentStep }) => parentStep));
+  for (const thread of byId.values()) {
+    thread.parentStep ??= delegations.find(({ id, brief }) => brief === thread.brief && !taken.has(id))?.id ?? null;
+    taken.add(thread.parentStep);
+  }
+  const canonical = (id: string) => byId.get(id)?.parentStep ?? id;
+  const threads = distinct([...used].map(canonical)).map((id): Thread => {
+    const known = [...byId.values()].filter((thread) => canonical(thread.id) === id);
+    const parent = delegations.find((delegation) => delegation.id === id);
+    const name = parent
+      ? [parent.name, parent.summary].filter(Boolean).join(': ')
+      : known.find((thread) => thread.name)?.name;
+    return { id, name: name || null, parentStep: parent?.id ?? null, brief: null };
+  });
+  return { threads, canonical };
+}

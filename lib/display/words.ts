@@ -1,0 +1,67 @@
+import type { FailureCause } from '../model/analyses';
+import type { Spend } from '../model/reports';
+import type { Ending } from '../model/run';
+import type { Refuser } from '../model/step';
+import type { TokenKind } from '../model/tokens';
+import { formatCost } from './numbers';
+
+export const ENDING_WORDS: Record<Ending, string> = {
+  completed: 'completed',
+  max_turns: 'max turns',
+  max_budget: 'max budget',
+  api_error: 'API error',
+  error: 'error',
+  interrupted: 'interrupted',
+  incomplete: 'incomplete',
+  unknown: 'no end marker',
+  running: 'running',
+};
+
+export const CAUSE_WORDS: Partial<Record<FailureCause['cause'], string>> = {
+  graded_failed: 'Ended normally, but graded as failed',
+  graded_errored: 'Could not be graded',
+  max_turns: 'Reached the turn limit',
+  max_budget: 'Reached the budget',
+  api_error: 'Stopped by an API error',
+  error: 'Ended with an error',
+  interrupted: 'Interrupted',
+  incomplete: 'Cut off before its result',
+};
+
+export const REFUSER_WORDS: Record<Refuser, string> = {
+  rule: 'a deny rule',
+  mode: 'the permission mode',
+  hook: 'a hook',
+  person: 'a person',
+  approval: 'lack of approval',
+  unavailable: 'the tool not being offered',
+  unknown: 'an unrecorded cause',
+};
+
+export const TOKEN_WORDS: Record<TokenKind, string> = {
+  input: 'Input',
+  output: 'Output',
+  cacheRead: 'Cache read',
+  cacheWrite: 'Cache write',
+};
+
+const FORMAT_NAMES: Record<string, string> = {
+  'claude-code': 'Claude Code transcript',
+  'claude-sdk': 'Claude stream',
+  'claude-subagent-meta': 'Subagent label',
+  'rows-json': 'Result rows (JSON)',
+  'rows-csv': 'Result rows (CSV)',
+};
+
+export const formatName = (format: string): string => FORMAT_NAMES[format] ?? format;
+
+/** Drops what every Claude model shares. The full name stays in a tooltip and in filters. */
+export const shortModel = (model: string): string => model.replace(/^claude-(?=.)/, '').replace(/-\d{8}$/, '');
+
+export const armName = ({ model, variant }: { model: string; variant: string | null }): string =>
+  variant ? `${model} · ${variant}` : model;
+
+export function formatSpend(spend: Spend & { partialCost?: number }): string {
+  const isPartial = spend.unpricedModels.length > 0 || Boolean(spend.partialCost);
+  return formatCost(spend.costUsd, { isEstimate: Boolean(spend.estimatedCostUsd), isPartial });
+}

@@ -1,0 +1,58 @@
+import { VERDICTS } from '../model/result';
+import { ENDINGS, STATUSES } from '../model/run';
+
+export const FEATURES = ['error', 'denial', 'retry', 'compaction', 'subagent', 'result', 'run', 'unpriced'] as const;
+export type Feature = (typeof FEATURES)[number];
+
+/** Fields that are matched against names. Those with `values` take no others. */
+export const NAME_FIELDS = {
+  status: { help: 'failed, passed, or how an ungraded run stands', values: [...STATUSES, 'errored'] },
+  verdict: { help: "the grader's word", values: VERDICTS },
+  ending: { help: 'how the run ended', values: ENDINGS },
+  has: { help: 'something that happened in the run', values: FEATURES },
+  model: { help: 'the model under test' },
+  uses: { help: "any model that it spent tokens on, a subagent's too" },
+  suite: { help: 'a named set of cases' },
+  case: { help: 'one task' },
+  variant: { help: 'the prompt, agent or setting compared' },
+  batch: { help: 'a night or a commit; also latest and previous' },
+  project: { help: "the run's folder, or its suite" },
+  tool: { help: 'called this tool' },
+  error: { help: 'this tool ran and failed' },
+  denied: { help: 'this tool was refused' },
+  ran: { help: 'this tool ran without an error' },
+  offered: { help: 'this tool was on offer' },
+  command: { help: 'ran this shell program, such as git or "git push"' },
+  mode: { help: 'the permission mode' },
+  tag: { help: 'a tag given on import' },
+  source: { help: "a source's id" },
+  id: { help: "Spoor's id for a run, or its file's" },
+} as const satisfies Record<string, { help: string; values?: readonly string[] }>;
+
+export const NUMBER_FIELDS = {
+  cost: { help: 'US dollars: cost>0.5' },
+  duration: { help: 'with a unit (ms, s, m, h): duration>2m' },
+  tokens: { help: 'of all kinds: tokens>100k' },
+  calls: { help: 'tool calls: calls>=20' },
+  errors: { help: 'tool errors: errors>3' },
+  score: { help: "the grader's score: score<0.5" },
+  trial: { help: 'the repeat of a case: trial:1' },
+} as const;
+
+export const TIME_FIELDS = {
+  after: { help: 'active on or after a date, or within a span: after:2026-12-01, after:7d' },
+  before: { help: 'started before a date' },
+} as const;
+
+export type NameField = keyof typeof NAME_FIELDS;
+export type NumberField = keyof typeof NUMBER_FIELDS;
+export type TimeField = keyof typeof TIME_FIELDS;
+
+export const ALL_FIELDS: Record<string, { help: string; values?: readonly string[] }> = {
+  ...NAME_FIELDS,
+  ...NUMBER_FIELDS,
+  ...TIME_FIELDS,
+};
+
+export const isFieldOf = <T extends object>(fields: T, name: string): name is string & keyof T =>
+  Object.hasOwn(fields, name);

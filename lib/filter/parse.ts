@@ -1,0 +1,99 @@
+import { UserError } from '../model/errors';
+import { nearest } from '../model/text';
+import { DAY_MS, fromWallTime } from '../stats/calendar';
+import {
+  ALL_FIELDS,
+  isFieldOf,
+  NAME_FIELDS,
+  type NameField,
+  NUMBER_FIELDS,
+  type NumberField,
+  TIME_FIELDS,
+  type TimeField,
+} from './fields';
+import { type Token, tokenize } from './tokens';
+
+export type Comparison = '=' | '<' | '<=' | '>' | '>=';
+
+export type Term = { negated: boolean } & (
+  | { kind: 'name'; field: NameField; values: string[] }
+  | { kind: 'number'; field: NumberField; comparison: Comparison; values: number[] }
+  | { kind: 'time'; field: TimeField; time: number }
+  | { kind: 'text'; text: string }
+);
+
+/** Terms that must all hold. */
+export type Filter = Term[];
+
+const MOST_TERMS = 200;
+const TIME_UNITS = new Map(
+  Object.entries({ ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS }),
+);
+const COUNT_UNITS = new Map(Object.entries({ '': 1, k: 1e3, m: 1e6 }));
+
+/** Dates without a zone are read in `timeZone`. */
+export function parseFilter(text: string, timeZone: string, now = Date.now()): Filter {
+  const tokens = tokenize(text).filter(({ field, values }) => field !== null || values[0]);
+  if (tokens.flatMap(({ values }) => values).length > MOST_TERMS)
+    throw new UserError(`A filter can hold at most ${MOST_TERMS} values.`);
+  return tokens.map((token) => parseTerm(token, text.slice(token.start, token.end), timeZone, now));
+}
+
+function parseTerm({ field, operator, values, negated }: Token, typed: string, timeZone: string, now: number): Term {
+  const [first = ''] = values;
+  if (field === null) return { kind: 'text', negated, text: first };
+  if (!isFieldOf(ALL_FIELDS, field)) {
+    const advice = `Did you mean "${nearest(field, Object.keys(ALL_FIELDS))}"? To search for the text, put it in quotes.`;
+    throw new UserError(`Unknown filter field "${field}". ${advice}`);
+  }
+  if (values.length === 0) throw new UserError(`"${typed}" needs a value. To search for the text, put it in quotes.`);
+  if (isFieldOf(NUMBER_FIELDS, field)) {
+    const comparison = operator === ':' ? '=' : (operator as Comparison);
+    return { kind: 'number', negated, field, comparison, values: values.map((value) => parseAmount(field, value)) };
+  }
+  if (operator !== ':') throw new UserError(`"${field}" is not a number; write ${field}:${first}.`);
+  if (isFieldOf(TIME_FIELDS, field)) return { kind: 'time', negated, field, time: parseTime(first, timeZone, now) };
+  if (!isFieldOf(NAME_FIELDS, field)) throw new Error(`the filter field ${field} has no kind`);
+  const allowed = ALL_FIELDS[field]?.values;
+  return {
+    kind: 'name',
+    negated,
+    field,
+    values: allowed ? values.flatMap((value) => choose(field, value, allowed)) : values,
+  };
+}
+
+function choose(field: string, value: string, allowed: readonly string[]): string[] {
+  const pattern = new RegExp(`^${value.replace(/[^\w*]/g, '_').replace(/\*+/g, '.*')}$`, 'i');
+  const matches = allowed.filter((option) => pattern.test(option));
+  if (matches.length) return matches;
+  throw new UserError(
+    `Unknown value "${value}" for ${field}. Did you mean "${nearest(value, allowed)}"? It takes: ${allowed.join(', ')}.`,
+  );
+}
+
+function withUnit(value: string, units: Map<string, number>): number | null {
+  const [, amount, unit = ''] = /^\$?(-?(?:\d+\.?\d*|\.\d+))([a-z]*)$/.exec(value.toLowerCase()) ?? [];
+  const factor = units.get(unit);
+  return amount === undefined || factor === undefined ? null : Number((Number(amount) * factor).toPrecision(15));
+}
+
+function parseAmount(field: NumberField, value: string): number {
+  const amount = value === '0' ? 0 : withUnit(value, field === 'duration' ? TIME_UNITS : COUNT_UNITS);
+  if (amount === null)
+    throw new UserError(`"${value}" is no value for ${field}, which is ${NUMBER_FIELDS[field].help}`);
+  return amount;
+}
+
+function parseTime(value: string, timeZone: string, now: number): number {
+  const span = withUnit(value, TIME_UNITS);
+  if (span !== null) return now - span;
+  const [, date, clock = 'T00:00', zone] =
+    /^(\d{4}-\d{2}-\d{2})(T\d{2}:\d{2}(?::[\d.]+)?)?(Z|[+-]\d{2}:\d{2})?$/.exec(value) ?? [];
+  const time = Date.parse(`${date}${clock}${zone ?? 'Z'}`);
+  const isRealDay = date !== undefined && new Date(`${date}T00:00Z`).getUTCDate() === Number(date.slice(8));
+  if (!isRealDay || Number.isNaN(time)) {
+    throw new UserError(`"${value}" is not a date. Write 2026-12-01, 2026-12-01T09:30 or a span such as 7d.`);
+  }
+  return zone ? time : fromWallTime(time, timeZone);
+}

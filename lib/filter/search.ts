@@ -1,0 +1,41 @@
+// Text search means the same in the index and in code: whole words in order, in any letter case.
+import type { Snippet } from '../model/reports';
+import type { Body } from '../model/step';
+import { stripAnsi } from '../model/text';
+
+const WORD = /[\p{L}\p{N}\p{Co}]+/gu;
+const BEFORE = 50;
+const AFTER = 130;
+
+export interface Phrase {
+  words: string[];
+  /** Written with a closing `*`: the last word may go on. */
+  isPrefix: boolean;
+}
+
+export const phraseOf = (text: string): Phrase => ({ words: text.match(WORD) ?? [], isPrefix: text.endsWith('*') });
+
+/** All the text that a body holds, for the index and for snippets. */
+export function searchableText(body: Body): string {
+  const texts = body.text ? [body.text] : [];
+  const pending = [body.json];
+  for (const value of pending) {
+    if (typeof value === 'string' || typeof value === 'number') texts.push(String(value));
+    else if (typeof value === 'object' && value) for (const inner of Object.values(value)) pending.push(inner);
+  }
+  return stripAnsi(texts.join('\n'));
+}
+
+export function findPhrase(text: string, { words, isPrefix }: Phrase): Omit<Snippet, 'step'> | null {
+  const letter = String.raw`[\p{L}\p{N}]`;
+  const pattern = `(?<!${letter})${words.join(String.raw`[^\p{L}\p{N}]+`)}${isPrefix ? `${letter}*` : `(?!${letter})`}`;
+  const found = new RegExp(pattern, 'iu').exec(text);
+  if (!found) return null;
+  const [start, end] = [found.index, found.index + found[0].length];
+  const cut = (from: number, to: number) => text.slice(Math.max(from, 0), to).replace(/\s+/g, ' ').toWellFormed();
+  return {
+    before: (start > BEFORE ? '…' : '') + cut(start - BEFORE, start).trimStart(),
+    match: cut(start, end),
+    after: cut(end, end + AFTER).trimEnd() + (end + AFTER < text.length ? '…' : ''),
+  };
+}

@@ -1,0 +1,90 @@
+import { digest } from '../../digest';
+import { isPlaceholderId } from '../../model/names';
+import type { ModelCall } from '../../model/run';
+import { maxTokens, promptTokens, UNKNOWN_TOKENS } from '../../model/tokens';
+import { asAmount, asText, type Fields } from '../text/fields';
+import { hourCacheOf, plainModel, tokensOf } from './usage';
+
+/** No tokenizer packs this many characters into a token, so a count below it was never finalised. */
+const IMPLAUSIBLE_CHARACTERS_PER_TOKEN = 12;
+/** The API's ids are longer than this. Shorter ones come from mocks, which number from 1 in every stream. */
+const SHORTEST_REAL_ID = 16;
+
+interface Tracked {
+  call: ModelCall;
+  characters: number;
+  isFinal: boolean;
+}
+
+/** Groups assistant lines into model calls. One reply is written as a line per block, each repeating its usage. */
+export class ModelCalls {
+  private readonly byId = new Map<string, Tracked>();
+  /** By thread: when the model was last given something to answer, and the reply under way. */
+  private readonly threads = new Map<string, { askedAt: number | null; reply: Tracked | null }>();
+  last: string | null = null;
+
+  constructor(private readonly isStream: boolean) {}
+
+  /** Notes that the thread's next model call starts no earlier than this. */
+  asked(thread: string, at: number | null): void {
+    this.threads.set(thread, { askedAt: at, reply: null });
+  }
+
+  add(message: Fields, line: Fields, place: { thread: string; at: number | null; offset: number }): ModelCall {
+    const { thread, at } = place;
+    const given = asText(message.id ?? line.message_id ?? line.requestId ?? line.request_id);
+    const realId = given && !isPlaceholderId(given) ? given : null;
+    const tokens = tokensOf(message.usage);
+    const { askedAt, reply } = this.threads.get(thread) ?? { askedAt: null, reply: null };
+    const continues = !given && reply && promptTokens(reply.call.tokens) === promptTokens(tokens);
+    const id = continues ? reply.call.id : digest([realId ?? `${given}@${place.offset}`], 24);
+    let tracked = this.byId.get(id);
+    if (!tracked) {
+      const model = asText(message.model);
+      const call: ModelCall = {
+        id,
+        portable: realId !== null && (!this.isStream || realId.length >= SHORTEST_REAL_ID),
+        thread,
+        model: model && plainModel(model),
+        startedAt: reply ? reply.call.endedAt : askedAt,
+        endedAt: at,
+        tokens: UNKNOWN_TOKENS,
+        cacheWrite1h: 0,
+        outputIsFloor: false,
+        reportedCostUsd: asAmount(line.costUSD),
+      };
+      tracked = { call, characters: 0, isFinal: false };
+      this.byId.set(id, tracked);
+      this.last = id;
+    } else if (tracked === reply || this.last === id) tracked.call.endedAt = at ?? tracked.call.endedAt;
+    this.threads.set(thread, { askedAt, reply: tracked });
+    this.update(tracked, message.usage, Boolean(message.stop_reason));
+    return tracked.call;
+  }
+
+  wrote(call: ModelCall, characters: number): void {
+    const tracked = this.byId.get(call.id);
+    if (tracked) tracked.characters += characters;
+  }
+
+  /** A `message_delta` event carries the final counts of the thread's current reply. */
+  finalise(thread: string, usage: unknown): void {
+    const tracked = this.threads.get(thread)?.reply ?? this.byId.get(this.last ?? '');
+    if (tracked) this.update(tracked, usage, true);
+  }
+
+  private update(tracked: Tracked, usage: unknown, isFinal: boolean): void {
+    tracked.call.tokens = maxTokens(tracked.call.tokens, tokensOf(usage));
+    tracked.call.cacheWrite1h = Math.max(tracked.call.cacheWrite1h, hourCacheOf(usage));
+    tracked.isFinal ||= isFinal;
+  }
+
+  list(): ModelCall[] {
+    return [...this.byId.values()].map(({ call, characters, isFinal }) => {
+      const { output } = call.tokens;
+      if (output === null || isFinal) return call;
+      // A stream prints the count from the start of the reply. A transcript usually catches up, but not always.
+      return { ...call, outputIsFloor: this.isStream || characters > output * IMPLAUSIBLE_CHARACTERS_PER_TOKEN };
+    });
+  }
+}

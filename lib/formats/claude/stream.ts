@@ -1,0 +1,167 @@
+import { distinct } from '../../model/collections';
+import { LABEL_NAMES, type Labels, overlayLabels } from '../../model/labels';
+import { MAIN_THREAD } from '../../model/step';
+import type { Format, Output } from '../format';
+import { asAmount, asFields, asName, asText, asTexts, type Fields, isFields } from '../text/fields';
+import { type JsonRecord, readJsonRecords } from '../text/json-records';
+import { asTime } from '../text/time';
+import { Conversation, type Entry, stepIdOfCall } from './conversation';
+import { compaction, hook, retry } from './events';
+import { readResult } from './stream-result';
+import { plainModel } from './usage';
+
+/** Known lines that add nothing to a run. */
+const SIDE_TRAFFIC = new Set([
+  'rate_limit_event',
+  'control_request',
+  'control_response',
+  'tool_progress',
+  'keep_alive',
+]);
+
+/** Python's `dataclasses.asdict` leaves out the type and the `message` wrapper; this puts them back. */
+function withType(line: Fields): Fields {
+  if ('type' in line) return line;
+  if ('subtype' in line && isFields(line.data)) return { ...line.data, type: 'system', subtype: line.subtype };
+  if ('num_turns' in line && 'duration_ms' in line && 'subtype' in line) return { ...line, type: 'result' };
+  if (isFields(line.event) && 'session_id' in line) return { ...line, type: 'stream_event' };
+  if (!('content' in line) || 'role' in line) return line;
+  return { ...line, type: 'model' in line ? 'assistant' : 'user' };
+}
+
+function isStreamLine(raw: Fields): boolean {
+  const line = withType(raw);
+  if (line.type === 'system') return line.subtype === 'init' || ('session_id' in line && 'subtype' in line);
+  if (line.type === 'result') return ['subtype', 'total_cost_usd', 'num_turns'].some((key) => key in line);
+  if (line.type === 'assistant') return 'content' in asFields(line.message) || Array.isArray(line.content);
+  return line.type === 'user' && 'session_id' in line && isFields(line.message);
+}
+
+export const claudeStream: Format = {
+  id: 'claude-sdk',
+  description: 'Claude Agent SDK and `claude -p` streams',
+  detect: ({ records }) => records.some(isStreamLine),
+  async read(file, output) {
+    const reader = new StreamReader(output);
+    for await (const records of readJsonRecords(file.open(), output)) for (const record of records) reader.add(record);
+    reader.finish();
+  },
+};
+
+class StreamReader {
+  private readonly runs: Conversation[] = [];
+  private readonly byId = new Map<string, Conversation>();
+  private current: Conversation | null = null;
+  /** `spoor` lines that came between runs. They label the next one, or the last if none follows. */
+  private waiting: Entry[] = [];
+
+  constructor(private readonly output: Output) {}
+
+  add(record: JsonRecord): void {
+    const line = withType(record.value);
+    const type = asText(line.type) ?? '(no type)';
+    const thread = asText(line.parent_tool_use_id) ?? MAIN_THREAD;
+    const entry: Entry = { ...record, value: line, thread, at: asTime(line.timestamp ?? line.written_at) };
+    const id = asName(line.session_id ?? line.sessionId);
+    if (type === 'spoor' && !id && this.current?.part.ending !== 'incomplete') this.waiting.push(entry);
+    else if (['spoor', 'system', 'assistant', 'user', 'result', 'stream_event'].includes(type)) {
+      this.dispatch(this.runOf(id, type), entry);
+    } else if (!SIDE_TRAFFIC.has(type)) this.output.countUnknown(type);
+  }
+
+  private runOf(id: string | null, type: string): Conversation {
+    let run = id === null ? this.current : this.byId.get(id);
+    // In Python dumps and mocks, only some lines carry the id.
+    if (!run && this.current?.part.externalId === null) run = this.current;
+    const opensNext = id === null && type !== 'result' && this.waiting.some(({ value }) => 'case' in value);
+    if (!run || opensNext) {
+      run = new Conversation(this.output.openRun(), 'stream');
+      run.part.ending = 'incomplete';
+      this.runs.push(run);
+    }
+    run.part.externalId ??= id;
+    if (id !== null) this.byId.set(id, run);
+    this.current = run;
+    this.applyWaiting(run);
+    return run;
+  }
+
+  private applyWaiting(run: Conversation): void {
+    for (const entry of this.waiting) spoorLine(run, entry);
+    this.waiting = [];
+  }
+
+  private dispatch(run: Conversation, entry: Entry): void {
+    const line = entry.value;
+    const isMessage = line.type === 'assistant' || line.type === 'user';
+    const goesOn = (isMessage && entry.thread === MAIN_THREAD) || line.subtype === 'init';
+    if (goesOn) Object.assign(run.part, { ending: 'incomplete', endingDetail: null });
+    if (isMessage && entry.thread !== MAIN_THREAD) linkThread(run, entry.thread, line.agent_id);
+    const message = isFields(line.message) ? line.message : line;
+    if (line.type === 'assistant') run.assistant(entry, message);
+    else if (line.type === 'user') run.user(entry, message);
+    else if (line.type === 'result') readResult(run, entry);
+    else if (line.type === 'spoor') spoorLine(run, entry);
+    else if (line.type === 'system') system(run, entry);
+    else if (asFields(line.event).type === 'message_delta')
+      run.calls.finalise(entry.thread, asFields(line.event).usage);
+  }
+
+  finish(): void {
+    if (this.current) this.applyWaiting(this.current);
+    for (const run of this.runs) {
+      const { part } = run;
+      // `init` lists the delegating tool as Task even in versions whose calls say Agent.
+      const callsAgent = part.steps.some((step) => step.kind === 'tool' && step.tool === 'Agent');
+      if (part.offeredTools && (callsAgent || isAtLeast(part.agentVersion, [2, 1, 63]))) {
+        part.offeredTools = distinct(part.offeredTools.map((tool) => (tool === 'Task' ? 'Agent' : tool)));
+      }
+      run.finish();
+    }
+  }
+}
+
+function isAtLeast(version: string | null, wanted: number[]): boolean {
+  const numbers = (version ?? '').split('.').map((part) => Number.parseInt(part, 10));
+  return (wanted.map((part, index) => (numbers[index] || 0) - part).find((gap) => gap !== 0) ?? 0) >= 0;
+}
+
+/** A stream knows a subagent by the call that started it; its transcript, by an agent id. */
+function linkThread(run: Conversation, toolUseId: string, agentId: unknown): void {
+  for (const id of [toolUseId, asText(agentId)]) if (id) run.thread(id).parentStep = stepIdOfCall(toolUseId);
+}
+
+function system(run: Conversation, entry: Entry): void {
+  const line = entry.value;
+  const { part } = run;
+  if (line.subtype === 'api_retry') retry(run, entry);
+  else if (line.subtype === 'compact_boundary') compaction(run, entry);
+  else if (line.subtype === 'hook_response') hook(run, entry, line.hook_name, line.exit_code);
+  else if (line.subtype === 'init') {
+    const model = asText(line.model);
+    part.cwd ??= asText(line.cwd);
+    part.model ??= model && plainModel(model);
+    part.agentVersion ??= asText(line.claude_code_version);
+    part.permissionMode ??= asText(line.permissionMode ?? line.permission_mode);
+    if (Array.isArray(line.tools)) part.offeredTools = distinct([...(part.offeredTools ?? []), ...asTexts(line.tools)]);
+    run.sawTime(entry.at);
+    run.calls.asked(MAIN_THREAD, entry.at);
+  }
+}
+
+/** A recorder's own line, with the labels and what the SDK leaves out. */
+function spoorLine(run: Conversation, entry: Entry): void {
+  const line = entry.value;
+  const labels: Labels = { trial: asAmount(line.trial) ?? undefined, tags: asTexts(line.tags) };
+  for (const name of LABEL_NAMES) labels[name] = asName(line[name]) ?? undefined;
+  run.part.labels = overlayLabels(run.part.labels, labels);
+  run.part.policy = line.policy ?? run.part.policy;
+  const text = asText(line.prompt);
+  if (!text) return;
+  const { steps } = run.part;
+  const opensRun = !steps.some((step) => step.kind === 'prompt' && step.thread === MAIN_THREAD);
+  const count = steps.length;
+  run.prompt(entry, [{ text }]);
+  // A recorder may write its line last, but the prompt came first.
+  if (opensRun) steps.unshift(...steps.splice(count));
+}

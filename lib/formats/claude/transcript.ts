@@ -1,0 +1,219 @@
+import { baseName, stemOf } from '../../model/paths';
+import { MAIN_THREAD } from '../../model/step';
+import { oneLine } from '../../model/text';
+import type { Format, Output } from '../format';
+import { asAmount, asFields, asList, asText, asTexts, type Fields, isFields } from '../text/fields';
+import { type JsonRecord, readJsonRecords } from '../text/json-records';
+import { asTime } from '../text/time';
+import { Conversation, type Entry } from './conversation';
+import { compaction, hook, retry } from './events';
+import { modelTotalsOf } from './usage';
+
+/** Known lines that add nothing to a run. `progress` embeds copies of subagent messages, which must not be counted. */
+const BOOKKEEPING = new Set([
+  'api-request',
+  'api-request-blob',
+  'api-request-route',
+  'call-started',
+  'file-history-snapshot',
+  'last-prompt',
+  'mode',
+  'progress',
+  'queue-operation',
+  'tools-used',
+]);
+
+const isMessage = (line: Fields): boolean =>
+  (line.type === 'user' || line.type === 'assistant') && isFields(line.message);
+
+function isTranscriptLine(line: Fields): boolean {
+  if (line.type === 'summary') return 'leafUuid' in line;
+  if (line.type === 'file-history-snapshot') return 'messageId' in line;
+  if (typeof line.sessionId !== 'string') return false;
+  // Qwen Code shares the envelope, but its messages have `parts`.
+  return isMessage(line)
+    ? 'content' in asFields(line.message) || 'usage' in asFields(line.message)
+    : BOOKKEEPING.has(String(line.type));
+}
+
+export const claudeTranscript: Format = {
+  id: 'claude-code',
+  description: 'Claude Code transcripts',
+  // A stream saved in camel case has `sessionId` too, but only a stream has `init` and `result` lines.
+  detect: ({ records }) =>
+    records.some(isTranscriptLine) && !records.some((line) => line.type === 'result' || line.subtype === 'init'),
+  async read(file, output) {
+    const reader = new TranscriptReader(file.path, output);
+    for await (const records of readJsonRecords(file.open(), output)) for (const record of records) reader.add(record);
+    reader.finish();
+  },
+};
+
+interface Session {
+  conversation: Conversation;
+  listedTools: Set<string> | null;
+  deferredTools: Set<string>;
+}
+
+class TranscriptReader {
+  private readonly sessions = new Map<string | null, Session>();
+  private readonly lines = new Map<string, { parent: string | null; thread: string; session: Session }>();
+  /** Lines whose parent had not been seen yet. Any cycle must pass through one. */
+  private readonly forwardLinks: { uuid: string; line: number }[] = [];
+  private readonly summaries: Fields[] = [];
+  private readonly fileAgent: string | null;
+  private current: Session | null = null;
+
+  constructor(
+    path: string,
+    private readonly output: Output,
+  ) {
+    this.fileAgent = /^agent-./.test(baseName(path)) ? stemOf(path).slice('agent-'.length) : null;
+  }
+
+  add(record: JsonRecord): void {
+    const line = record.value;
+    if (line.type === 'summary') {
+      this.summaries.push(line);
+      return;
+    }
+    const uuid = asText(line.uuid);
+    if (!uuid && BOOKKEEPING.has(String(line.type))) return;
+    const parentId = asText(line.parentUuid ?? line.logicalParentUuid);
+    const parent = this.lines.get(parentId ?? '');
+    const session = this.sessionOf(asText(line.sessionId), parent?.session);
+    const agent = asText(line.agentId) ?? this.fileAgent;
+    // Before 2.0 subagents were inline, and a chain is known by its root.
+    const chain = parent && parent.thread !== MAIN_THREAD ? parent.thread : (uuid ?? 'subagent');
+    const thread = line.isSidechain === true ? (agent ?? chain) : MAIN_THREAD;
+    if (uuid) {
+      if (parentId && !parent) this.forwardLinks.push({ uuid, line: record.line });
+      this.lines.set(uuid, { parent: parentId, thread, session });
+    }
+    const { part } = session.conversation;
+    part.cwd ??= asText(line.cwd);
+    part.agentVersion ??= asText(line.version);
+    part.permissionMode ??= asText(line.permissionMode);
+    this.dispatch(session, { ...record, thread, at: asTime(line.timestamp) });
+  }
+
+  /** A resumed file goes on from earlier lines under a new id, which is then the run's. Unrelated ids are other runs. */
+  private sessionOf(id: string | null, ofParent: Session | undefined): Session {
+    let session = id === null ? (ofParent ?? this.current) : this.sessions.get(id);
+    if (id !== null && ofParent && session !== ofParent && !session?.conversation.part.steps.length) {
+      session = ofParent;
+      session.conversation.part.externalId = id;
+    }
+    if (!session && id !== null && this.current?.conversation.part.externalId === null) session = this.current;
+    session ??= {
+      conversation: new Conversation(this.output.openRun(), 'record'),
+      listedTools: null,
+      deferredTools: new Set(),
+    };
+    session.conversation.part.externalId ??= id;
+    this.sessions.set(id, session);
+    this.current = session;
+    return session;
+  }
+
+  private dispatch(session: Session, entry: Entry): void {
+    const { conversation } = session;
+    const line = entry.value;
+    switch (line.type) {
+      case 'assistant':
+        conversation.assistant(entry, asFields(line.message));
+        return;
+      case 'user':
+        conversation.user(entry, asFields(line.message));
+        return;
+      case 'system':
+        system(conversation, entry);
+        return;
+      case 'attachment':
+        attachment(session, entry);
+        return;
+      case 'cost-state':
+        costState(conversation, entry);
+        return;
+      case 'api-request-shape':
+        session.listedTools ??= new Set();
+        for (const tool of asList(asFields(line.shape).tools))
+          session.listedTools.add(asText(asFields(tool).name) ?? '');
+        return;
+      case 'ai-title':
+      case 'custom-title':
+        conversation.part.title = oneLine(asText(line.customTitle ?? line.aiTitle) ?? '') || null;
+        return;
+      case 'permission-mode':
+        return;
+      default:
+        if (!BOOKKEEPING.has(String(line.type))) this.output.countUnknown(asText(line.type) ?? '(no type)');
+    }
+  }
+
+  finish(): void {
+    // A summary often describes another session; it is a title only if the line it points at is here.
+    for (const { leafUuid, summary } of this.summaries) {
+      const part = this.lines.get(String(leafUuid))?.session.conversation.part;
+      if (part) part.title ??= oneLine(asText(summary) ?? '') || null;
+    }
+    const cycle = this.findCycle();
+    if (cycle) this.output.warn(cycle, 'parent links form a cycle; steps are shown in file order');
+    for (const { conversation, listedTools, deferredTools } of new Set(this.sessions.values())) {
+      const { part, tail } = conversation;
+      if (!part.steps.length && conversation.calls.last === null) continue;
+      if (part.steps.some((step) => step.thread === MAIN_THREAD)) part.ending = tail?.ending ?? 'unknown';
+      part.endingDetail = tail?.detail ?? null;
+      const offered = listedTools && [...listedTools, ...deferredTools];
+      part.offeredTools = offered?.filter((tool) => tool && tool !== 'DeferredToolPlaceholder') ?? null;
+      conversation.finish();
+    }
+  }
+
+  private findCycle(): number | null {
+    const walkedBy = new Map<string, number>();
+    for (const [walk, start] of this.forwardLinks.entries()) {
+      let uuid: string | null = start.uuid;
+      while (uuid && !walkedBy.has(uuid)) {
+        walkedBy.set(uuid, walk);
+        uuid = this.lines.get(uuid)?.parent ?? null;
+      }
+      if (uuid && walkedBy.get(uuid) === walk) return start.line;
+    }
+    return null;
+  }
+}
+
+function system(conversation: Conversation, entry: Entry): void {
+  const { subtype, content } = entry.value;
+  const text = asText(content);
+  if (subtype === 'api_error') conversation.endsWith(entry, 'api_error', retry(conversation, entry));
+  else if (subtype === 'compact_boundary') compaction(conversation, entry);
+  else if (text) conversation.event(entry, entry.value.toolUseID ? 'hook' : 'notice', text, { body: { text } });
+}
+
+function attachment({ conversation, deferredTools }: Session, entry: Entry): void {
+  const details = asFields(entry.value.attachment);
+  const type = asText(details.type) ?? '';
+  if (type === 'deferred_tools_delta') for (const tool of asTexts(details.addedNames)) deferredTools.add(tool);
+  else if (type.startsWith('hook_')) hook(conversation, entry, details.hookName ?? details.hookEvent, details.exitCode);
+  else if (type === 'max_turns_reached') {
+    const limit = asAmount(details.maxTurns);
+    const summary = limit ? `Reached the limit of ${limit} turns` : 'Reached the turn limit';
+    conversation.event(entry, 'limit', summary, { isError: true });
+    conversation.endsWith(entry, 'max_turns', summary);
+  }
+}
+
+function costState(conversation: Conversation, entry: Entry): void {
+  conversation.part.statements.push({
+    id: `@${entry.offset}`,
+    at: conversation.part.endedAt,
+    lastCall: conversation.calls.last,
+    costUsd: entry.value.hasUnknownModelCost === true ? null : asAmount(entry.value.totalCostUSD),
+    models: modelTotalsOf(entry.value.modelUsage),
+    carried: null,
+    increment: null,
+    durationMs: null,
+  });
+}

@@ -1,0 +1,60 @@
+import { UserError } from '../model/errors';
+import type { Grade } from '../model/result';
+import type { RunPart } from '../model/run';
+import type { ImportOptions, Mapping } from '../model/source';
+import type { Body } from '../model/step';
+import type { Fields } from './text/fields';
+
+/** A file's content as UTF-8, already unzipped. It can be read more than once. */
+export interface SourceFile {
+  path: string;
+  options: ImportOptions;
+  open(): AsyncIterable<Buffer>;
+}
+
+/** The start of a file, which is all that detection sees. */
+export interface Probe {
+  path: string;
+  options: ImportOptions;
+  head: Buffer;
+  /** Its first JSON objects: lines, array items or whole documents. */
+  records: Fields[];
+}
+
+/** Takes one run's text as it is read, so that only its narrow steps stay in memory. */
+export interface RunWriter {
+  /** Returns the body's number within the run. */
+  addBody(step: string, body: Body): number;
+  finish(part: RunPart): void;
+}
+
+export interface Warnings {
+  warn(line: number | null, message: string): void;
+}
+
+export interface Output extends Warnings {
+  openRun(): RunWriter;
+  addGrade(grade: Grade): void;
+  countUnknown(recordType: string): void;
+  setMapping(mapping: Mapping): void;
+}
+
+export interface Format {
+  id: string;
+  /** How messages name it; left out where it only accompanies another format. */
+  description?: string;
+  detect(probe: Probe): boolean;
+  read(file: SourceFile, output: Output): Promise<void>;
+}
+
+/** The file is a table of results, but which column holds the grade is for the user to say. */
+export class UncertainMapping extends UserError {
+  constructor(
+    message: string,
+    readonly mapping: Mapping,
+    /** False if no column has a known name, so that the table may not hold results at all. */
+    readonly isLikelyResults: boolean,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Verdict } from '../../model/result';
+
+const words = (verdict: Verdict, list: string) => list.split(',').map((word) => [word, verdict] as const);
+
+// Whole values only: "incorrect" contains "correct".
+const VERDICT_WORDS = new Map([
+  ...words(
+    'passed',
+    'true,t,1,1.0,yes,y,pass,passed,success,succeeded,successful,ok,correct,resolved,solved,✓,✔,✅,wahr,vrai',
+  ),
+  ...words('failed', 'false,f,0,0.0,no,n,fail,failed,failure,incorrect,wrong,unresolved,unsolved,✗,✘,❌,falsch,faux'),
+  ...words('failed', 'not correct,not resolved,not solved,not passed,wrong answer,partial,partially correct'),
+  ...words('errored', 'error,errored,timeout,timed out,exception,crashed'),
+  ...words('skipped', 'skip,skipped'),
+]);
+
+const BLANK = /^(?:|null|none|nan|n\/?a|#n\/a|-|–|—)$/i;
+
+export function isBlank(cell: unknown): boolean {
+  if (typeof cell === 'string') return cell.length < 40 && BLANK.test(cell.trim());
+  return cell === null || cell === undefined || (Array.isArray(cell) && cell.length === 0);
+}
+
+export function verdictOf(cell: unknown): Verdict | null {
+  if (typeof cell === 'object' || (typeof cell === 'string' && cell.length > 40)) return null;
+  return VERDICT_WORDS.get(String(cell).trim().toLowerCase().replace(/[_-]/g, ' ').replace(/\.$/, '')) ?? null;
+}
+
+export type DecimalMark = '.' | ',';
+
+const withoutDressing = (text: string): string => text.replace(/^'|US\$|USD|[$\s'’]/g, '').replace('−', '-');
+
+/** The decimal mark that a cell gives away. `1,234` and `1.234` give away nothing. */
+export function decimalMarkOf(cell: unknown): DecimalMark | null {
+  if (typeof cell !== 'string' || cell.length > 40) return null;
+  const text = withoutDressing(cell).replace(/%$/, '');
+  if (/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(text)) return null;
+  if (/^-?(?:\d*|\d{1,3}(?:,\d{3})+)\.\d+(?:e[+-]?\d+)?$/i.test(text)) return '.';
+  return /^-?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+(?:e[+-]?\d+)?$/i.test(text) ? ',' : null;
+}
+
+const NUMBER: Record<DecimalMark, RegExp> = {
+  '.': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?%?$/i,
+  ',': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?%?$/i,
+};
+
+/** A number as JSON or a spreadsheet writes it: `0.5`, `0,5`, `$1,240.50`, `85%`. */
+export function numberOf(cell: unknown, fileMark: DecimalMark): number | null {
+  if (typeof cell === 'number') return Number.isFinite(cell) ? cell : null;
+  if (typeof cell !== 'string' || cell.length > 40) return null;
+  const mark = decimalMarkOf(cell) ?? fileMark;
+  const text = withoutDressing(cell);
+  if (!NUMBER[mark].test(text)) return null;
+  const value = Number.parseFloat(text.replaceAll(mark === '.' ? ',' : '.', '').replace(',', '.'));
+  return Number.isFinite(value) ? (text.endsWith('%') ? value / 100 : value) : null;
+}
+
+export function textOf(cell: unknown): string | null {
+  if (isBlank(cell)) return null;
+  if (typeof cell === 'string') return cell.toWellFormed();
+  const isList = Array.isArray(cell) && cell.every((item) => typeof item === 'string');
+  return isList ? cell.join('; ').toWellFormed() : JSON.stringify(cell);
+}

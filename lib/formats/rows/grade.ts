@@ -1,0 +1,168 @@
+import type { Labels } from '../../model/labels';
+import { FINISHED_GRADER, type Grade, type Verdict, verdictOfScore } from '../../model/result';
+import type { ColumnMap, RowField } from '../../model/source';
+import { oneLine } from '../../model/text';
+import type { Tokens } from '../../model/tokens';
+import type { Warnings } from '../format';
+import { asName, asTexts } from '../text/fields';
+import { asTime } from '../text/time';
+import { isBlank, numberOf, textOf, verdictOf } from './cells';
+import { isPartOfInput, NAMED_SCORES, plainName, SCORE_GROUPS } from './columns';
+import type { TableProfile } from './profile';
+import type { Row } from './table';
+
+/** The rest of a longer output stays in the kept source. */
+const LONGEST_TEXT = 64_000;
+
+/** Turns a table's rows into grades, by a mapping. */
+export class RowGrader {
+  private readonly grader: string;
+  private readonly namedScores: [column: string, name: string][];
+  /** The line of each numbered attempt so far. */
+  private readonly attempts = new Map<string, number>();
+  private rowNumber = 0;
+
+  constructor(
+    private readonly table: TableProfile,
+    private readonly map: ColumnMap,
+    private readonly threshold: number | undefined,
+    private readonly warnings: Warnings,
+  ) {
+    const names = table.columns.map(({ name }) => plainName(name));
+    const isBenchmarkRow =
+      plainName(map.passed ?? '') === 'success' &&
+      !map.score &&
+      (names.includes('outputlength') || names.includes('tokensinput'));
+    const isJudge = names.includes('criteriascores');
+    this.grader = isBenchmarkRow ? FINISHED_GRADER : isJudge ? 'judge' : map.passed || map.score || 'none';
+    this.namedScores = table.columns.flatMap(({ name }) => {
+      const [group = '', ...rest] = name.split('.');
+      if (rest.length && SCORE_GROUPS.includes(plainName(group))) return [[name, rest.join('.')]];
+      return NAMED_SCORES.includes(plainName(name)) ? [[name, name]] : [];
+    });
+  }
+
+  grade(row: Row): Grade | null {
+    this.rowNumber++;
+    const has = (field: RowField) => !isBlank(this.cell(row, field));
+    const name = this.label(row, 'case');
+    if (this.map.case && !name) return this.skip(row, `no value for ${this.map.case}`);
+    const stated = has('passed') ? verdictOf(this.cell(row, 'passed')) : null;
+    if (has('passed') && !stated) return this.skip(row, `${this.quote(row, 'passed')} is not a verdict`);
+    const score = this.number(row, 'score');
+    const error = /^(?:false|0)$/i.test(String(this.cell(row, 'error'))) ? null : this.text(row, 'error');
+    const seconds = this.amount(row, 'latency_s');
+    const startedAt = asTime(this.cell(row, 'timestamp'));
+    if (startedAt === null && has('timestamp')) {
+      this.warnings.warn(
+        row.line,
+        `${this.quote(row, 'timestamp')} is not a clear date; write it as 2026-01-31T09:30:00Z`,
+      );
+    }
+    return {
+      line: row.line,
+      labels: this.labels(row, name ?? String(this.rowNumber)),
+      grader: asName(row.cells.get('grader')) ?? this.grader,
+      verdict: stated ?? this.impliedVerdict(score, error),
+      score,
+      scores: Object.fromEntries(
+        this.namedScores.flatMap(([column, scoreName]) => {
+          const value = numberOf(row.cells.get(column), this.table.decimalMark);
+          return value === null ? [] : [[scoreName, value]];
+        }),
+      ),
+      reason: this.text(row, 'reason'),
+      output: this.text(row, 'output'),
+      error,
+      latencyMs: this.amount(row, 'latency_ms') ?? (seconds === null ? null : Math.round(seconds * 1e6) / 1e3),
+      costUsd: this.amount(row, 'cost_usd'),
+      tokens: this.tokens(row),
+      startedAt,
+      sessionId: this.label(row, 'session_id') ?? null,
+      trajectory: asName(this.cell(row, 'trajectory'))?.slice(0, 1000) ?? null,
+    };
+  }
+
+  private impliedVerdict(score: number | null, error: string | null): Verdict {
+    if (score !== null) return verdictOfScore(score, this.threshold);
+    return error ? 'errored' : 'unscored';
+  }
+
+  private labels(row: Row, name: string): Grade['labels'] {
+    const [suite, model, variant, batch] = (['suite', 'model', 'variant', 'batch'] as const).map((field) =>
+      this.label(row, field),
+    );
+    const labels: Labels & { case: string } = {
+      suite,
+      case: name,
+      model,
+      variant,
+      batch,
+      tags: asTexts(row.cells.get('tags')),
+    };
+    const trial = this.amount(row, 'trial');
+    if (trial === null || !Number.isInteger(trial)) return labels;
+    const key = JSON.stringify([suite, name, model, variant, batch, trial, row.cells.get('grader')]);
+    const first = this.attempts.get(key);
+    if (first === undefined) {
+      this.attempts.set(key, row.line);
+      return { ...labels, trial };
+    }
+    // In Spoor's own rows the labels are the attempt. In other tables a column that was not recognised may tell rows apart.
+    const isOwn = this.map.case === 'case' && this.map.trial === 'trial';
+    const outcome = isOwn
+      ? 'the attempt counts once, by its first row'
+      : 'counted as a further trial; if a column tells them apart, use --map variant=COLUMN';
+    this.warnings.warn(row.line, `repeats the case and trial of line ${first}: ${outcome}`);
+    return isOwn ? { ...labels, trial } : labels;
+  }
+
+  private tokens(row: Row): Tokens {
+    const [input = null, output = null, cacheRead = null, cacheWrite = null] = (
+      ['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens'] as const
+    ).map((field) => {
+      const amount = this.amount(row, field);
+      return amount === null ? null : Math.round(amount);
+    });
+    const overlaps =
+      input !== null && cacheRead !== null && cacheRead <= input && isPartOfInput(this.map.cache_read_tokens ?? '');
+    return { input: overlaps ? input - cacheRead : input, output, cacheRead, cacheWrite };
+  }
+
+  private cell(row: Row, field: RowField): unknown {
+    const column = this.map[field];
+    return column ? row.cells.get(column) : undefined;
+  }
+
+  private label(row: Row, field: RowField): string | undefined {
+    return asName(this.cell(row, field))?.normalize() ?? undefined;
+  }
+
+  private text(row: Row, field: RowField): string | null {
+    return textOf(this.cell(row, field))?.slice(0, LONGEST_TEXT).toWellFormed() ?? null;
+  }
+
+  private number(row: Row, field: RowField): number | null {
+    const cell = this.cell(row, field);
+    const value = numberOf(cell, this.table.decimalMark);
+    if (value === null && !isBlank(cell))
+      this.warnings.warn(row.line, `${this.quote(row, field)} is not a number; left unknown`);
+    return value;
+  }
+
+  private amount(row: Row, field: RowField): number | null {
+    const value = this.number(row, field);
+    if (value === null || (value >= 0 && value <= 1e12)) return value;
+    this.warnings.warn(row.line, `${this.quote(row, field)} is out of range; left unknown`);
+    return null;
+  }
+
+  private quote(row: Row, field: RowField): string {
+    return `"${oneLine(textOf(this.cell(row, field)) ?? '', 40)}" in column ${this.map[field]}`;
+  }
+
+  private skip(row: Row, cause: string): null {
+    this.warnings.warn(row.line, `${cause}; row skipped`);
+    return null;
+  }
+}

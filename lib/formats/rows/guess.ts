@@ -1,0 +1,117 @@
+import { UserError } from '../../model/errors';
+import { type ColumnMap, type Mapping, ROW_FIELDS, type RowField } from '../../model/source';
+import { nearest } from '../../model/text';
+import { UncertainMapping, type Warnings } from '../format';
+import { plainName, rankOf } from './columns';
+import type { ColumnProfile, TableProfile } from './profile';
+
+const holdsVerdicts = (column: ColumnProfile): boolean => column.filled > 0 && column.verdicts === column.filled;
+const holdsNumbers = (column: ColumnProfile): boolean => column.filled > 0 && column.numbers === column.filled;
+
+const NUMERIC = /^(?:trial|latency_|cost_|.*_tokens)/;
+const FREE_TEXT: RowField[] = ['reason', 'output', 'error'];
+
+/** Decides which column holds each field. What the user mapped stands; the rest is guessed by name and content. */
+export function guessMapping(table: TableProfile, given: ColumnMap, warnings: Warnings): Mapping {
+  const map = resolveGiven(table, given);
+  const named = (field: RowField): ColumnProfile[] =>
+    table.columns
+      .filter(({ name }) => rankOf(name, field) !== null && !Object.values(map).includes(name))
+      .sort((a, b) => (rankOf(a.name, field) ?? 0) - (rankOf(b.name, field) ?? 0));
+
+  for (const field of ROW_FIELDS) {
+    if (field in map || field === 'passed' || field === 'score') continue;
+    if (field.startsWith('latency') && (map.latency_ms || map.latency_s)) continue;
+    const suits = (column: ColumnProfile) =>
+      NUMERIC.test(field)
+        ? column.numbers * 2 > column.filled
+        : (FREE_TEXT.includes(field) ? column.filled : column.scalars) > 0;
+    const column = field === 'case' ? guessCase(table, named('case').filter(suits)) : named(field).find(suits);
+    if (column) map[field] = column.name;
+  }
+
+  const columns = table.columns
+    .filter((column) => column.scalars > 0 || column.examples[0] !== '{…}')
+    .map(({ name, examples }) => ({ name, examples }));
+  const isChosen = Boolean(map.passed || map.score) || ('passed' in map && 'score' in map);
+  // In Spoor's own rows a bad value is a damaged line, not a reason to doubt the column.
+  const isOwn = (column: ColumnProfile, name: string, good: number) =>
+    map.case === 'case' && column.name === name && good * 2 >= column.filled && good > 0;
+  const verdicts =
+    isChosen || 'passed' in map
+      ? []
+      : named('passed').filter((one) => holdsVerdicts(one) || isOwn(one, 'passed', one.verdicts));
+  const scores =
+    'score' in map
+      ? []
+      : named('score').filter(
+          (one) => !verdicts.includes(one) && (holdsNumbers(one) || isOwn(one, 'score', one.numbers)),
+        );
+  const uncertain = (cause: string, candidates: NonNullable<Mapping['candidates']>, isLikely: boolean) => {
+    const choices = candidates
+      .slice(0, 8)
+      .map(({ field, column }) => `--map ${field}=${/\s/.test(column) ? `"${column}"` : column}`);
+    const advice = choices.length
+      ? `Choose one: ${choices.join(', ')}`
+      : 'Name one with --map passed=COLUMN or --map score=COLUMN';
+    return new UncertainMapping(`${cause}. ${advice}`, { map, columns, candidates }, isLikely);
+  };
+  const as = (field: 'passed' | 'score', list: ColumnProfile[]) => list.map(({ name }) => ({ field, column: name }));
+
+  if (verdicts.length > 1) throw uncertain('several columns could hold the verdict', as('passed', verdicts), true);
+  if (verdicts[0]) map.passed = verdicts[0].name;
+  if (scores.length > 1 && !map.passed)
+    throw uncertain('several columns could hold the score', as('score', scores), true);
+  if (scores.length === 1) map.score = scores[0]?.name;
+
+  const nearMiss = isChosen || map.passed ? undefined : describeNearMiss(named('passed'), named('score'));
+  if (nearMiss && map.score) warnings.warn(null, `${nearMiss}, so verdicts come from the score`);
+  if (!isChosen && !map.passed && !map.score) {
+    const free = table.columns.filter(({ name }) => !Object.values(map).includes(name));
+    const verdictLike = free.filter((one) => one.verdicts * 2 > one.filled);
+    const scoreLike = free.filter((one) => !verdictLike.includes(one) && one.numbers * 2 > one.filled);
+    const isUngraded = (map.cost_usd || (map.case === 'case' && map.error)) && !nearMiss && !verdictLike.length;
+    const candidates = [...as('passed', verdictLike), ...as('score', scoreLike)];
+    if (!isUngraded)
+      throw uncertain(
+        nearMiss ?? 'no column with a known name holds verdicts or scores',
+        candidates,
+        Boolean(nearMiss),
+      );
+  }
+  return { map, columns };
+}
+
+/** An id such as `<benchmark>_id` beats free text, which is not a safe case name. */
+function guessCase(table: TableProfile, known: ColumnProfile[]): ColumnProfile | undefined {
+  const isText = (column: ColumnProfile) => ['question', 'input', 'test'].includes(plainName(column.name));
+  const isOtherId = /^(?:session|run|job|batch|model|request|trace|user|trial|message|agent|prompt)id$/;
+  const id = table.columns.find(
+    ({ name, scalars }) => scalars > 0 && /^[^.]+(?:[_ ]id|Id|ID)$/.test(name) && !isOtherId.test(plainName(name)),
+  );
+  return known.find((column) => !isText(column)) ?? id ?? known[0];
+}
+
+function describeNearMiss(verdictColumns: ColumnProfile[], scoreColumns: ColumnProfile[]): string | undefined {
+  const verdict = verdictColumns.find((column) => column.verdicts > 0 && column.notVerdict);
+  if (verdict)
+    return `line ${verdict.notVerdict?.line}: "${verdict.notVerdict?.text}" in column ${verdict.name} is not a verdict`;
+  const score = scoreColumns.find((column) => column.numbers > 0 && column.notNumber);
+  return score && `line ${score.notNumber?.line}: "${score.notNumber?.text}" in column ${score.name} is not a score`;
+}
+
+function resolveGiven(table: TableProfile, given: ColumnMap): ColumnMap {
+  const all = table.columns.map(({ name }) => name);
+  const map: ColumnMap = {};
+  for (const field of ROW_FIELDS) {
+    const wanted = given[field];
+    if (wanted === undefined) continue;
+    const column =
+      wanted && (all.find((name) => name === wanted) ?? all.find((name) => plainName(name) === plainName(wanted)));
+    if (column === undefined) {
+      throw new UserError(`--map ${field}=${wanted}: there is no such column. Did you mean ${nearest(wanted, all)}?`);
+    }
+    map[field] = column;
+  }
+  return map;
+}

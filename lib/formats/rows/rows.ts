@@ -1,0 +1,78 @@
+import { UserError } from '../../model/errors';
+import type { RowField } from '../../model/source';
+import type { Format, Output, Probe, SourceFile } from '../format';
+import { numberOf, verdictOf } from './cells';
+import { plainName, rankOf } from './columns';
+import { RowGrader } from './grade';
+import { guessMapping } from './guess';
+import { profileTable } from './profile';
+import { flatten, type RowReader, readCsvRows, readJsonRows, sniffDialect, unwrap } from './table';
+
+const SILENT = { warn() {} };
+
+/** Two passes: a guess is certain only if it holds for the whole file. */
+async function readRows(rows: RowReader, file: SourceFile, output: Output): Promise<void> {
+  const table = await profileTable(rows(file, SILENT));
+  if (table.rows === 0) throw new UserError('the table has a header but no readable rows');
+  const mapping = guessMapping(table, file.options.map ?? {}, output);
+  output.setMapping(mapping);
+  const grader = new RowGrader(table, mapping.map, file.options.threshold, output);
+  let graded = 0;
+  for await (const row of rows(file, output)) {
+    const grade = grader.grade(row);
+    if (!grade) continue;
+    output.addGrade(grade);
+    graded++;
+  }
+  if (graded === 0) throw new UserError('no row could be read');
+}
+
+/** An audit log's `success` is about one tool call, not about an attempt. */
+const isAuditLog = (columns: string[]): boolean =>
+  columns.some((name) => ['tool', 'toolname'].includes(plainName(name))) &&
+  columns.every((name) => plainName(name) === 'input' || rankOf(name, 'case') === null);
+
+function looksLikeJsonRows({ records, options, head }: Probe): boolean {
+  const rows = records
+    .flatMap(unwrap)
+    .slice(0, 200)
+    .map((record) => flatten(record));
+  const cells = rows.flatMap((row) => [...row]);
+  const holds = (field: RowField, test: (cell: unknown) => unknown) =>
+    cells.some(([name, cell]) => rankOf(name, field) !== null && test(cell));
+  const isNumber = (cell: unknown) => numberOf(cell, '.') !== null;
+  // JSON inside a quoted CSV cell is not a record.
+  if (!rows.length || (!/^\W*[[{]/.test(head.toString('latin1', 0, 200)) && sniffDialect(head))) return false;
+  if (Object.keys(options.map ?? {}).length) return true;
+  if (isAuditLog(cells.map(([name]) => name))) return false;
+  const isGraded = holds('passed', verdictOf) || holds('score', isNumber) || holds('cost_usd', isNumber);
+  const namesCase = rows.some((row) =>
+    [...row.keys()].some((name) => !name.includes('.') && rankOf(name, 'case') !== null),
+  );
+  if (rows.some((row) => row.has('case') && (row.has('error') || row.has('passed') || row.has('score')))) return true;
+  // One object alone is far more often a configuration file or a summary than a table.
+  if (rows.length === 1)
+    return isGraded && (namesCase || /^\W*\[/.test(head.toString('latin1', 0, 20)) || holds('reason', Boolean));
+  const isEventLog = rows.every((row) => row.has('type') || row.has('role'));
+  const hasFlatGrade = cells.some(
+    ([name, cell]) => !name.includes('.') && (verdictOf(cell) || (isNumber(cell) && rankOf(name, 'case') === null)),
+  );
+  return isEventLog ? isGraded && namesCase : isGraded || hasFlatGrade;
+}
+
+export const jsonRows: Format = {
+  id: 'rows-json',
+  description: 'result rows as JSONL or JSON',
+  detect: looksLikeJsonRows,
+  read: (file, output) => readRows(readJsonRows, file, output),
+};
+
+export const csvRows: Format = {
+  id: 'rows-csv',
+  description: 'result rows as CSV',
+  detect({ head }) {
+    const dialect = /^\W*[{<]/.test(head.toString('latin1', 0, 20)) ? null : sniffDialect(head);
+    return dialect !== null && !isAuditLog(dialect.header);
+  },
+  read: (file, output) => readRows(readCsvRows, file, output),
+};

@@ -1,0 +1,126 @@
+import { isUtf8 } from 'node:buffer';
+import { pipeline, Readable } from 'node:stream';
+import { type Options, parse } from 'csv-parse';
+import { parse as parseSync } from 'csv-parse/sync';
+import { ROW_FIELDS } from '../../model/source';
+import type { SourceFile, Warnings } from '../format';
+import { asFields, asTexts, type Fields, isFields } from '../text/fields';
+import { headOf } from '../text/head';
+import { MAX_RECORD_BYTES, readJsonRecords } from '../text/json-records';
+import { rankOf } from './columns';
+
+export interface Row {
+  line: number;
+  /** By column; nested JSON fields have dotted names. */
+  cells: Map<string, unknown>;
+}
+
+export type RowReader = (file: SourceFile, warnings: Warnings) => AsyncIterable<Row>;
+
+const DEEPEST_COLUMN = 3;
+const WRAPPERS = ['results', 'rows', 'cases', 'records', 'data', 'items', 'verdicts'];
+
+export function flatten(
+  record: Fields,
+  prefix = '',
+  depth = 1,
+  cells = new Map<string, unknown>(),
+): Map<string, unknown> {
+  for (const [key, value] of Object.entries(record)) {
+    cells.set(prefix + key, value);
+    if (isFields(value) && depth < DEEPEST_COLUMN) flatten(value, `${prefix}${key}.`, depth + 1, cells);
+  }
+  return cells;
+}
+
+/** The rows that a record stands for: itself, or the list in `{"model": …, "results": […]}` with the outer labels. */
+export function unwrap(record: Fields): Fields[] {
+  const list = WRAPPERS.map((key) => record[key]).find(
+    (value) => Array.isArray(value) && value.length && value.every(isFields),
+  );
+  const isRow = Object.keys(record).some((key) => /^(?:case|task_?id|instance_?id)$/i.test(key));
+  if (!Array.isArray(list) || isRow) return [record];
+  const labels = Object.entries(record).filter(([key]) => ['suite', 'model', 'variant', 'batch'].includes(key));
+  return list.map((row) => ({ ...Object.fromEntries(labels), ...asFields(row) }));
+}
+
+export const readJsonRows: RowReader = async function* (file, warnings) {
+  for await (const records of readJsonRecords(file.open(), warnings)) {
+    for (const { value, line } of records) for (const row of unwrap(value)) yield { line, cells: flatten(row) };
+  }
+};
+
+export interface Dialect {
+  delimiter: string;
+  /** How many records, such as a title, come before the header. */
+  preamble: number;
+  header: string[];
+}
+
+const TOLERANT: Options = {
+  bom: true,
+  relax_column_count: true,
+  relax_quotes: true,
+  skip_records_with_empty_values: true,
+  skip_records_with_error: true,
+  record_delimiter: ['\r\n', '\n', '\r'],
+  ltrim: true,
+  max_record_size: MAX_RECORD_BYTES,
+};
+const LOOKED_AT = 30;
+
+/** Finds the delimiter and the header: the first row that is as wide as most, and that reads as column names. */
+export function sniffDialect(head: Buffer): Dialect | null {
+  if (head.includes(0)) return null;
+  let best: (Dialect & { known: number }) | null = null;
+  for (const delimiter of [',', ';', '\t', '|']) {
+    const rows: string[][] = parseSync(head, { ...TOLERANT, delimiter, to: LOOKED_AT });
+    for (const [preamble, row] of rows.entries()) {
+      const header = row.map((name) => name.trim());
+      const names = header.filter(Boolean);
+      const below = rows.slice(preamble + 1);
+      const fits = below.filter((other) => other.length >= names.length && other.length <= row.length + 1).length;
+      if (names.length < 2 || fits * 2 < below.length || !names.every((name) => /^[^{}<>=`"]{1,80}$/.test(name)))
+        continue;
+      const known = names.filter((name) => ROW_FIELDS.some((field) => rankOf(name, field) !== null)).length;
+      const isPlausible = known > 0 || (preamble === 0 && fits === below.length && fits > 0);
+      if (isPlausible && (!best || known > best.known + (delimiter === best.delimiter ? 1 : 0))) {
+        best = { delimiter, preamble, header, known };
+      }
+    }
+  }
+  return best;
+}
+
+/** Excel on Windows saves CSV in the old code page, so a cell that is not UTF-8 is read as that. */
+const decodeCell = (cell: unknown): string =>
+  Buffer.isBuffer(cell)
+    ? isUtf8(cell)
+      ? cell.toString()
+      : new TextDecoder('windows-1252').decode(cell)
+    : String(cell);
+
+export const readCsvRows: RowReader = async function* (file, warnings) {
+  const dialect = sniffDialect(await headOf(file.open()));
+  if (!dialect) return;
+  const { delimiter, preamble } = dialect;
+  const parser = parse({ ...TOLERANT, delimiter, from: preamble + 1, info: true, encoding: null });
+  parser.on('skip', (error: Error & { lines?: number }) =>
+    warnings.warn(error.lines ?? null, `damaged CSV, skipped: ${error.message}`),
+  );
+  let header: string[] | null = null;
+  // The parser is destroyed with any error of the source, so the loop below throws it.
+  for await (const item of pipeline(Readable.from(file.open()), parser, () => {})) {
+    const { record, info } = asFields(item);
+    const cells = Array.isArray(record) ? asTexts(record.map(decodeCell)) : [];
+    const breaks = cells.join('').match(/[\r\n]/g)?.length ?? 0;
+    const line = Number(asFields(info).lines) - breaks;
+    const names = cells.map((cell) => cell.trim());
+    if (!header)
+      header = names.map((name, index) => (names.indexOf(name) < index && name ? `${name} (${index + 1})` : name));
+    else if (names.every((name, index) => name === header?.[index])) continue;
+    else if (cells.length <= header.findLastIndex(Boolean) || names.slice(header.length).some(Boolean)) {
+      warnings.warn(line, `${cells.length} cells where the header has ${header.length}, skipped`);
+    } else yield { line, cells: new Map(header.flatMap((name, index) => (name ? [[name, cells[index]]] : []))) };
+  }
+};

@@ -1,0 +1,45 @@
+const ISO = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[T ]+(.+))?$/;
+const DAY_AND_MONTH = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4})(?:,?[T ]+(.+))?$/;
+const CLOCK =
+  /^(\d{1,2}):(\d{2})(?::(\d{2})(?:[.,](\d+))?)?\s*([ap]m)?\s*(?:Z|UTC|GMT)?\s*(?:([+-])(\d{2}):?(\d{2})?)?$/i;
+const EARLIEST = Date.UTC(1990, 0, 1);
+const LATEST = Date.UTC(2200, 0, 1);
+
+/**
+ * A moment in epoch milliseconds, or null if it can't be read or could be read in two ways (01/02/2026).
+ * A time with no zone is UTC, so that a file means the same on every machine.
+ */
+export function asTime(value: unknown): number | null {
+  const time = typeof value === 'number' ? fromEpoch(value) : typeof value === 'string' ? fromText(value.trim()) : NaN;
+  return time >= EARLIEST && time < LATEST ? Math.round(time) : null;
+}
+
+/** Seconds, milliseconds, microseconds or nanoseconds: only one gives a plausible year. */
+function fromEpoch(count: number): number {
+  return [count * 1000, count, count / 1e3, count / 1e6].find((time) => time >= EARLIEST && time < LATEST) ?? NaN;
+}
+
+function fromText(text: string): number {
+  if (text.length === 24 && text.endsWith('Z')) return Date.parse(text);
+  if (/^\d+(?:\.\d+)?$/.test(text)) return fromEpoch(Number(text));
+  const iso = ISO.exec(text);
+  if (iso) return fromParts(Number(iso[1]), Number(iso[2]), Number(iso[3]), iso[4]);
+  const local = DAY_AND_MONTH.exec(text);
+  if (local) {
+    const [first, second, year] = [Number(local[1]), Number(local[3]), Number(local[4])];
+    if (local[2] === '.' || first > 12 || first === second) return fromParts(year, second, first, local[5]);
+    return second > 12 ? fromParts(year, first, second, local[5]) : NaN;
+  }
+  const namesMonth = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i.test(text) && /\b\d{4}\b/.test(text);
+  if (!namesMonth) return NaN;
+  return Date.parse(/(?:UTC|GMT|Z|\d\s*[+-]\d{2}:?\d{2})$/.test(text) && text.includes(':') ? text : `${text} UTC`);
+}
+
+function fromParts(year: number, month: number, day: number, clock = '0:00'): number {
+  const parts = CLOCK.exec(clock);
+  if (!parts || month < 1 || month > 12 || day < 1 || day > 31) return NaN;
+  const [, hours, minutes, seconds = '0', fraction = '0', half, sign, zoneHours = '0', zoneMinutes = '0'] = parts;
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hours);
+  const zone = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
+  return Date.UTC(year, month - 1, day, hour, Number(minutes) - zone, Number(seconds)) + Number(`0.${fraction}`) * 1000;
+}

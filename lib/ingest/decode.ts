@@ -1,0 +1,53 @@
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+
+/** A file's content as UTF-8, whether it was gzipped or, as PowerShell does, saved as UTF-16. */
+export async function* decode(raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const zipped = await peek(raw);
+  const isGzip = zipped.first[0] === 0x1f && zipped.first[1] === 0x8b;
+  const { first, all } = isGzip ? await peek(gunzip(zipped.all)) : zipped;
+  const encoding = utf16Of(first);
+  if (!encoding) return yield* all;
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of all) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+  yield Buffer.from(decoder.decode());
+}
+
+// The last stream is destroyed with any earlier one's error, so its reader throws it.
+const gunzip = (chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> =>
+  pipeline(Readable.from(chunks), createGunzip({ chunkSize: 256 * 1024 }), () => {});
+
+function utf16Of([a, b, c, d]: Buffer): 'utf-16le' | 'utf-16be' | null {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
+  return (a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d) ? 'utf-16be' : null;
+}
+
+/** The first few bytes of a stream, and the stream with them put back. */
+async function peek(chunks: AsyncIterable<Buffer>): Promise<{ first: Buffer; all: AsyncIterable<Buffer> }> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  let first: Buffer = Buffer.alloc(0);
+  while (first.length < 4) {
+    const next = await iterator.next();
+    if (next.done) break;
+    first = first.length ? Buffer.concat([first, next.value]) : next.value;
+  }
+  async function* all() {
+    try {
+      yield first;
+      for (let next = await iterator.next(); !next.done; next = await iterator.next()) yield next.value;
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return { first, all: all() };
+}
+
+/** Stops at a size, since a log can grow between two passes over it. */
+export async function* upTo(chunks: AsyncIterable<Buffer>, size: number): AsyncGenerator<Buffer> {
+  let left = size;
+  for await (const chunk of chunks) {
+    yield chunk.subarray(0, left);
+    left -= chunk.length;
+    if (left <= 0) return;
+  }
+}

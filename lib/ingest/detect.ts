@@ -1,0 +1,73 @@
+import type { Format, Probe, SourceFile } from '../formats/format';
+import { FORMATS } from '../formats/registry';
+import type { Fields } from '../formats/text/fields';
+import { headOf } from '../formats/text/head';
+import { readJsonRecords } from '../formats/text/json-records';
+import { UserError } from '../model/errors';
+import { oneLine } from '../model/text';
+
+const RECORDS_SEEN = 40;
+/** A file with this many other lines before its first records is no log. */
+const MOST_NOISE = 10_000;
+
+export class UnknownFormat extends UserError {
+  constructor(readonly seen: string) {
+    super(`not a known format (${seen}). Spoor reads ${supportedFormats()}.`);
+  }
+}
+
+export const supportedFormats = (): string => FORMATS.flatMap(({ description }) => description ?? []).join('; ');
+
+/** Goes by content alone, since file names mislead. */
+export async function detectFormat(file: SourceFile): Promise<Format> {
+  const head = await headOf(file.open());
+  const binary = describeBinary(head);
+  if (binary) throw new UnknownFormat(binary);
+  const probe: Probe = { path: file.path, options: file.options, head, records: await firstRecords(file) };
+  const format = FORMATS.find((candidate) => candidate.detect(probe));
+  if (!format) throw new UnknownFormat(describeText(probe));
+  return format;
+}
+
+async function firstRecords(file: SourceFile): Promise<Fields[]> {
+  const found: Fields[] = [];
+  let noise = 0;
+  const warnings = { warn: () => void noise++ };
+  for await (const records of readJsonRecords(inSlices(file.open()), warnings)) {
+    for (const { value } of records.slice(0, RECORDS_SEEN)) found.push(value);
+    if (found.length >= RECORDS_SEEN || noise > MOST_NOISE) break;
+  }
+  return found;
+}
+
+async function* inSlices(chunks: AsyncIterable<Buffer>, bytes = 32 * 1024): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks)
+    for (let at = 0; at < chunk.length; at += bytes) yield chunk.subarray(at, at + bytes);
+}
+
+const SIGNATURES: [string, string][] = [
+  ['SQLite format 3', 'a SQLite database'],
+  ['%PDF', 'a PDF document'],
+  ['\x89PNG', 'a PNG image'],
+  ['\xff\xd8\xff', 'a JPEG image'],
+  ['PK\x03\x04', 'a zip archive inside another archive'],
+  ['PAR1', 'a Parquet file'],
+];
+
+function describeBinary(head: Buffer): string | null {
+  if (head.length === 0) return 'an empty file';
+  const start = head.toString('latin1', 0, 512);
+  if (start.slice(257, 262) === 'ustar') return 'a tar archive; unpack it first';
+  return (
+    SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1] ?? (start.includes('\0') ? 'binary data' : null)
+  );
+}
+
+function describeText({ head, records }: Probe): string {
+  const keys = Object.keys(records[0] ?? {});
+  if (keys.length)
+    return `JSON with the keys ${oneLine(keys.slice(0, 6).join(', '), 100)}${keys.length > 6 ? ', …' : ''}`;
+  const opening = oneLine(head.toString('utf8', 0, 400), 40);
+  if (!opening) return 'only blank lines';
+  return `${opening.startsWith('<') ? 'XML or HTML' : opening.startsWith('{"') ? 'damaged JSON' : 'text'} that begins "${opening}"`;
+}

@@ -1,0 +1,68 @@
+import { UncertainMapping } from '../formats/format';
+import { codeOf, messageOf } from '../model/errors';
+import type { FileReport, ImportStatus } from '../model/source';
+import type { Store } from '../store';
+import { supportedFormats, UnknownFormat } from './detect';
+
+function blank(path: string, status: ImportStatus): FileReport {
+  return {
+    path,
+    format: null,
+    runs: 0,
+    results: 0,
+    warnings: [],
+    error: null,
+    status,
+    sourceId: null,
+    note: null,
+    unknownRecords: {},
+    mapping: null,
+  };
+}
+
+export async function sourceReport(
+  store: Store,
+  name: string,
+  sourceId: string,
+  status: ImportStatus,
+): Promise<FileReport> {
+  const source = await store.getSource(sourceId);
+  if (!source) return blank(name, status);
+  const { format, warnings, unknownRecords, mapping } = source;
+  const note = status !== 'imported' && source.name !== name ? `stored as ${source.name}` : null;
+  return {
+    ...blank(name, status),
+    ...(await store.sourceCounts(source.id)),
+    format,
+    warnings,
+    unknownRecords,
+    mapping,
+    sourceId,
+    note,
+  };
+}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  EACCES: 'no permission to read it',
+  ENOSPC: 'the disk is full',
+  SQLITE_FULL: 'the disk that holds the database is full',
+  SQLITE_BUSY: 'another process has held the database for too long',
+  SQLITE_READONLY: 'the database is read-only',
+  Z_BUF_ERROR: 'the compressed data is cut short',
+  Z_DATA_ERROR: 'the compressed data is damaged',
+};
+
+export function failureReport({ name, isFound }: { name: string; isFound: boolean }, error: unknown): FileReport {
+  if (error instanceof UnknownFormat && isFound) return { ...blank(name, 'skipped'), note: error.seen };
+  const failed = (cause: string) => ({ ...blank(name, 'failed'), error: `${name}: ${cause}` });
+  if (!(error instanceof UncertainMapping)) return failed(CAUSES[codeOf(error) ?? ''] ?? messageOf(error));
+  const { mapping, isLikelyResults, message } = error;
+  if (isLikelyResults) return { ...failed(message), mapping };
+  const seen = `a table with the columns ${mapping.columns
+    .slice(0, 6)
+    .map((column) => column.name)
+    .join(', ')}${mapping.columns.length > 6 ? ', …' : ''}`;
+  if (isFound) return { ...blank(name, 'skipped'), note: `${seen}, none of them a known grade`, mapping };
+  return { ...failed(`${seen}; ${message}. Spoor reads ${supportedFormats()}.`), mapping };
+}

@@ -1,0 +1,39 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) getOrAdd(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<V>): V {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key) as V;
+}
+
+export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const isPresent = <T>(value: T | null | undefined): value is T => value !== null && value !== undefined;
+
+export function sumOf<T>(items: Iterable<T>, value: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += value(item);
+  return sum;
+}
+
+/** The lowest and highest known value. `Math.min(...list)` overflows the stack on a long run. */
+export function extent(values: Iterable<number | null>): [number, number] | [null, null] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (const value of values) {
+    if (value === null) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return low > high ? [null, null] : [low, high];
+}
+
+export const isOneOf = <T extends string>(options: readonly T[], value: unknown): value is T =>
+  (options as readonly unknown[]).includes(value);
+
+/** Orders `night-9` before `night-10`. */
+export const naturalOrder: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true }).compare;

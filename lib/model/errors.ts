@@ -1,0 +1,14 @@
+/** A fault that the user can mend. Its message is shown as it is, with no stack. */
+export class UserError extends Error {
+  override name = 'UserError';
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function codeOf(error: unknown): string | null {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : null;
+}
+
+/** By name, because the class is not the same object in another thread or bundle. */
+export const isUserError = (error: unknown): error is Error & { name: 'UserError' } =>
+  error instanceof Error && error.name === 'UserError';

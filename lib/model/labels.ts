@@ -1,0 +1,19 @@
+export const LABEL_NAMES = ['suite', 'case', 'model', 'variant', 'batch'] as const;
+export type LabelName = (typeof LABEL_NAMES)[number];
+
+/** Labels that somebody stated. A missing one is filled in when the source is stored. */
+export type Labels = Partial<Record<LabelName, string>> & { trial?: number; tags?: string[] };
+
+/** Lays `over` on `under`; tags add up. */
+export function overlayLabels(under: Labels, over: Labels): Labels {
+  const labels: Labels = {};
+  for (const name of LABEL_NAMES) {
+    const value = over[name] ?? under[name];
+    if (value !== undefined) labels[name] = value;
+  }
+  const trial = over.trial ?? under.trial;
+  if (trial !== undefined) labels.trial = trial;
+  const tags = [...new Set([...(under.tags ?? []), ...(over.tags ?? [])])].sort();
+  if (tags.length) labels.tags = tags;
+  return labels;
+}

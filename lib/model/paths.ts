@@ -1,0 +1,36 @@
+/** Paths in recordings come from any system, so both separators count and `node:path` is of no use. */
+export const segments = (path: string): string[] => path.split(/[\\/]+/).filter((part) => part && part !== '.');
+
+export const baseName = (path: string): string => segments(path).at(-1) ?? path;
+
+export const isAbsolute = (path: string): boolean => /^(?:[\\/]|[a-z]:[\\/])/i.test(path);
+
+/** Segments with `..` resolved. */
+export function resolvedSegments(path: string): string[] {
+  const kept: string[] = [];
+  for (const part of segments(path)) {
+    if (part === '..') kept.pop();
+    else kept.push(part);
+  }
+  return kept;
+}
+
+/** A file's name without its data extensions. The `.5` of `grok-4.5` is not one. */
+export function stemOf(path: string): string {
+  const name = baseName(path);
+  return name.replace(/(?:\.(?:jsonl?|ndjson|csv|tsv|txt|log|gz|zip))+$/i, '') || name;
+}
+
+/** Rewrites paths under a run's folder as relative to it, wherever they stand in the text. */
+export function relativeTo(cwd: string | null, text: string): string {
+  const folder = cwd?.replace(/[\\/]+$/, '');
+  if (!folder) return text;
+  if (text === folder) return '.';
+  const separator = folder.includes('\\') ? '\\' : '/';
+  return text.split(folder + separator).reduce((done, rest) => {
+    // In `/backup/home/me/x` the folder `/home/me` is the tail of another path.
+    const isTail = /[\w.~-]$/.test(done);
+    const isBare = rest === '' || /^[\s"';&|)]/.test(rest);
+    return done + (isTail ? folder + separator : isBare ? `.${separator}` : '') + rest;
+  });
+}

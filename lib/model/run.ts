@@ -1,0 +1,101 @@
+import type { Labels } from './labels';
+import type { Step } from './step';
+import type { Tokens } from './tokens';
+
+export const ENDINGS = [
+  'completed',
+  'max_turns',
+  'max_budget',
+  'api_error',
+  'error',
+  'interrupted',
+  'incomplete',
+  'unknown',
+  'running',
+] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+export const STATUSES = ['failed', 'passed', 'completed', 'skipped', 'unknown', 'running'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** One request to a model. */
+export interface ModelCall {
+  id: string;
+  /** True if the id identifies the call in any run, so that a copy elsewhere is the same call. */
+  portable: boolean;
+  thread: string;
+  model: string | null;
+  startedAt: number | null;
+  endedAt: number | null;
+  tokens: Tokens;
+  /** The part of `tokens.cacheWrite` that went to the dearer one-hour cache. */
+  cacheWrite1h: number;
+  /** The file never got the final output count, so `tokens.output` is a lower bound. */
+  outputIsFloor: boolean;
+  reportedCostUsd: number | null;
+}
+
+export interface Thread {
+  id: string;
+  name: string | null;
+  /** The step that started it. */
+  parentStep: string | null;
+  /** A digest of its opening task, which finds the parent where no id does. */
+  brief: string | null;
+}
+
+export interface ModelTotal {
+  /** Null where a total is not broken down by model. */
+  model: string | null;
+  tokens: Tokens;
+  costUsd: number | null;
+}
+
+/** Totals that a file states about its run. */
+export interface Statement {
+  id: string;
+  at: number | null;
+  /** The last model call seen before it; later calls are not included. */
+  lastCall: string | null;
+  /** A running total since the agent's process began counting. */
+  costUsd: number | null;
+  /** Running totals too. Empty where the file gives none. */
+  models: ModelTotal[];
+  /** What `models` already held from before the previous statement, where the file says so. */
+  carried: ModelTotal[] | null;
+  /** Tokens since the previous statement, for files that have no running total. */
+  increment: Tokens | null;
+  durationMs: number | null;
+}
+
+/** What one source says about one run. A run is the merge of its parts. */
+export interface RunPart {
+  /** Formats of one family share run ids. */
+  family: string;
+  externalId: string | null;
+  /** False for ids such as `test-session`, which hold only within their file. */
+  idIsUnique: boolean;
+  /** A `record` is the agent's full log; a `stream` is what it printed. A record's steps win, a stream's ending. */
+  role: 'record' | 'stream';
+  labels: Labels;
+  title: string | null;
+  cwd: string | null;
+  agent: string | null;
+  agentVersion: string | null;
+  /** The model that the run was started with. */
+  model: string | null;
+  permissionMode: string | null;
+  /** The policy that the run recorded about itself, as written. */
+  policy: unknown;
+  /** Null where the file does not list the tools on offer. */
+  offeredTools: string[] | null;
+  /** Null where this part can't tell, such as a subagent's file. */
+  ending: Ending | null;
+  endingDetail: string | null;
+  startedAt: number | null;
+  endedAt: number | null;
+  threads: Thread[];
+  steps: Step[];
+  calls: ModelCall[];
+  statements: Statement[];
+}

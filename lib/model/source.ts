@@ -1,0 +1,101 @@
+import type { Labels } from './labels';
+
+export const ROW_FIELDS = [
+  'case',
+  'passed',
+  'score',
+  'suite',
+  'model',
+  'variant',
+  'batch',
+  'trial',
+  'reason',
+  'output',
+  'error',
+  'latency_ms',
+  'latency_s',
+  'cost_usd',
+  'input_tokens',
+  'output_tokens',
+  'cache_read_tokens',
+  'cache_write_tokens',
+  'timestamp',
+  'session_id',
+  'trajectory',
+] as const;
+export type RowField = (typeof ROW_FIELDS)[number];
+
+/** Which column holds each field of a result. An empty name says that no column does. */
+export type ColumnMap = Partial<Record<RowField, string>>;
+
+/** How a table's columns were read, with enough of the table to correct it. */
+export interface Mapping {
+  map: ColumnMap;
+  columns: { name: string; examples: string[] }[];
+  /** Set when the guess is not certain: the columns that could hold the grade. */
+  candidates?: { field: 'passed' | 'score'; column: string }[];
+}
+
+/** What the user said about an import. */
+export interface ImportOptions {
+  labels: Labels;
+  map?: ColumnMap;
+  /** The lowest score that passes, for rows with no verdict. */
+  threshold?: number;
+  /** How many cases the suite has, for files that don't list them all. */
+  cases?: number;
+}
+
+/** Labels to fall back on, fixed when a source is first imported. */
+export interface Fallbacks {
+  suite: string;
+  batch: string;
+  /** The file's name does not tell it from others in its import, so its folder names the model. */
+  nameRepeats: boolean;
+}
+
+export type ImportStatus = 'imported' | 'grown' | 'relabelled' | 'unchanged' | 'skipped' | 'failed';
+
+export interface FileReport {
+  path: string;
+  format: string | null;
+  runs: number;
+  results: number;
+  warnings: string[];
+  error: string | null;
+  status: ImportStatus;
+  sourceId: string | null;
+  /** Why the file was skipped, or which stored source already holds it. */
+  note: string | null;
+  /** Records of types that Spoor does not know, by type. They are kept. */
+  unknownRecords: Record<string, number>;
+  mapping: Mapping | null;
+}
+
+export interface ImportReport {
+  files: FileReport[];
+}
+
+export interface SourceSummary {
+  id: string;
+  name: string;
+  format: string;
+  bytes: number;
+  importedAt: string;
+  runs: number;
+  results: number;
+  /** Results of this source that found no run. */
+  unlinked: number;
+  warnings: string[];
+  unknownRecords: Record<string, number>;
+  mapping: Mapping | null;
+  options: ImportOptions;
+  /** The labels that its runs and results ended up with; a few of each. */
+  resolved: { suites: string[]; models: string[]; batches: string[]; modelIsGuess: boolean };
+  sample: boolean;
+}
+
+export interface Removal {
+  runs: number;
+  results: number;
+}

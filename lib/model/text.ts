@@ -1,0 +1,34 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are what it matches
+const ESCAPES = /\u001b(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001b]*(?:\u0007|\u001b\\))/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const SPACE_AND_CONTROLS = /[\s\u0000-\u001f\u007f-\u009f]+/g;
+
+export const stripAnsi = (text: string): string => (text.includes('\u001b') ? text.replace(ESCAPES, '') : text);
+
+/** One plain, well-formed line of at most `limit` characters. */
+export function oneLine(text: string, limit = 200): string {
+  const head = text.trimStart().slice(0, limit * 4);
+  const line = stripAnsi(head).replace(SPACE_AND_CONTROLS, ' ').trim();
+  return (line.length > limit ? `${line.slice(0, limit - 1)}…` : line).toWellFormed();
+}
+
+export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+
+/** The option closest to a mistyped word, by edit distance. */
+export function nearest(word: string, options: readonly string[]): string {
+  const ranked = options.map((option) => ({ option, cost: editDistance(word.toLowerCase(), option.toLowerCase()) }));
+  return ranked.reduce((best, next) => (next.cost < best.cost ? next : best)).option;
+}
+
+function editDistance(a: string, b: string): number {
+  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let row = 1; row <= a.length; row++) {
+    const current = [row];
+    for (let column = 1; column <= b.length; column++) {
+      const swap = (above[column - 1] ?? 0) + (a[row - 1] === b[column - 1] ? 0 : 1);
+      current.push(Math.min(swap, (above[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1));
+    }
+    above = current;
+  }
+  return above[b.length] ?? 0;
+}

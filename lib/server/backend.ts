@@ -1,0 +1,46 @@
+// What pages and routes may ask of the store. It runs in worker threads, so nothing here loads SQLite.
+import type { FileReport, ImportOptions, ImportReport, Removal } from '../model/source';
+import type { Queries, Removable } from '../store';
+
+export interface Upload {
+  /** A temporary file that holds the request's body. */
+  file: string;
+  name: string;
+  options: ImportOptions;
+  /** Uploads that give the same token are one import. */
+  group?: string;
+  nameRepeats: boolean;
+  isFound: boolean;
+}
+
+export interface Commands {
+  importUpload(upload: Upload): Promise<ImportReport>;
+  relabel(id: string, options: ImportOptions): Promise<FileReport>;
+  reindex(): Promise<ImportReport>;
+  loadSample(): Promise<ImportReport>;
+  remove(what: Removable, options?: { dryRun?: boolean }): Promise<Removal>;
+}
+
+export interface Backend {
+  queries: Queries;
+  commands: Commands;
+}
+
+// Next bundles its own copy of this module, so the server hands the backend over by a global.
+const KEY = Symbol.for('spoor.backend');
+const holder: { [KEY]?: Backend } = globalThis as object;
+
+export function provideBackend(provided: Backend): void {
+  holder[KEY] = provided;
+}
+
+function backend(): Backend {
+  const provided = holder[KEY];
+  if (!provided)
+    throw new Error('Spoor must be started with `npm start`, `npm run dev` or `spoor serve`, which guard its routes.');
+  return provided;
+}
+
+export const queries = (): Queries => backend().queries;
+
+export const commands = (): Commands => backend().commands;

@@ -1,0 +1,38 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
+export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+
+/**
+ * Why a request must be refused, or null. A web page elsewhere can make a browser call this server: the Host check
+ * stops it from rebinding its own name to this address, and the Origin check from posting across sites.
+ */
+export function refusal(headers: IncomingHttpHeaders): string | null {
+  const host = headers.host ?? '';
+  // Any port, so that a tunnel may map it to another.
+  if (!isLoopback(host.replace(/:\d+$/, ''))) return 'Spoor answers only to localhost and 127.0.0.1.';
+  if (headers.origin !== undefined && headers.origin.toLowerCase() !== `http://${host.toLowerCase()}`)
+    return 'Requests from other sites are refused.';
+  const isForeign = headers['sec-fetch-site'] === 'cross-site' || headers['sec-fetch-site'] === 'same-site';
+  return isForeign && headers['sec-fetch-dest'] !== 'document' ? 'Requests from other sites are refused.' : null;
+}
+
+/** No outside request, whatever a transcript holds. Styles stay inline because charts and lists position by them. */
+export function securityHeaders(nonce: string, isDevelopment: boolean): Record<string, string> {
+  const policy = [
+    "default-src 'self'",
+    `script-src 'self' 'nonce-${nonce}'${isDevelopment ? " 'unsafe-eval'" : ''}`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ];
+  return {
+    'content-security-policy': policy.join('; '),
+    'cross-origin-resource-policy': 'same-origin',
+    'referrer-policy': 'same-origin',
+    'x-content-type-options': 'nosniff',
+    'x-dns-prefetch-control': 'off',
+  };
+}

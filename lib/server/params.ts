@@ -1,0 +1,90 @@
+// Query parameters, for pages and API routes alike. They are named as the command line's flags are.
+
+import { INTERVALS, SPLITS } from '../model/analyses';
+import { isOneOf } from '../model/collections';
+import { UserError } from '../model/errors';
+import { RUN_SORTS, type RunOrder } from '../model/sorting';
+import { isTimeZone } from '../stats/calendar';
+import type { Scope } from '../store';
+
+export interface Range {
+  min?: number;
+  max?: number;
+  isWhole?: boolean;
+}
+
+/** For flags too. */
+export function parseNumber(
+  name: string,
+  text: string,
+  { min = 0, max = Infinity, isWhole = false }: Range = {},
+): number {
+  const value = text.trim() === '' ? NaN : Number(text);
+  if (Number.isFinite(value) && value >= min && value <= max && (!isWhole || Number.isSafeInteger(value))) return value;
+  const bounds = max === Infinity ? `of ${min} or more` : `from ${min} to ${max}`;
+  throw new UserError(`${name} must be a ${isWhole ? 'whole ' : ''}number ${bounds}, not "${text}".`);
+}
+
+export class Params {
+  constructor(private readonly search: URLSearchParams) {}
+
+  /** `max-cost-usd` may also be written `maxCostUsd`. */
+  text(name: string): string | undefined {
+    return (
+      this.search.get(name) ??
+      this.search.get(name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())) ??
+      undefined
+    );
+  }
+
+  all(name: string): string[] {
+    return this.search.getAll(name);
+  }
+
+  flag(name: string): boolean {
+    return ['', '1', 'true'].includes(this.text(name) ?? 'absent');
+  }
+
+  number(name: string, range?: Range): number | undefined {
+    const text = this.text(name);
+    return text ? parseNumber(name, text, range) : undefined;
+  }
+
+  choice<T extends string>(name: string, options: readonly T[]): T | undefined {
+    const text = this.text(name);
+    if (!text) return undefined;
+    if (!isOneOf(options, text)) throw new UserError(`${name} must be one of ${options.join(', ')}, not "${text}".`);
+    return text;
+  }
+
+  scope(): Scope {
+    const timeZone = this.text('tz');
+    if (timeZone && !isTimeZone(timeZone))
+      throw new UserError(`"${timeZone}" is not a time zone, such as Europe/Paris.`);
+    return { filter: this.text('filter') ?? '', timeZone: timeZone || undefined };
+  }
+
+  order(): RunOrder {
+    return { sort: this.choice('sort', RUN_SORTS), order: this.choice('order', ['asc', 'desc']) };
+  }
+
+  cursors() {
+    return { after: this.text('after'), before: this.text('before') };
+  }
+
+  paging() {
+    return { limit: this.number('limit', { isWhole: true }), offset: this.number('offset', { isWhole: true }) };
+  }
+
+  usage() {
+    return { split: this.choice('split', SPLITS), interval: this.choice('interval', INTERVALS) };
+  }
+
+  limits() {
+    return {
+      maxLatencyMs: this.number('max-latency-ms'),
+      maxCostUsd: this.number('max-cost-usd'),
+      minPassRate: this.number('min-pass-rate', { max: 1 }),
+    };
+  }
+}

@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type createNext from 'next';
+import { codeOf, messageOf, UserError } from '../model/errors';
+import { packageRoot } from '../root';
+import { provideBackend } from './backend';
+import { refusal, securityHeaders } from './guard';
+import { Pool } from './threads';
+
+export interface ServerOptions {
+  database: string;
+  host: string;
+  /** Tried in turn until one is free. */
+  ports: number[];
+  isDevelopment: boolean;
+}
+
+export interface WorkerSetup {
+  database: string;
+  role: 'queries' | 'commands';
+}
+
+const READERS = 3;
+
+export async function startServer({
+  database,
+  host,
+  ports,
+  isDevelopment,
+}: ServerOptions): Promise<{ url: string; close(): Promise<void> }> {
+  const root = packageRoot();
+  if (!isDevelopment && !existsSync(join(root, '.next', 'BUILD_ID')))
+    throw new UserError('The web app is not built. Run `npm run build`.');
+  const pool = (role: WorkerSetup['role'], size: number) =>
+    new Pool(join(root, 'dist', 'worker.js'), { database, role } satisfies WorkerSetup, size);
+  // SQLite has one writer, so commands queue for one worker.
+  const [readers, writer] = [pool('queries', READERS), pool('commands', 1)];
+  provideBackend({ queries: readers.proxy(), commands: writer.proxy() });
+
+  // A large upload may take longer than Node's default limit.
+  const server = createServer({ requestTimeout: 0 });
+  const port = await listen(server, host, ports);
+  Object.assign(process.env, { NODE_ENV: isDevelopment ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  const next: typeof createNext = createRequire(join(root, 'package.json'))('next');
+  const app = next({ dir: root, dev: isDevelopment, hostname: host, port });
+  const ready = app.prepare();
+  const handle: RequestListener = async (request, response) => {
+    const headers = securityHeaders(randomBytes(16).toString('base64'), isDevelopment);
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    const refused = refusal(request.headers);
+    if (refused)
+      return void response
+        .writeHead(403, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ error: refused }));
+    // Next finds the nonce for its own scripts here.
+    request.headers['content-security-policy'] = headers['content-security-policy'];
+    await ready;
+    await app.getRequestHandler()(request, response);
+  };
+  server.on('request', handle);
+  await ready;
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${port}`,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await Promise.all([readers.close(), writer.close()]);
+    },
+  };
+}
+
+async function listen(server: Server, host: string, ports: number[]): Promise<number> {
+  for (const port of ports) {
+    try {
+      await new Promise<void>((resolve, reject) => server.once('error', reject).listen(port, host, resolve));
+      const address = server.address();
+      return typeof address === 'object' && address ? address.port : port;
+    } catch (error) {
+      server.removeAllListeners('listening');
+      if (codeOf(error) !== 'EADDRINUSE') throw new UserError(`Cannot listen on ${host}:${port}: ${messageOf(error)}`);
+    }
+  }
+  throw new UserError(`Port ${ports[0]} is in use. Choose another with --port.`);
+}

@@ -1,0 +1,103 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import Database from 'better-sqlite3';
+import { getTableColumns, sql } from 'drizzle-orm';
+import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
+import type { SQLiteInsertValue, SQLiteTable } from 'drizzle-orm/sqlite-core';
+import { getOrAdd } from '../model/collections';
+import { messageOf, UserError } from '../model/errors';
+import { packageRoot } from '../root';
+
+export type Db = BetterSQLite3Database & { $client: Database.Database };
+
+/** "Spor", in the file's header, so that another program's database is never migrated. */
+const APPLICATION_ID = 0x53706f72;
+const WRITE_LOCK_WAIT_MS = 120_000;
+const MOST_STATEMENTS = 500;
+
+export function openDb(path: string): Db {
+  let client: Database.Database | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    client = new Database(path, { timeout: WRITE_LOCK_WAIT_MS });
+    migrate(client);
+  } catch (error) {
+    client?.close();
+    throw new UserError(`${path}: cannot open the database: ${messageOf(error)}`);
+  }
+  client.pragma('synchronous = NORMAL');
+  client.pragma('foreign_keys = ON');
+  client.pragma('cache_size = -32000');
+  client.pragma('journal_size_limit = 67108864');
+  reuseStatements(client);
+  return drizzle(client);
+}
+
+/** The format's version is the number of migrations applied. */
+function migrate(client: Database.Database): void {
+  const migrations = readMigrationFiles({ migrationsFolder: join(packageRoot(), 'drizzle') });
+  const check = client.transaction((): number => {
+    const version = Number(client.pragma('user_version', { simple: true }));
+    const isBlank = client.prepare('select 1 from sqlite_schema').get() === undefined;
+    if (!isBlank && client.pragma('application_id', { simple: true }) !== APPLICATION_ID)
+      throw new Error("it is not Spoor's");
+    if (version > migrations.length) throw new Error('a newer Spoor wrote it; upgrade Spoor to open it');
+    return version;
+  });
+  if (check() === migrations.length) return;
+  client.pragma('journal_mode = WAL');
+  // Checked again under the write lock, in case another process got there first.
+  client
+    .transaction(() => {
+      for (const statement of migrations.slice(check()).flatMap((migration) => migration.sql)) client.exec(statement);
+      client.pragma(`application_id = ${APPLICATION_ID}`);
+      client.pragma(`user_version = ${migrations.length}`);
+    })
+    .immediate();
+}
+
+/** Drizzle compiles every query afresh, which would take most of an import's time. */
+function reuseStatements(client: Database.Database): void {
+  const statements = new Map<string, Database.Statement>();
+  const prepare = client.prepare.bind(client);
+  const cached = (text: string) => {
+    if (statements.size > MOST_STATEMENTS) statements.clear();
+    return getOrAdd(statements, text, () => prepare(text));
+  };
+  client.prepare = cached as typeof client.prepare;
+}
+
+/** Takes the write lock at the start, so that it waits for another writer and does not fail half-way. */
+export const write = <T>(db: Db, work: () => T): T => db.$client.transaction(work).immediate();
+
+/** Several queries on one snapshot. */
+export const read = <T>(db: Db, work: () => T): T => db.$client.transaction(work).deferred();
+
+const prepared = new WeakMap<Db, Map<unknown, unknown>>();
+
+/** Builds a query once for each connection. Drizzle's builder costs ten times what running the query does. */
+export function once<T>(build: (db: Db) => T): (db: Db) => T {
+  return (db) => {
+    const own = prepared.get(db) ?? new Map<unknown, unknown>();
+    prepared.set(db, own);
+    return getOrAdd(own, build, () => build(db)) as T;
+  };
+}
+
+type Whole<T extends SQLiteTable> = Omit<T['$inferSelect'], 'id'> & { id?: number | null };
+
+/** A quick insert of a whole row, which returns its id. With `replace`, a row of the same id is overwritten. */
+export function inserter<T extends SQLiteTable>(table: T, { replace = false } = {}): (db: Db, row: Whole<T>) => number {
+  const columns = Object.entries(getTableColumns(table));
+  const values = Object.fromEntries(columns.map(([key]) => [key, sql.placeholder(key)])) as SQLiteInsertValue<T>;
+  const statement = once((db) => {
+    const insert = db.insert(table).values(values);
+    const set = Object.fromEntries(columns.map(([key, { name }]) => [key, sql.raw(`excluded."${name}"`)]));
+    return (replace ? insert.onConflictDoUpdate({ target: sql`id`, set: set as never }) : insert).prepare();
+  });
+  return (db, row) => {
+    const { lastInsertRowid } = statement(db).run({ id: null, ...row });
+    return row.id ?? Number(lastInsertRowid);
+  };
+}

@@ -1,0 +1,58 @@
+// Loading a run from its parts, for writing its rows and for showing it alike.
+import { and, eq, sql } from 'drizzle-orm';
+import { mainModel } from '../assemble/account';
+import { type MergedRun, mergeParts } from '../assemble/merge';
+import { type Labels, overlayLabels } from '../model/labels';
+import type { RunPart } from '../model/run';
+import { unpack } from './codec';
+import { type Db, once } from './db';
+import { parts, type SourceRow, sources } from './schema';
+
+export interface StoredPart extends RunPart {
+  ordinal: number;
+  source: Pick<SourceRow, 'id' | 'uid' | 'contentId' | 'name' | 'path' | 'options' | 'fallbacks' | 'importedAt'>;
+}
+
+export type StoredRun = MergedRun<StoredPart>;
+
+const readyParts = once((db) => {
+  const { id, uid, contentId, name, path, options, fallbacks, importedAt } = sources;
+  return db
+    .select({
+      ordinal: parts.ordinal,
+      outline: parts.outline,
+      source: { id, uid, contentId, name, path, options, fallbacks, importedAt },
+    })
+    .from(parts)
+    .crossJoin(sources)
+    .where(and(eq(parts.runUid, sql.placeholder('uid')), eq(sources.id, parts.sourceId), eq(sources.state, 'ready')))
+    .orderBy(sources.hash, parts.ordinal)
+    .prepare();
+});
+
+/** Null if no source holds the run, or only files that label it. */
+export function loadRun(db: Db, uid: string): StoredRun | null {
+  const stored = readyParts(db)
+    .all({ uid })
+    .map(({ outline, ...place }) => ({ ...unpack<RunPart>(outline), ...place }));
+  return stored.some((part) => part.ending !== null || part.steps.length > 0) ? mergeParts(stored) : null;
+}
+
+/** Flags come first, then the files; among files, the one with most authority. The model that ran counts as stated. */
+export function statedLabels(run: StoredRun): Labels {
+  const layers = [...run.parts.map(({ source }) => source.options.labels), ...run.parts.map(({ labels }) => labels)];
+  return layers.reduceRight(overlayLabels, { model: mainModel(run) ?? undefined });
+}
+
+/** The run's model calls that an earlier run holds too. */
+export function repeatedCalls(db: Db, runId: number): Set<string> {
+  const order = (run: string) =>
+    sql.raw(`(coalesce(${run}.started_at, 9e15), coalesce(${run}.ended_at, 9e15), ${run}.uid)`);
+  const rows = db.all<{ call: string }>(sql`
+    select mine.call from call_claims mine
+    cross join call_claims other on other.call = mine.call and other.run_id <> mine.run_id
+    cross join runs theirs on theirs.id = other.run_id
+    cross join runs own on own.id = mine.run_id
+    where mine.run_id = ${runId} and ${order('theirs')} < ${order('own')}`);
+  return new Set(rows.map(({ call }) => call));
+}

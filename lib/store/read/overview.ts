@@ -1,0 +1,53 @@
+import { sql } from 'drizzle-orm';
+import { narrow } from '../../filter/edit';
+import type { BatchChange, BatchTally, Overview } from '../../model/analyses';
+import { groupBy } from '../../model/collections';
+import type { Db } from '../db';
+import { batchesNewestFirst, type Scope, type Selection, selection } from '../selection';
+import { listResults } from './bench';
+import { listRuns } from './runs';
+import { stats } from './stats';
+
+const SHOWN = 6;
+
+export function overview(db: Db, scope: Scope = {}): Overview {
+  const chosen = selection(db, scope);
+  const within = (terms: string) => ({ ...scope, filter: narrow(scope.filter ?? '', terms), limit: SHOWN });
+  return {
+    stats: stats(db, scope),
+    causes: db.all(sql`
+      select case when ending in ('completed', 'unknown', 'running') then 'graded_' || verdict else ending end as cause,
+        count(*) as runs, sum(cost) / 1e9 as costUsd
+      from runs where status = 'failed' and ${chosen.runs} group by 1 order by 2 desc, 1`),
+    changes: batchChanges(db, chosen),
+    recentFailures: listRuns(db, within('status:failed')).runs,
+    failedResults: listResults(db, within('status:failed -has:run')).results,
+    denials: db.all(sql`
+      select tool, sum(denied) as calls, count(*) as runs from run_tools
+      where denied > 0 and run_id in (select id from runs where denied_calls > 0 and ${chosen.runs})
+      group by tool order by 2 desc, 1 limit ${SHOWN}`),
+  };
+}
+
+/** Each suite's two latest batches, over the arms that ran in both: another mix of models would not be a change. */
+function batchChanges(db: Db, chosen: Selection): BatchChange[] {
+  const order = batchesNewestFirst(db, sql`1`, sql`1`);
+  const rows = db.all<BatchTally & { suite: string; arm: string }>(sql`
+    select suite, json_array(model, variant) as arm, batch, sum(verdict = 'passed') as passed, count(*) as graded
+    from results where verdict in ('passed', 'failed', 'errored') and ${chosen.results} group by suite, model, variant, batch`);
+  return [...groupBy(rows, ({ suite }) => suite)].flatMap(([suite, own]) => {
+    const byBatch = groupBy(own, ({ batch }) => batch);
+    const [latest, previous] = order.filter((batch) => byBatch.has(batch));
+    if (latest === undefined || previous === undefined) return [];
+    const tally = (batch: string, other: string): BatchTally =>
+      (byBatch.get(batch) ?? [])
+        .filter(({ arm }) => byBatch.get(other)?.some((row) => row.arm === arm))
+        .reduce((sum, row) => ({ batch, passed: sum.passed + row.passed, graded: sum.graded + row.graded }), {
+          batch,
+          passed: 0,
+          graded: 0,
+        });
+    const change = { suite, latest: tally(latest, previous), previous: tally(previous, latest) };
+    return change.latest.graded > 0 ? [change] : [];
+  });
+}

@@ -1,0 +1,159 @@
+import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { UserError } from '../../model/errors';
+import type { Neighbours, RunPage, RunSummary } from '../../model/reports';
+import type { RunOrder, RunSort } from '../../model/sorting';
+import { toIso, tokensOfRow, toUsd } from '../codec';
+import type { Db } from '../db';
+import { type RunRow, runs } from '../schema';
+import { type Scope, selection } from '../selection';
+import { snippetsFor } from './snippets';
+
+export interface RunQuery extends Scope, RunOrder {
+  limit?: number;
+  /** Cursors from an earlier page. */
+  after?: string;
+  before?: string;
+}
+
+type Key = [value: string | number, id: number];
+
+const NUMBERS: Partial<Record<RunSort, string>> = {
+  score: 'score',
+  calls: 'tool_calls',
+  errors: 'tool_errors',
+  tokens: 'total_tokens',
+  cost: 'cost',
+  duration: 'duration_ms',
+};
+
+/** Keyset paging: a page starts from a row's key, so a deep page costs what the first does. */
+function ordering({ sort = 'time', order = 'desc' }: RunOrder) {
+  const isDescending = order === 'desc';
+  const number = NUMBERS[sort];
+  const unknown = number ? (isDescending ? '-9e15' : '9e15') : isDescending ? "''" : 'char(1114111)';
+  const value = sql.raw(
+    sort === 'time'
+      ? 'runs.sort_at'
+      : `coalesce(runs."${number ?? sort}", ${unknown})${number ? '' : ' collate nocase'}`,
+  );
+  const towards = (isForward: boolean) => {
+    const [direction, beyond] = isForward === isDescending ? [sql`desc`, sql`<`] : [sql`asc`, sql`>`];
+    return {
+      by: sql`${value} ${direction}, runs.id ${direction}`,
+      from: ([at, id]: Key) => sql`(${value}, runs.id) ${beyond} (${at}, ${id})`,
+    };
+  };
+  return { value, forward: towards(true), backward: towards(false) };
+}
+
+const toCursor = (key: Key): string => Buffer.from(JSON.stringify(key)).toString('base64url');
+
+function fromCursor(cursor: string): Key {
+  try {
+    const [value, id]: unknown[] = JSON.parse(Buffer.from(cursor, 'base64url').toString());
+    if ((typeof value === 'string' || typeof value === 'number') && typeof id === 'number') return [value, id];
+  } catch {
+    // Reported below, as any other cursor that is not one of ours.
+  }
+  throw new UserError('That page link is damaged. Start again from the first page.');
+}
+
+const countRuns = (db: Db, where: SQL): number =>
+  db.get<{ count: number }>(sql`select count(*) as count from runs where ${where}`).count;
+
+export function listRuns(db: Db, query: RunQuery = {}): RunPage {
+  const chosen = selection(db, query);
+  const { value, forward, backward } = ordering(query);
+  const cursor = query.before ?? query.after;
+  const way = query.before ? backward : forward;
+  const rows = db
+    .select({ ...getTableColumns(runs), key: sql<string | number>`${value}` })
+    .from(runs)
+    .where(cursor ? sql`${chosen.runs} and ${way.from(fromCursor(cursor))}` : chosen.runs)
+    .orderBy(way.by)
+    .limit(query.limit ?? 50)
+    .all();
+  if (query.before) rows.reverse();
+  const [first, last] = [rows[0], rows.at(-1)];
+  const total = countRuns(db, chosen.runs);
+  const offset = cursor && first ? countRuns(db, sql`${chosen.runs} and ${backward.from([first.key, first.id])}`) : 0;
+  const snippets = snippetsFor(db, rows, chosen.terms);
+  return {
+    total,
+    runs: rows.map((row) => ({ ...summaryOf(row), ...(snippets.has(row.uid) && { snippet: snippets.get(row.uid) }) })),
+    offset,
+    next: last && offset + rows.length < total ? toCursor([last.key, last.id]) : null,
+    previous: first && offset > 0 ? toCursor([first.key, first.id]) : null,
+  };
+}
+
+/** Where a run stands in a filtered, sorted list. */
+export function runNeighbours(db: Db, uid: string, query: Scope & RunOrder): Neighbours {
+  const chosen = selection(db, query);
+  const { value, forward, backward } = ordering(query);
+  const total = countRuns(db, chosen.runs);
+  const own = db.get<{ value: Key[0]; id: number } | undefined>(
+    sql`select ${value} as value, id from runs where uid = ${uid} and ${chosen.runs}`,
+  );
+  if (!own) return { position: null, total, previous: null, next: null };
+  const beyond = (way: typeof forward) => sql`${chosen.runs} and ${way.from([own.value, own.id])}`;
+  const nearest = (way: typeof forward) =>
+    db.get<{ uid: string } | undefined>(sql`select uid from runs where ${beyond(way)} order by ${way.by} limit 1`)
+      ?.uid ?? null;
+  return { position: countRuns(db, beyond(backward)) + 1, total, previous: nearest(backward), next: nearest(forward) };
+}
+
+/** By Spoor's id, or by the file's where only one run has it. */
+export function findRun(db: Db, id: string): RunRow | undefined {
+  const byUid = db.select().from(runs).where(eq(runs.uid, id)).get();
+  const [only, another] = byUid ? [byUid] : db.select().from(runs).where(eq(runs.externalId, id)).limit(2).all();
+  return another ? undefined : only;
+}
+
+export function summaryOf(row: RunRow): RunSummary {
+  const {
+    externalId,
+    title,
+    status,
+    verdict,
+    ending,
+    reason,
+    score,
+    model,
+    suite,
+    variant,
+    batch,
+    trial,
+    project,
+    tags,
+  } = row;
+  const { durationMs, steps, modelCalls, toolCalls, toolErrors, deniedCalls, strip, tokensArePartial, costIsPartial } =
+    row;
+  return {
+    id: row.uid,
+    ...{
+      externalId,
+      title,
+      status,
+      verdict,
+      ending,
+      reason,
+      score,
+      model,
+      suite,
+      case: row.case,
+      variant,
+      batch,
+      trial,
+      project,
+      tags,
+    },
+    startedAt: toIso(row.startedAt),
+    ...{ durationMs, steps, modelCalls, toolCalls, toolErrors, deniedCalls, strip },
+    tokens: tokensOfRow(row),
+    tokensArePartial,
+    costUsd: toUsd(row.cost),
+    costIsEstimate: row.cost !== row.reportedCost,
+    costIsPartial,
+  };
+}

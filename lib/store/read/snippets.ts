@@ -1,0 +1,42 @@
+import { sql } from 'drizzle-orm';
+import type { Filter } from '../../filter/parse';
+import { findPhrase, type Phrase, phraseOf, searchableText } from '../../filter/search';
+import type { Snippet } from '../../model/reports';
+import { loadAttempt } from '../attempts';
+import type { Db } from '../db';
+import type { RunRow } from '../schema';
+import { matchingBlocks } from '../selection';
+import { bodiesOfBlock } from './bodies';
+
+/** For each run, where the filter's first search term stands. The index holds no text, so snippets are cut here. */
+export function snippetsFor(db: Db, rows: RunRow[], terms: Filter): Map<string, Snippet> {
+  const snippets = new Map<string, Snippet>();
+  const term = terms.find(({ kind, negated }) => kind === 'text' && !negated);
+  if (term?.kind !== 'text' || rows.length === 0) return snippets;
+  const phrase = phraseOf(term.text);
+  const firstBlocks = db.all<{ uid: string; block: number }>(sql`
+    select run_uid as uid, min(block) as block from (${matchingBlocks(term.text)})
+    where run_uid in (select value from json_each(${JSON.stringify(rows.map(({ uid }) => uid))})) group by run_uid`);
+  const blocks = new Map(firstBlocks.map(({ uid, block }) => [uid, block]));
+  for (const { uid, resultId } of rows) {
+    const block = blocks.get(uid);
+    const snippet = block === undefined ? inGrades(db, resultId, phrase) : inBlock(db, block, phrase);
+    if (snippet) snippets.set(uid, snippet);
+  }
+  return snippets;
+}
+
+function inBlock(db: Db, block: number, phrase: Phrase): Snippet | null {
+  for (const [step, body] of bodiesOfBlock(db, block)) {
+    const found = findPhrase(searchableText(body), phrase);
+    if (found) return { ...found, step };
+  }
+  return null;
+}
+
+function inGrades(db: Db, resultId: number | null, phrase: Phrase): Snippet | null {
+  const grades = resultId === null ? [] : (loadAttempt(db, resultId)?.grades ?? []);
+  const texts = grades.flatMap(({ reason, error, answer, stated }) => [reason, error, answer, stated.case]);
+  const found = texts.map((text) => findPhrase(text ?? '', phrase)).find(Boolean);
+  return found ? { ...found, step: null } : null;
+}

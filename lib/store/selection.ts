@@ -1,0 +1,217 @@
+// A filter as SQL, over the `runs` table and over the `results` table.
+import { type SQL, sql } from 'drizzle-orm';
+import type { NameField, NumberField } from '../filter/fields';
+import { type Filter, parseFilter, type Term } from '../filter/parse';
+import { phraseOf } from '../filter/search';
+import { naturalOrder } from '../model/collections';
+import { systemTimeZone } from '../stats/calendar';
+import { toNanos } from './codec';
+import type { Db } from './db';
+
+/** Which runs and results a query is about. */
+export interface Scope {
+  filter?: string;
+  /** The zone in which the filter's dates are read and days are cut; this machine's if left out. */
+  timeZone?: string;
+}
+
+export interface Selection {
+  terms: Filter;
+  isEverything: boolean;
+  runs: SQL;
+  results: SQL;
+}
+
+type Table = 'runs' | 'results';
+
+export const selection = (db: Db, { filter = '', timeZone }: Scope): Selection =>
+  selectTerms(db, parseFilter(filter, timeZone ?? systemTimeZone()));
+
+export function selectTerms(db: Db, typed: Filter): Selection {
+  const terms = typed.map((term) => withNamedBatches(db, term, typed));
+  return {
+    terms: typed,
+    isEverything: terms.length === 0,
+    runs: where('runs', terms),
+    results: where('results', terms),
+  };
+}
+
+const any = (conditions: SQL[]): SQL => (conditions.length ? sql`(${sql.join(conditions, sql` or `)})` : sql`0`);
+
+function where(table: Table, terms: Filter): SQL {
+  // An unknown value matches no term, so it matches every negated one.
+  const conditions = terms.map((term) =>
+    term.negated ? sql`not coalesce(${condition(table, term)}, 0)` : condition(table, term),
+  );
+  return conditions.length ? sql`(${sql.join(conditions, sql` and `)})` : sql`1`;
+}
+
+function matches(column: SQL, values: string[]): SQL {
+  return any(
+    values.map((value) =>
+      value.includes('*') ? sql`${column} glob ${value.replace(/[[?]/g, '[$&]')}` : sql`${column} = ${value}`,
+    ),
+  );
+}
+
+/** Tool names match in any letter case. */
+const matchesTool = (column: SQL, values: string[]): SQL =>
+  matches(
+    sql`lower(${column})`,
+    values.map((value) => value.toLowerCase()),
+  );
+
+const NUMBER_COLUMNS: Record<NumberField, string> = {
+  cost: 'cost',
+  duration: 'duration_ms',
+  tokens: 'total_tokens',
+  score: 'score',
+  trial: 'trial',
+  calls: 'tool_calls',
+  errors: 'tool_errors',
+};
+
+function condition(table: Table, term: Term): SQL {
+  const column = (name: string) => sql.raw(`${table}."${name}"`);
+  if (term.kind === 'text') return textCondition(table, term.text);
+  if (term.kind === 'name') return nameCondition(table, term.field, term.values);
+  if (term.kind === 'time') {
+    if (term.field === 'before') return sql`${column('started_at')} < ${term.time}`;
+    return sql`${column(table === 'runs' ? 'ended_at' : 'started_at')} >= ${term.time}`;
+  }
+  if (table === 'results' && (term.field === 'calls' || term.field === 'errors'))
+    return throughRun(condition('runs', term));
+  const amounts = term.values.map((value) => (term.field === 'cost' ? toNanos(value) : value));
+  return any(amounts.map((amount) => sql`${column(NUMBER_COLUMNS[term.field])} ${sql.raw(term.comparison)} ${amount}`));
+}
+
+const throughRun = (ofRun: SQL): SQL => sql`results.run_id in (select id from runs where ${ofRun})`;
+const marked = (field: string, values: string[]): SQL =>
+  sql`runs.id in (select run_id from run_marks where field = ${field} and ${matches(sql`value`, values)})`;
+
+function nameCondition(table: Table, field: NameField, values: string[]): SQL {
+  const own = (name: string, among = values) => matches(sql.raw(`${table}."${name}"`), among);
+  switch (field) {
+    case 'model':
+    case 'suite':
+    case 'case':
+    case 'variant':
+    case 'batch':
+    case 'verdict':
+      return own(field);
+    case 'status':
+      return values.includes('errored') ? any([own('status'), own('verdict', ['errored'])]) : own('status');
+  }
+  if (table === 'runs') return runCondition(field, values);
+  const ofRun = throughRun(runCondition(field, values));
+  switch (field) {
+    case 'project':
+      return own('suite');
+    case 'uses':
+      return any([ofRun, sql`(results.run_id is null and ${own('model')})`]);
+    case 'tag':
+      return sql`exists (select 1 from json_each(results.tags) where ${matches(sql`value`, values)})`;
+    case 'source':
+      return any([ofRun, sql`results.id in (${resultsOfSources(values)})`]);
+    case 'id':
+      return any([ofRun, own('uid')]);
+    case 'has':
+      if (values.includes('result')) return sql`1`;
+      return values.includes('unpriced')
+        ? any([ofRun, sql`(results.cost is null and results.total_tokens is not null)`])
+        : ofRun;
+    default:
+      return ofRun;
+  }
+}
+
+const readySources = (values: string[]): SQL =>
+  sql`select id from sources where +state = 'ready' and ${matches(sql`uid`, values)}`;
+const resultsOfSources = (values: string[]): SQL =>
+  sql`select result_id from grades where source_id in (${readySources(values)})`;
+
+const COUNTED_FEATURES: Record<string, SQL> = {
+  error: sql`runs.tool_errors > 0`,
+  denial: sql`runs.denied_calls > 0`,
+  result: sql`runs.result_id is not null`,
+  run: sql`1`,
+};
+
+function runCondition(field: NameField, values: string[]): SQL {
+  const called = (having: SQL) =>
+    sql`runs.id in (select run_id from run_tools where tool in (select tool from tool_totals where ${matchesTool(sql`tool`, values)}) and ${having})`;
+  switch (field) {
+    case 'has':
+      return any(values.map((value) => COUNTED_FEATURES[value] ?? marked('has', [value])));
+    case 'command':
+    case 'tag':
+      return marked(field, values);
+    case 'tool':
+      return called(sql`1`);
+    case 'ran':
+    case 'denied':
+      return called(sql.raw(`${field} > 0`));
+    case 'error':
+      return called(sql`errored > 0`);
+    case 'offered':
+      return sql`runs.toolset_id in (select toolsets.id from toolsets, json_each(tools) where ${matchesTool(sql`value`, values)})`;
+    case 'uses':
+      return sql`runs.id in (select run_id from run_usage where ${matches(sql`model`, values)})`;
+    case 'source':
+      return any([
+        sql`runs.uid in (select run_uid from parts where source_id in (${readySources(values)}))`,
+        sql`runs.id in (select run_id from results where id in (${resultsOfSources(values)}))`,
+      ]);
+    case 'id':
+      return any([matches(sql`runs.uid`, values), matches(sql`runs.external_id`, values)]);
+    default:
+      return matches(sql.raw(`runs."${field}"`), values);
+  }
+}
+
+/** Only letters and digits reach FTS5, inside quotes, so no text is ever taken for its syntax. */
+export function ftsQuery(text: string): string {
+  const { words, isPrefix } = phraseOf(text);
+  return `"${words.join(' ')}"${isPrefix && words.length ? '*' : ''}`;
+}
+
+/** Body blocks that hold the text, with their run's public id. */
+export const matchingBlocks = (text: string): SQL => sql`
+  select blocks.id as block, parts.run_uid from body_index
+  cross join body_blocks blocks on blocks.id = body_index.rowid
+  cross join parts on parts.source_id = blocks.source_id and parts.ordinal = blocks.part
+  where body_index match ${ftsQuery(text)} and blocks.source_id not in (select id from sources where state in ('pending', 'stale'))`;
+
+function textCondition(table: Table, text: string): SQL {
+  const inSteps = sql`runs.uid in (select run_uid from (${matchingBlocks(text)}))`;
+  const graded = sql`
+    select result_id from grade_index cross join grades on grades.id = grade_index.rowid
+    where grade_index match ${ftsQuery(text)} and grades.source_id not in (select id from sources where state in ('pending', 'stale'))`;
+  if (table === 'results') return any([sql`results.id in (${graded})`, throughRun(inSteps)]);
+  return any([inSteps, sql`runs.id in (select run_id from results where id in (${graded}))`]);
+}
+
+const RELATIVE_BATCHES = ['latest', 'previous'];
+
+/** `batch:latest` is the latest batch of the suites that the filter names, else of the whole store. */
+function withNamedBatches(db: Db, term: Term, terms: Filter): Term {
+  if (term.kind !== 'name' || term.field !== 'batch' || !term.values.some((value) => RELATIVE_BATCHES.includes(value)))
+    return term;
+  const suites = terms.filter((other) => other.kind === 'name' && other.field === 'suite');
+  const batches = batchesNewestFirst(db, where('runs', suites), where('results', suites));
+  const resolve = (value: string) =>
+    RELATIVE_BATCHES.includes(value) ? (batches[RELATIVE_BATCHES.indexOf(value)] ?? []) : value;
+  return { ...term, values: term.values.flatMap(resolve) };
+}
+
+/** Batches are ordered by when they began; with no times, by when they were imported, then by name. */
+export function batchesNewestFirst(db: Db, ofRuns: SQL, ofResults: SQL): string[] {
+  const rows = db.all<{ batch: string; began: number }>(sql`
+    select batch, coalesce(min(started), min(imported)) as began from (
+      select batch, min(started_at) as started, min(imported_at) as imported from runs where ${ofRuns} and batch is not null group by batch
+      union all
+      select batch, min(started_at), min(imported_at) from results where ${ofResults} group by batch)
+    group by batch`);
+  return rows.sort((a, b) => b.began - a.began || naturalOrder(b.batch, a.batch)).map(({ batch }) => batch);
+}

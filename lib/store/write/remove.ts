@@ -1,0 +1,81 @@
+import { eq, type SQL, sql } from 'drizzle-orm';
+import { distinct, groupBy } from '../../model/collections';
+import { UserError } from '../../model/errors';
+import type { Removal } from '../../model/source';
+import { type Db, write } from '../db';
+import { sources } from '../schema';
+import { type Scope, selection } from '../selection';
+import { contentsOf, dropParts, retire, sweep } from './commit';
+import { settle } from './settle';
+
+export type Removable = Scope | { source: string } | { sample: true };
+
+class DryRun extends Error {}
+
+/** Removes runs and results and says how many. A dry run does the same work and rolls it back. */
+export function remove(db: Db, what: Removable, { dryRun = false } = {}): Removal {
+  const totals = () =>
+    db.get<Removal>(sql`select (select count(*) from runs) as runs, (select count(*) from results) as results`);
+  let removal: Removal = { runs: 0, results: 0 };
+  try {
+    write(db, () => {
+      const before = totals();
+      if ('source' in what)
+        removeSources(db, sql`uid = ${what.source}`, `There is no source with the id "${what.source}".`);
+      else if ('sample' in what) removeSources(db, sql`sample`);
+      else removeMatches(db, what);
+      const after = totals();
+      removal = { runs: before.runs - after.runs, results: before.results - after.results };
+      if (dryRun) throw new DryRun();
+      db.run(sql`
+        delete from models where not exists (select 1 from runs where model = name)
+          and not exists (select 1 from run_usage where model = name) and name not in (select model from results)`);
+    });
+  } catch (error) {
+    if (!(error instanceof DryRun)) throw error;
+  }
+  if (!dryRun) sweep(db);
+  return removal;
+}
+
+function removeSources(db: Db, where: SQL, ifNone?: string): void {
+  const ids = db
+    .all<{ id: number }>(sql`select id from sources where state = 'ready' and ${where}`)
+    .map(({ id }) => id);
+  if (ifNone && ids.length === 0) throw new UserError(ifNone);
+  retire(db, ids);
+  settle(db, contentsOf(db, ids));
+}
+
+/** A source goes with the last thing that it holds. Until then it notes what was deleted, so a reindex leaves that out. */
+function removeMatches(db: Db, scope: Scope): void {
+  const chosen = selection(db, scope);
+  if (chosen.isEverything)
+    throw new UserError('An empty filter would delete everything. To do that, delete the database file.');
+  const parts = db.all<{ sourceId: number; uid: string }>(sql`
+    select distinct source_id as sourceId, run_uid as uid from parts
+    where run_uid in (select uid from runs where ${chosen.runs}) and source_id in (select id from sources where state = 'ready')`);
+  const grades = db.all<{ id: number; sourceId: number; row: number; series: string }>(sql`
+    select id, source_id as sourceId, row, series from grades
+    where result_id in (select id from results where ${chosen.results} or run_id in (select id from runs where ${chosen.runs}))
+      and source_id in (select id from sources where state = 'ready')`);
+  for (const { sourceId, uid } of parts) dropParts(db, sourceId, uid);
+  for (const { id } of grades) db.run(sql`delete from grades where id = ${id}`);
+
+  const [partsOf, gradesOf] = [groupBy(parts, ({ sourceId }) => sourceId), groupBy(grades, ({ sourceId }) => sourceId)];
+  for (const id of distinct([...partsOf.keys(), ...gradesOf.keys()])) {
+    const holdsMore = db.get(
+      sql`select 1 from parts where source_id = ${id} union all select 1 from grades where source_id = ${id} limit 1`,
+    );
+    const before = db.select({ omitted: sources.omitted }).from(sources).where(eq(sources.id, id)).get()?.omitted;
+    const omitted = {
+      runs: [...(before?.runs ?? []), ...(partsOf.get(id) ?? []).map(({ uid }) => uid)],
+      rows: [...(before?.rows ?? []), ...(gradesOf.get(id) ?? []).map(({ row }) => row)],
+    };
+    db.update(sources)
+      .set({ omitted, state: holdsMore ? 'ready' : 'stale' })
+      .where(eq(sources.id, id))
+      .run();
+  }
+  settle(db, { runs: parts.map(({ uid }) => uid), series: grades.map(({ series }) => series) });
+}

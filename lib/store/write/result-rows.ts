@@ -1,0 +1,113 @@
+// Results, derived from the grades of their series and from the run that they are linked to.
+import { eq, sql } from 'drizzle-orm';
+import { groupAttempts } from '../../assemble/attempts';
+import { pathTails } from '../../assemble/linking';
+import { digest } from '../../digest';
+import { statusOf } from '../../model/result';
+import { totalTokens } from '../../model/tokens';
+import type { Pricer } from '../../pricing/pricer';
+import { type Attempt, attemptOf, gradesOfSeries, loadAttempt, sharedLabels } from '../attempts';
+import { tokensOfRow, toNanos } from '../codec';
+import { type Db, inserter, once } from '../db';
+import { type ResultRow, type RunRow, results, runs } from '../schema';
+import { noteModel } from './run-rows';
+
+const saveResult = inserter(results, { replace: true });
+const bySeries = once((db) =>
+  db
+    .select()
+    .from(results)
+    .where(eq(results.series, sql.placeholder('series')))
+    .prepare(),
+);
+const byId = once((db) =>
+  db
+    .select()
+    .from(results)
+    .where(eq(results.id, sql.placeholder('id')))
+    .prepare(),
+);
+const runById = once((db) =>
+  db
+    .select()
+    .from(runs)
+    .where(eq(runs.id, sql.placeholder('id')))
+    .prepare(),
+);
+const assignGrade = once((db) => db.$client.prepare('update grades set result_id = ? where id = ?'));
+
+export type ResultKeys = Pick<ResultRow, 'id' | 'case' | 'runId' | 'sessionId' | 'trajectory'>;
+
+/** Sorts a series' grades into results again. They keep their links until linking has had its turn. */
+export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: ResultKeys[]; removed: ResultKeys[] } {
+  const before = new Map(
+    bySeries(db)
+      .all({ series })
+      .map((row) => [row.trial, row]),
+  );
+  const kept: ResultKeys[] = [];
+  for (const [trial, own] of groupAttempts(gradesOfSeries(db, series))) {
+    const attempt = attemptOf(own);
+    if (!attempt) continue;
+    const { id = null, runId = null } = before.get(trial) ?? {};
+    const row = { ...resultRow(attempt, null, pricer), uid: digest([series, trial]), series, trial, runId };
+    const resultId = saveResult(db, { ...row, id });
+    for (const grade of own) assignGrade(db).run(resultId, grade.id);
+    kept.push({ id: resultId, case: row.case, runId, sessionId: row.sessionId, trajectory: row.trajectory });
+    before.delete(trial);
+  }
+  const removed = [...before.values()];
+  for (const { id } of removed) db.run(sql`delete from results where id = ${id}`);
+  return { kept, removed };
+}
+
+/** Fills in from its run what a result does not say itself. */
+export function refreshResult(db: Db, id: number, pricer: Pricer): void {
+  const row = byId(db).get({ id });
+  const attempt = loadAttempt(db, id);
+  if (!row || !attempt) return;
+  const run = row.runId === null ? undefined : runById(db).get({ id: row.runId });
+  saveResult(db, { ...row, ...resultRow(attempt, run ?? null, pricer) });
+}
+
+export function noteResultModels(db: Db, ids: number[]): void {
+  const rows = db.all<{ model: string }>(sql`
+    select model from results where id in (select value from json_each(${JSON.stringify(ids)})) group by model order by min(id)`);
+  for (const { model } of rows) noteModel(db, model);
+}
+
+function resultRow(attempt: Attempt, run: RunRow | null, pricer: Pricer) {
+  const [grade] = attempt.grades;
+  const labels = sharedLabels(attempt, run?.stated);
+  const startedAt = run?.startedAt ?? attempt.startedAt;
+  const tokens = run && run.totalTokens !== null ? tokensOfRow(run) : attempt.tokens;
+  // A recorded zero beside tokens means "no price", not "free".
+  const reported = attempt.costUsd === 0 && totalTokens(tokens) ? null : toNanos(attempt.costUsd);
+  const money =
+    reported !== null
+      ? { cost: reported, reportedCost: reported, costIsPartial: false }
+      : run && run.cost !== null
+        ? { cost: run.cost, reportedCost: run.reportedCost, costIsPartial: run.costIsPartial }
+        : {
+            cost: toNanos(pricer.priceTotal(labels.model, tokens, startedAt)),
+            reportedCost: null,
+            costIsPartial: tokens.input === null || tokens.output === null,
+          };
+  return {
+    ...labels,
+    ...money,
+    ...tokens,
+    totalTokens: totalTokens(tokens),
+    gradeId: grade.id,
+    sessionId: attempt.sessionId,
+    trajectory: attempt.trajectory,
+    trajectoryName: attempt.trajectory && (pathTails(attempt.trajectory).at(-1) ?? null),
+    status: statusOf(grade.verdict, run?.ending ?? null),
+    verdict: grade.verdict,
+    grader: grade.grader,
+    score: grade.score,
+    startedAt,
+    importedAt: grade.importedAt,
+    durationMs: attempt.latencyMs ?? run?.durationMs ?? null,
+  };
+}

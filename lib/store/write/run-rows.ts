@@ -1,0 +1,193 @@
+// Everything that queries read about a run, derived from its parts.
+import { sql } from 'drizzle-orm';
+import { type Account, accountFor, type Charge } from '../../assemble/account';
+import { projectOf, reasonOf, stripOf, titleOf } from '../../assemble/describe';
+import type { Feature } from '../../filter/fields';
+import { distinct, groupBy, isPresent } from '../../model/collections';
+import { FINISHED_GRADER, statusOf } from '../../model/result';
+import { elapsed, isToolError, MAIN_THREAD, type Outcome, type ToolStep } from '../../model/step';
+import { sumKnown, sumTokens, TOKEN_KINDS, totalTokens } from '../../model/tokens';
+import type { Pricer } from '../../pricing/pricer';
+import { commandNames } from '../../shell/parse';
+import { QUARTER_MS } from '../../stats/calendar';
+import { loadAttempt, sharedLabels } from '../attempts';
+import { toNanos } from '../codec';
+import { type Db, inserter } from '../db';
+import { repeatedCalls, type StoredRun, statedLabels } from '../parts';
+import { modelCalls, runMarks, runs, runTools, runUsage, toolCalls } from '../schema';
+
+const saveRun = inserter(runs, { replace: true });
+const insertMark = inserter(runMarks);
+const insertModelCall = inserter(modelCalls);
+const insertToolCall = inserter(toolCalls);
+const insertTools = inserter(runTools);
+const insertUsage = inserter(runUsage);
+
+/** Marks that filters use. The others belong to linking, which comes before these rows are written. */
+const FILTER_MARKS = ['has', 'command', 'tag'];
+
+export function clearRunRows(db: Db, id: number): void {
+  for (const table of [modelCalls, toolCalls, runTools, runUsage])
+    db.run(sql`delete from ${table} where run_id = ${id}`);
+  db.run(sql`delete from run_marks indexed by run_marks_run where run_id = ${id} and field in ${FILTER_MARKS}`);
+}
+
+export function addMarks(db: Db, runId: number, field: string, values: string[]): void {
+  for (const value of new Set(values.map((one) => one.toWellFormed()))) insertMark(db, { field, value, runId });
+}
+
+export function noteModel(db: Db, name: string | null): void {
+  if (name) db.run(sql`insert or ignore into models (name) values (${name})`);
+}
+
+/** Of several results for one run, a real grade decides, and among those a failure. */
+export function decidingResult(db: Db, runId: number): { id: number; trial: number } | undefined {
+  return db.get(sql`
+    select id, trial from results where run_id = ${runId}
+    order by verdict = 'unscored', grader = ${FINISHED_GRADER}, verdict not in ('failed', 'errored'), uid limit 1`);
+}
+
+export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, run: StoredRun, pricer: Pricer): void {
+  const result = decidingResult(db, id);
+  const attempt = result ? loadAttempt(db, result.id) : null;
+  const grade = attempt?.grades[0] ?? null;
+  const repeated = repeatedCalls(db, id);
+  const account = accountFor(run, { repeated, result: attempt, pricer });
+  const stated = statedLabels(run);
+  const origin = run.parts.map(({ source }) => source).reduce((a, b) => (b.importedAt < a.importedAt ? b : a));
+  const { modelIsGuess: _, ...labels } = attempt
+    ? sharedLabels(attempt, stated)
+    : {
+        suite: stated.suite ?? (stated.case ? origin.fallbacks.suite : null),
+        case: stated.case ?? null,
+        model: stated.model ?? null,
+        modelIsGuess: false,
+        variant: stated.variant ?? null,
+        batch: stated.batch ?? origin.fallbacks.batch,
+        tags: stated.tags ?? [],
+      };
+  const project = labels.suite ?? projectOf(run.cwd);
+  const status = statusOf(grade?.verdict ?? null, run.ending);
+  const calls = run.steps.flatMap((step, index) =>
+    step.kind === 'tool' && !repeated.has(step.call ?? '') ? [{ ...step, number: index + 1 }] : [],
+  );
+  const usage = usageRows(account.charges, attempt?.startedAt ?? null);
+  const tokens = sumTokens(usage);
+  const cost = sumKnown(usage.map((row) => row.cost));
+
+  clearRunRows(db, id);
+  saveRun(db, {
+    id,
+    uid,
+    ...labels,
+    externalId: run.externalId,
+    resultId: result?.id ?? null,
+    status,
+    verdict: grade?.verdict ?? null,
+    ending: run.ending,
+    score: grade?.score ?? null,
+    trial: result?.trial ?? stated.trial ?? null,
+    project,
+    mode: run.permissionMode,
+    toolsetId: run.offeredTools && toolsetOf(db, run.offeredTools),
+    startedAt: run.startedAt,
+    endedAt: run.endedAt,
+    importedAt: origin.importedAt,
+    sortAt: run.startedAt ?? origin.importedAt,
+    durationMs: account.statedDurationMs ?? (elapsed(run) || attempt?.latencyMs) ?? null,
+    steps: run.steps.length,
+    modelCalls: account.calls.length,
+    toolCalls: calls.length,
+    toolErrors: calls.filter(({ outcome }) => isToolError(outcome)).length,
+    deniedCalls: calls.filter(({ outcome }) => outcome === 'denied').length,
+    ...tokens,
+    totalTokens: totalTokens(tokens),
+    tokensArePartial: account.tokensArePartial,
+    cost,
+    reportedCost: sumKnown(usage.map((row) => row.reportedCost)),
+    costIsPartial: account.costIsPartial,
+    stated,
+    strip: stripOf(calls.map(({ outcome }) => outcome)),
+    title: labels.case ?? titleOf(run),
+    reason: status === 'failed' ? reasonOf(run, grade) : null,
+  });
+  for (const row of usage) insertUsage(db, { ...row, runId: id, project: project ?? '', suite: labels.suite ?? '' });
+  for (const model of distinct([labels.model, ...usage.map((row) => row.model)])) noteModel(db, model);
+  for (const [number, call] of account.calls.entries()) {
+    insertModelCall(db, { runId: id, number, model: call.model, durationMs: elapsed(call) });
+  }
+  writeToolRows(db, id, labels.model, calls);
+  addMarks(db, id, 'has', featuresOf(run, account));
+  addMarks(
+    db,
+    id,
+    'command',
+    calls.flatMap(({ commands = [] }) => commands.flatMap(commandNames)),
+  );
+  addMarks(db, id, 'tag', labels.tags);
+}
+
+function writeToolRows(db: Db, runId: number, model: string | null, calls: (ToolStep & { number: number })[]): void {
+  for (const call of calls) {
+    const { number: step, tool, outcome, refusedBy } = call;
+    // A refused call never ran, so its wait says nothing about the tool.
+    insertToolCall(db, {
+      runId,
+      step,
+      tool,
+      outcome,
+      refusedBy,
+      durationMs: outcome === 'denied' ? null : elapsed(call),
+    });
+  }
+  for (const [tool, own] of groupBy(calls, (call) => call.tool)) {
+    const count = (wanted: Outcome) => own.filter(({ outcome }) => outcome === wanted).length;
+    const counts = {
+      ran: count('ok'),
+      errored: count('error'),
+      denied: count('denied'),
+      unanswered: count('unanswered'),
+    };
+    insertTools(db, { runId, tool, model: model ?? '', kind: own[0]?.toolKind ?? 'other', ...counts });
+  }
+}
+
+function featuresOf({ steps }: StoredRun, { charges }: Account): Feature[] {
+  const features: Feature[] = [];
+  for (const step of steps) {
+    if (step.thread !== MAIN_THREAD || (step.kind === 'tool' && step.delegate)) features.push('subagent');
+    if (step.kind === 'event' && (step.event === 'retry' || step.event === 'compaction')) features.push(step.event);
+  }
+  if (charges.some(({ costUsd, tokens }) => costUsd === null && totalTokens(tokens) !== null))
+    features.push('unpriced');
+  return features;
+}
+
+function toolsetOf(db: Db, tools: string[]): number {
+  const key = JSON.stringify(tools);
+  db.run(sql`insert or ignore into toolsets (tools) values (${key})`);
+  return db.get<{ id: number }>(sql`select id from toolsets where tools = ${key}`).id;
+}
+
+/** Adds up charges by quarter hour and model. Rounding is carried along, so the rows sum to the run's exact cost. */
+function usageRows(charges: Charge[], fallbackTime: number | null) {
+  const keyed = charges.map((charge) => {
+    const at = charge.at ?? fallbackTime;
+    const figures = [...TOKEN_KINDS.map((kind) => charge.tokens[kind]), charge.costUsd, charge.isReported ? 0 : null];
+    const known = figures.reduce<number>((bits, figure, bit) => (isPresent(figure) ? bits | (1 << bit) : bits), 0);
+    return {
+      charge,
+      key: { quarter: at === null ? -1 : Math.floor(at / QUARTER_MS), model: charge.model ?? '', known },
+    };
+  });
+  let exact = 0;
+  let rounded = 0;
+  return [...groupBy(keyed, ({ key }) => `${key.quarter} ${key.known} ${key.model}`).values()].flatMap((own) => {
+    const usd = sumKnown(own.map(({ charge }) => charge.costUsd));
+    exact += usd ?? 0;
+    const cost = usd === null ? null : (toNanos(exact) ?? 0) - rounded;
+    rounded += cost ?? 0;
+    const tokens = sumTokens(own.map(({ charge }) => charge.tokens));
+    return own[0] ? [{ ...own[0].key, ...tokens, cost, reportedCost: own[0].charge.isReported ? cost : null }] : [];
+  });
+}

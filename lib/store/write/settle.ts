@@ -1,0 +1,89 @@
+import { sql } from 'drizzle-orm';
+import { distinct, isPresent } from '../../model/collections';
+import { type Db, inserter } from '../db';
+import { loadRun, type StoredRun, statedLabels } from '../parts';
+import { pricerOf } from '../prices';
+import { callClaims } from '../schema';
+import { relink, writeRunKeys } from './links';
+import { noteResultModels, refreshResult, regroupSeries } from './result-rows';
+import { clearRunRows, writeRunRows } from './run-rows';
+
+/** The runs (by public id) and the series of grades whose sources have changed. */
+export interface Touched {
+  runs: string[];
+  series: string[];
+}
+
+/** Runs are merged twice, unless few enough to keep. */
+const MOST_KEPT = 200;
+const insertClaim = inserter(callClaims);
+
+/**
+ * Brings every derived row up to date with the ready sources, inside the caller's transaction. Rows are worked out
+ * afresh from all their sources, never adjusted, which is why totals do not depend on the order of imports.
+ */
+export function settle(db: Db, touched: Touched): void {
+  const pricer = pricerOf(db);
+  const kept = new Map<string, StoredRun>();
+  const dirtyRuns = new Set<number>();
+
+  const runKeys = distinct(touched.runs).flatMap((uid) => {
+    const run = loadRun(db, uid);
+    if (run && kept.size < MOST_KEPT) kept.set(uid, run);
+    return register(db, uid, run, dirtyRuns);
+  });
+
+  const regrouped = distinct(touched.series).map((series) => regroupSeries(db, series, pricer));
+  const [changed, removed] = [regrouped.flatMap((one) => one.kept), regrouped.flatMap((one) => one.removed)];
+  const links = relink(db, changed, removed, runKeys);
+  const linkedRuns = [
+    ...[...changed, ...removed].map(({ runId }) => runId),
+    ...links.flatMap(({ from, to }) => [from, to]),
+  ];
+  for (const id of linkedRuns.filter(isPresent)) dirtyRuns.add(id);
+
+  const dirtyResults = new Set(links.map(({ result }) => result));
+  for (const id of dirtyRuns) {
+    const row = db.get<{ id: number; uid: string } | undefined>(sql`select id, uid from runs where id = ${id}`);
+    const run = row && (kept.get(row.uid) ?? loadRun(db, row.uid));
+    if (row && run) writeRunRows(db, row, run, pricer);
+    else removeRun(db, id);
+    for (const result of db.all<{ id: number }>(sql`select id from results where run_id = ${id}`))
+      dirtyResults.add(result.id);
+  }
+  for (const id of dirtyResults) refreshResult(db, id, pricer);
+  if (changed.length)
+    noteResultModels(
+      db,
+      changed.map(({ id }) => id),
+    );
+}
+
+/** Writes what other rows depend on: the run's times, its claims on model calls, and the keys that results seek. */
+function register(db: Db, uid: string, run: StoredRun | null, dirty: Set<number>): { field: string; value: string }[] {
+  if (run) db.run(sql`insert or ignore into runs (uid, stated, tags) values (${uid}, '{}', '[]')`);
+  const id = db.get<{ id: number } | undefined>(sql`select id from runs where uid = ${uid}`)?.id;
+  if (id === undefined) return [];
+  const markSharers = () => {
+    const sharers = db.all<{ id: number }>(sql`
+      select distinct other.run_id as id from call_claims mine cross join call_claims other on other.call = mine.call
+      where mine.run_id = ${id}`);
+    for (const sharer of sharers) dirty.add(sharer.id);
+  };
+  dirty.add(id);
+  markSharers();
+  db.run(sql`delete from call_claims where run_id = ${id}`);
+  if (!run) return writeRunKeys(db, id, null, {});
+  const stated = statedLabels(run);
+  db.run(
+    sql`update runs set started_at = ${run.startedAt}, ended_at = ${run.endedAt}, stated = ${JSON.stringify(stated)} where id = ${id}`,
+  );
+  for (const call of run.calls) if (call.portable) insertClaim(db, { call: call.id, runId: id });
+  markSharers();
+  return writeRunKeys(db, id, run, stated);
+}
+
+function removeRun(db: Db, id: number): void {
+  clearRunRows(db, id);
+  db.run(sql`delete from runs where id = ${id}`);
+}
