@@ -1,4 +1,4 @@
-import { describeFile, describeImport, describeMapping } from '../lib/display/import';
+import { describeFile, describeImport, describeMapping, isGuessed } from '../lib/display/import';
 import { supportedFormats } from '../lib/ingest/detect';
 import { importPaths, type Progress } from '../lib/ingest/importer';
 import { type ImportFlags, importOptions } from '../lib/ingest/options';
@@ -11,8 +11,9 @@ const WARNINGS_SHOWN = 10;
 export function tellOfFile(file: FileReport): void {
   tell(`${file.error ? 'error: ' : ''}${file.path}: ${describeFile(file)}`);
   if (file.error || file.status === 'skipped' || file.status === 'unchanged') return;
-  const isGuessed = Object.entries(file.mapping?.map ?? {}).some(([field, column]) => field !== column);
-  if (file.mapping && isGuessed) tell(`  columns: ${describeMapping(file.mapping)} (correct with --map field=column)`);
+
+  if (file.mapping && isGuessed(file.mapping))
+    tell(`  columns: ${describeMapping(file.mapping)} (correct with --map field=column)`);
   for (const warning of file.warnings.slice(0, WARNINGS_SHOWN)) tell(`  warning: ${warning}`);
   if (file.warnings.length > WARNINGS_SHOWN) tell('  more warnings are on the Sources page and in --json');
 }

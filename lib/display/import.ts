@@ -36,6 +36,10 @@ export function describeImport(files: FileReport[]): string {
   return `${plural(count('imported', 'grown', 'relabelled'), 'file')} imported${others.join('')}.`;
 }
 
+/** False where every column already has Spoor's own name. */
+export const isGuessed = ({ map }: Mapping): boolean =>
+  Object.entries(map).some(([field, column]) => column && field !== column);
+
 export function describeMapping({ map }: Mapping): string {
   return Object.entries(map)
     .filter(([, column]) => column)

@@ -20,6 +20,9 @@ export function formatUsd(usd: number | null): string {
   return `$${/^0\.0\d$/.test(digits) ? `${digits}0` : digits}`;
 }
 
+/** An axis has round values, and needs no padding with zeros. */
+export const formatUsdTick = (usd: number): string => `$${usd >= 1000 ? formatTokens(usd) : short.format(usd)}`;
+
 /** `~` marks an estimate and `≥` a total with unknown parts. */
 export function formatCost(usd: number | null, marks: { isEstimate?: boolean; isPartial?: boolean }): string {
   if (usd === null) return UNKNOWN;

@@ -3,7 +3,7 @@ import type { Spend } from '../model/reports';
 import type { Ending } from '../model/run';
 import type { Refuser } from '../model/step';
 import type { TokenKind } from '../model/tokens';
-import { formatCost } from './numbers';
+import { formatCost, formatUsd } from './numbers';
 
 export const ENDING_WORDS: Record<Ending, string> = {
   completed: 'completed',
@@ -61,7 +61,20 @@ export const shortModel = (model: string): string => model.replace(/^claude-(?=.
 export const armName = ({ model, variant }: { model: string; variant: string | null }): string =>
   variant ? `${model} · ${variant}` : model;
 
-export function formatSpend(spend: Spend & { partialCost?: number }): string {
-  const isPartial = spend.unpricedModels.length > 0 || Boolean(spend.partialCost);
-  return formatCost(spend.costUsd, { isEstimate: Boolean(spend.estimatedCostUsd), isPartial });
+type Money = Pick<Spend, 'costUsd' | 'estimatedCostUsd'> & { unpricedModels?: string[]; partialCost?: number };
+
+const isPartial = (spend: Money): boolean => Boolean(spend.unpricedModels?.length || spend.partialCost);
+
+export const formatSpend = (spend: Money): string =>
+  formatCost(spend.costUsd, { isEstimate: Boolean(spend.estimatedCostUsd), isPartial: isPartial(spend) });
+
+export function describeCostOrigin(spend: Money): string {
+  const { costUsd, estimatedCostUsd } = spend;
+  if (costUsd === null) return 'unknown';
+  const origin = !estimatedCostUsd
+    ? 'as reported'
+    : estimatedCostUsd === costUsd
+      ? 'estimated'
+      : `${formatUsd(estimatedCostUsd)} estimated`;
+  return isPartial(spend) ? `${origin}; some unknown` : origin;
 }

@@ -1,5 +1,5 @@
 import { ALL_FIELDS, isFieldOf, NAME_FIELDS, NUMBER_FIELDS } from './fields';
-import { quote, tokenize } from './tokens';
+import { quote, type Token, tokenize } from './tokens';
 
 export interface Completion {
   label: string;
@@ -9,15 +9,26 @@ export interface Completion {
   caret: number;
 }
 
-/** The field whose value is being typed, if its values come from the store. */
-export function fieldAt(filter: string, caret: number): string | null {
-  const field = tokenize(filter).find(({ start, end }) => start < caret && caret <= end)?.field;
-  return field && isFieldOf(NAME_FIELDS, field) && !ALL_FIELDS[field]?.values ? field : null;
+const tokenAt = (filter: string, caret: number) =>
+  tokenize(filter).find(({ start, end }) => start < caret && caret <= end);
+
+/** The values of a term that are finished, and the one being typed. */
+function progressOf(filter: string, { values, end }: Token): { chosen: string[]; typed: string } {
+  return filter[end - 1] === ','
+    ? { chosen: values, typed: '' }
+    : { chosen: values.slice(0, -1), typed: (values.at(-1) ?? '').toLowerCase() };
+}
+
+/** The value being typed, if its field's values come from the store. */
+export function valueAt(filter: string, caret: number): { field: string; typed: string } | null {
+  const token = tokenAt(filter, caret);
+  if (!token?.field || !isFieldOf(NAME_FIELDS, token.field) || ALL_FIELDS[token.field]?.values) return null;
+  return { field: token.field, typed: progressOf(filter, token).typed };
 }
 
 /** What could stand at the caret: a field, or one of its values. `stored` are the store's values for that field. */
 export function complete(filter: string, caret: number, stored: string[]): Completion[] {
-  const token = tokenize(filter).find(({ start, end }) => start < caret && caret <= end);
+  const token = tokenAt(filter, caret);
   const before = filter.slice(0, token?.start ?? caret) + (token?.negated ? '-' : '');
   const after = filter.slice(token?.end ?? caret);
   const offer = (label: string, text: string, help?: string): Completion => ({
@@ -37,9 +48,7 @@ export function complete(filter: string, caret: number, stored: string[]): Compl
   }
   const { field } = token;
   if (!isFieldOf(NAME_FIELDS, field)) return [];
-  const isFresh = filter[token.end - 1] === ',' || token.values.length === 0;
-  const chosen = isFresh ? token.values : token.values.slice(0, -1);
-  const typed = isFresh ? '' : (token.values.at(-1) ?? '').toLowerCase();
+  const { chosen, typed } = progressOf(filter, token);
   const values = ALL_FIELDS[field]?.values ?? (field === 'batch' ? ['latest', 'previous', ...stored] : stored);
   return values
     .filter((value) => value.toLowerCase().includes(typed) && !chosen.includes(value))

@@ -1,5 +1,6 @@
 import { VERDICTS } from '../model/result';
 import { ENDINGS, STATUSES } from '../model/run';
+import { REFUSERS } from '../model/step';
 
 export const FEATURES = ['error', 'denial', 'retry', 'compaction', 'subagent', 'result', 'run', 'unpriced'] as const;
 export type Feature = (typeof FEATURES)[number];
@@ -10,6 +11,7 @@ export const NAME_FIELDS = {
   verdict: { help: "the grader's word", values: VERDICTS },
   ending: { help: 'how the run ended', values: ENDINGS },
   has: { help: 'something that happened in the run', values: FEATURES },
+  refused: { help: 'who refused one of its calls', values: REFUSERS },
   model: { help: 'the model under test' },
   uses: { help: "any model that it spent tokens on, a subagent's too" },
   suite: { help: 'a named set of cases' },
@@ -52,6 +54,7 @@ export const ALL_FIELDS: Record<string, { help: string; values?: readonly string
   ...NAME_FIELDS,
   ...NUMBER_FIELDS,
   ...TIME_FIELDS,
+  took: { help: 'a call to a tool or to the model took this long: took:Bash:2s-5s, took:model:1m-' },
 };
 
 export const isFieldOf = <T extends object>(fields: T, name: string): name is string & keyof T =>

@@ -19,6 +19,7 @@ export type Term = { negated: boolean } & (
   | { kind: 'name'; field: NameField; values: string[] }
   | { kind: 'number'; field: NumberField; comparison: Comparison; values: number[] }
   | { kind: 'time'; field: TimeField; time: number }
+  | { kind: 'took'; tool: string | null; from: number; to: number }
   | { kind: 'text'; text: string }
 );
 
@@ -53,7 +54,7 @@ function parseTerm({ field, operator, values, negated }: Token, typed: string, t
   }
   if (operator !== ':') throw new UserError(`"${field}" is not a number; write ${field}:${first}.`);
   if (isFieldOf(TIME_FIELDS, field)) return { kind: 'time', negated, field, time: parseTime(first, timeZone, now) };
-  if (!isFieldOf(NAME_FIELDS, field)) throw new Error(`the filter field ${field} has no kind`);
+  if (!isFieldOf(NAME_FIELDS, field)) return { kind: 'took', negated, ...parseTook(first) };
   const allowed = ALL_FIELDS[field]?.values;
   return {
     kind: 'name',
@@ -83,6 +84,17 @@ function parseAmount(field: NumberField, value: string): number {
   if (amount === null)
     throw new UserError(`"${value}" is no value for ${field}, which is ${NUMBER_FIELDS[field].help}`);
   return amount;
+}
+
+function parseTook(value: string): { tool: string | null; from: number; to: number } {
+  const [, name, from, to] = /^(.+):([^-:]+)-([^-:]*)$/.exec(value) ?? [];
+  if (!name || !from)
+    throw new UserError(`"took:${value}" needs a tool and a range, such as took:Bash:2s-5s or took:model:1m-.`);
+  return {
+    tool: name === 'model' ? null : name,
+    from: parseAmount('duration', from),
+    to: to ? parseAmount('duration', to) : Number.MAX_SAFE_INTEGER,
+  };
 }
 
 function parseTime(value: string, timeZone: string, now: number): number {

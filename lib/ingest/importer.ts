@@ -84,12 +84,12 @@ export class Importer {
     return withZipMembers(archive, async (members) => {
       if (members.some(({ name }) => name.endsWith('/xl/workbook.xml')))
         throw new UnknownFormat('an Excel workbook; save the sheet as CSV');
-      const reports = await this.importAll(members);
-      if (reports.some(({ status }) => status !== 'skipped')) return reports;
-      return [
-        ...reports,
-        this.told(failureReport(archive, new UnknownFormat('a zip archive with no file of a known format'))),
-      ];
+      const reports = await new Importer(this.store, this.options, this.occasion, {
+        onStart: this.progress.onStart,
+      }).importAll(members);
+      if (reports.every(({ status }) => status === 'skipped'))
+        throw new UnknownFormat('a zip archive with no file of a known format');
+      return reports.map((report) => this.told(report));
     });
   }
 

@@ -1,24 +1,8 @@
 import { UncertainMapping } from '../formats/format';
 import { codeOf, messageOf } from '../model/errors';
-import type { FileReport, ImportStatus } from '../model/source';
+import { blankReport, type FileReport, type ImportStatus } from '../model/source';
 import type { Store } from '../store';
 import { supportedFormats, UnknownFormat } from './detect';
-
-function blank(path: string, status: ImportStatus): FileReport {
-  return {
-    path,
-    format: null,
-    runs: 0,
-    results: 0,
-    warnings: [],
-    error: null,
-    status,
-    sourceId: null,
-    note: null,
-    unknownRecords: {},
-    mapping: null,
-  };
-}
 
 export async function sourceReport(
   store: Store,
@@ -27,11 +11,11 @@ export async function sourceReport(
   status: ImportStatus,
 ): Promise<FileReport> {
   const source = await store.getSource(sourceId);
-  if (!source) return blank(name, status);
+  if (!source) return blankReport(name, status);
   const { format, warnings, unknownRecords, mapping } = source;
   const note = status !== 'imported' && source.name !== name ? `stored as ${source.name}` : null;
   return {
-    ...blank(name, status),
+    ...blankReport(name, status),
     ...(await store.sourceCounts(source.id)),
     format,
     warnings,
@@ -54,8 +38,8 @@ const CAUSES: Record<string, string> = {
 };
 
 export function failureReport({ name, isFound }: { name: string; isFound: boolean }, error: unknown): FileReport {
-  if (error instanceof UnknownFormat && isFound) return { ...blank(name, 'skipped'), note: error.seen };
-  const failed = (cause: string) => ({ ...blank(name, 'failed'), error: `${name}: ${cause}` });
+  if (error instanceof UnknownFormat && isFound) return { ...blankReport(name, 'skipped'), note: error.seen };
+  const failed = (cause: string) => ({ ...blankReport(name, 'failed'), error: `${name}: ${cause}` });
   if (!(error instanceof UncertainMapping)) return failed(CAUSES[codeOf(error) ?? ''] ?? messageOf(error));
   const { mapping, isLikelyResults, message } = error;
   if (isLikelyResults) return { ...failed(message), mapping };
@@ -63,6 +47,6 @@ export function failureReport({ name, isFound }: { name: string; isFound: boolea
     .slice(0, 6)
     .map((column) => column.name)
     .join(', ')}${mapping.columns.length > 6 ? ', …' : ''}`;
-  if (isFound) return { ...blank(name, 'skipped'), note: `${seen}, none of them a known grade`, mapping };
+  if (isFound) return { ...blankReport(name, 'skipped'), note: `${seen}, none of them a known grade`, mapping };
   return { ...failed(`${seen}; ${message}. Spoor reads ${supportedFormats()}.`), mapping };
 }

@@ -129,7 +129,7 @@ export interface FailureCause {
   /** An abnormal ending, or the verdict where the run itself ended normally. */
   cause: Ending | 'graded_failed' | 'graded_errored';
   runs: number;
-  costUsd: number | null;
+  spend: Pick<Stats, 'costUsd' | 'estimatedCostUsd' | 'partialCost'>;
 }
 
 export interface Overview {

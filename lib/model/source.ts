@@ -72,6 +72,22 @@ export interface FileReport {
   mapping: Mapping | null;
 }
 
+export function blankReport(path: string, status: ImportStatus): FileReport {
+  return {
+    path,
+    format: null,
+    runs: 0,
+    results: 0,
+    warnings: [],
+    error: null,
+    status,
+    sourceId: null,
+    note: null,
+    unknownRecords: {},
+    mapping: null,
+  };
+}
+
 export interface ImportReport {
   files: FileReport[];
 }
@@ -93,6 +109,13 @@ export interface SourceSummary {
   /** The labels that its runs and results ended up with; a few of each. */
   resolved: { suites: string[]; models: string[]; batches: string[]; modelIsGuess: boolean };
   sample: boolean;
+}
+
+export interface SourcePage {
+  total: number;
+  bytes: number;
+  withWarnings: number;
+  sources: SourceSummary[];
 }
 
 export interface Removal {

@@ -5,7 +5,8 @@ export type ToolKind = (typeof TOOL_KINDS)[number];
 export type Outcome = 'ok' | 'error' | 'denied' | 'unanswered';
 
 /** Who refused a call. `approval` means that it needed a person's approval and nobody was there to ask. */
-export type Refuser = 'rule' | 'mode' | 'hook' | 'person' | 'approval' | 'unavailable' | 'unknown';
+export const REFUSERS = ['rule', 'mode', 'hook', 'person', 'approval', 'unavailable', 'unknown'] as const;
+export type Refuser = (typeof REFUSERS)[number];
 
 export type EventKind =
   'retry' | 'api_error' | 'hook' | 'compaction' | 'interrupt' | 'limit' | 'command' | 'context' | 'notice' | 'end';

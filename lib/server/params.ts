@@ -1,9 +1,12 @@
 // Query parameters, for pages and API routes alike. They are named as the command line's flags are.
 
+import { importOptions } from '../ingest/options';
 import { INTERVALS, SPLITS } from '../model/analyses';
 import { isOneOf } from '../model/collections';
 import { UserError } from '../model/errors';
+import { LABEL_NAMES } from '../model/labels';
 import { RUN_SORTS, type RunOrder } from '../model/sorting';
+import type { ImportOptions } from '../model/source';
 import { isTimeZone } from '../stats/calendar';
 import type { Scope } from '../store';
 
@@ -35,10 +38,6 @@ export class Params {
       this.search.get(name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())) ??
       undefined
     );
-  }
-
-  all(name: string): string[] {
-    return this.search.getAll(name);
   }
 
   flag(name: string): boolean {
@@ -78,6 +77,16 @@ export class Params {
 
   usage() {
     return { split: this.choice('split', SPLITS), interval: this.choice('interval', INTERVALS) };
+  }
+
+  importOptions(): ImportOptions {
+    return importOptions({
+      ...Object.fromEntries(LABEL_NAMES.map((name) => [name, this.text(name)])),
+      tag: this.search.getAll('tag'),
+      map: this.search.getAll('map'),
+      threshold: this.number('threshold', { max: 1 }),
+      cases: this.number('cases', { min: 1, isWhole: true }),
+    });
   }
 
   limits() {

@@ -24,7 +24,7 @@ function clockOf(timeZone: string): Intl.DateTimeFormat {
 }
 
 /** What a wall clock in the zone shows at a moment, written as if it were UTC. */
-function wallTime(time: number, timeZone: string): number {
+export function wallTime(time: number, timeZone: string): number {
   const [month = 1, day = 1, year = 1970, hour = 0, minute = 0] = clockOf(timeZone)
     .format(time)
     .split(/\D+/)

@@ -1,7 +1,7 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { Tokens } from '../model/tokens';
 
-/** Brotli's level 1 is as quick as the fastest deflate's double, and smaller. Node 20 has no zstd. */
+/** Brotli at level 1 is quicker than deflate and smaller too. Node 20 has no zstd. */
 export function compress(data: Buffer): Buffer {
   const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: data.length };
   return brotliCompressSync(data, { params, chunkSize: 128 * 1024 });

@@ -29,6 +29,8 @@ export function openDb(path: string): Db {
   client.pragma('synchronous = NORMAL');
   client.pragma('foreign_keys = ON');
   client.pragma('cache_size = -32000');
+  // Fewer, larger checkpoints: each one syncs the disk.
+  client.pragma('wal_autocheckpoint = 8000');
   client.pragma('journal_size_limit = 67108864');
   reuseStatements(client);
   return drizzle(client);

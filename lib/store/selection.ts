@@ -76,6 +76,7 @@ function condition(table: Table, term: Term): SQL {
   const column = (name: string) => sql.raw(`${table}."${name}"`);
   if (term.kind === 'text') return textCondition(table, term.text);
   if (term.kind === 'name') return nameCondition(table, term.field, term.values);
+  if (term.kind === 'took') return table === 'runs' ? tookCondition(term) : throughRun(tookCondition(term));
   if (term.kind === 'time') {
     if (term.field === 'before') return sql`${column('started_at')} < ${term.time}`;
     return sql`${column(table === 'runs' ? 'ended_at' : 'started_at')} >= ${term.time}`;
@@ -84,6 +85,12 @@ function condition(table: Table, term: Term): SQL {
     return throughRun(condition('runs', term));
   const amounts = term.values.map((value) => (term.field === 'cost' ? toNanos(value) : value));
   return any(amounts.map((amount) => sql`${column(NUMBER_COLUMNS[term.field])} ${sql.raw(term.comparison)} ${amount}`));
+}
+
+function tookCondition({ tool, from, to }: Term & { kind: 'took' }): SQL {
+  const calls =
+    tool === null ? sql`model_calls calls where` : sql`tool_calls calls where ${matchesTool(sql`tool`, [tool])} and`;
+  return sql`exists (select 1 from ${calls} calls.run_id = runs.id and calls.duration_ms >= ${from} and calls.duration_ms < ${to})`;
 }
 
 const throughRun = (ofRun: SQL): SQL => sql`results.run_id in (select id from runs where ${ofRun})`;
@@ -154,6 +161,8 @@ function runCondition(field: NameField, values: string[]): SQL {
       return called(sql.raw(`${field} > 0`));
     case 'error':
       return called(sql`errored > 0`);
+    case 'refused':
+      return sql`runs.id in (select run_id from tool_calls where refused_by in ${values} and refused_by is not null)`;
     case 'offered':
       return sql`runs.toolset_id in (select toolsets.id from toolsets, json_each(tools) where ${matchesTool(sql`value`, values)})`;
     case 'uses':

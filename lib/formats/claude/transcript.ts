@@ -53,6 +53,7 @@ interface Session {
   conversation: Conversation;
   listedTools: Set<string> | null;
   deferredTools: Set<string>;
+  budgetUsd?: number | null;
 }
 
 class TranscriptReader {
@@ -133,7 +134,7 @@ class TranscriptReader {
         attachment(session, entry);
         return;
       case 'cost-state':
-        costState(conversation, entry);
+        costState(session, entry);
         return;
       case 'api-request-shape':
         session.listedTools ??= new Set();
@@ -192,10 +193,12 @@ function system(conversation: Conversation, entry: Entry): void {
   else if (text) conversation.event(entry, entry.value.toolUseID ? 'hook' : 'notice', text, { body: { text } });
 }
 
-function attachment({ conversation, deferredTools }: Session, entry: Entry): void {
+function attachment(session: Session, entry: Entry): void {
+  const { conversation, deferredTools } = session;
   const details = asFields(entry.value.attachment);
   const type = asText(details.type) ?? '';
   if (type === 'deferred_tools_delta') for (const tool of asTexts(details.addedNames)) deferredTools.add(tool);
+  else if (type === 'budget_usd') session.budgetUsd = asAmount(details.total);
   else if (type.startsWith('hook_')) hook(conversation, entry, details.hookName ?? details.hookEvent, details.exitCode);
   else if (type === 'max_turns_reached') {
     const limit = asAmount(details.maxTurns);
@@ -205,12 +208,17 @@ function attachment({ conversation, deferredTools }: Session, entry: Entry): voi
   }
 }
 
-function costState(conversation: Conversation, entry: Entry): void {
+function costState({ conversation, budgetUsd }: Session, entry: Entry): void {
+  const costUsd = asAmount(entry.value.totalCostUSD);
+  // No line says that the budget stopped a run, but it then exits over budget with work in hand.
+  const isMidTask = conversation.part.steps.findLast(({ kind }) => kind !== 'event')?.kind === 'tool';
+  if (budgetUsd && costUsd && costUsd >= budgetUsd && isMidTask)
+    conversation.endsWith(entry, 'max_budget', `Reached the budget of $${budgetUsd}`);
   conversation.part.statements.push({
     id: `@${entry.offset}`,
     at: conversation.part.endedAt,
     lastCall: conversation.calls.last,
-    costUsd: entry.value.hasUnknownModelCost === true ? null : asAmount(entry.value.totalCostUSD),
+    costUsd: entry.value.hasUnknownModelCost === true ? null : costUsd,
     models: modelTotalsOf(entry.value.modelUsage),
     carried: null,
     increment: null,

@@ -53,6 +53,8 @@ export function rankOf(column: string, field: RowField): number | null {
   const whole = known.indexOf(plainName(column));
   if (whole >= 0) return whole;
   if (path.length === 1 || SCORE_GROUPS.includes(plainName(path[0] ?? ''))) return null;
+  // A grade buried deeper is some part's, not the attempt's.
+  if (path.length > 2 && (field === 'passed' || field === 'score')) return null;
   const last = plainName(path.at(-1) ?? '');
   // Nested, these belong to something else: `provider.id`, `http.status`.
   if (['id', 'name', 'label', 'status', 'input', 'output', 'format'].includes(last)) return null;

@@ -1,7 +1,7 @@
 import { UserError } from '../../model/errors';
 import type { RowField } from '../../model/source';
 import type { Format, Output, Probe, SourceFile } from '../format';
-import { numberOf, verdictOf } from './cells';
+import { isBlank, numberOf, verdictOf } from './cells';
 import { plainName, rankOf } from './columns';
 import { RowGrader } from './grade';
 import { guessMapping } from './guess';
@@ -32,28 +32,41 @@ const isAuditLog = (columns: string[]): boolean =>
   columns.some((name) => ['tool', 'toolname'].includes(plainName(name))) &&
   columns.every((name) => plainName(name) === 'input' || rankOf(name, 'case') === null);
 
+const isNumber = (cell: unknown): boolean => numberOf(cell, '.') !== null;
+
+const holds = (cells: [string, unknown][], field: RowField, test: (cell: unknown) => unknown): boolean =>
+  cells.some(([name, cell]) => rankOf(name, field) !== null && test(cell));
+
+const isUngraded = (row: Map<string, unknown>): boolean =>
+  holds([...row], 'passed', isBlank) || holds([...row], 'score', isBlank);
+
 function looksLikeJsonRows({ records, options, head }: Probe): boolean {
   const rows = records
     .flatMap(unwrap)
     .slice(0, 200)
     .map((record) => flatten(record));
   const cells = rows.flatMap((row) => [...row]);
-  const holds = (field: RowField, test: (cell: unknown) => unknown) =>
-    cells.some(([name, cell]) => rankOf(name, field) !== null && test(cell));
-  const isNumber = (cell: unknown) => numberOf(cell, '.') !== null;
+
   // JSON inside a quoted CSV cell is not a record.
   if (!rows.length || (!/^\W*[[{]/.test(head.toString('latin1', 0, 200)) && sniffDialect(head))) return false;
   if (Object.keys(options.map ?? {}).length) return true;
   if (isAuditLog(cells.map(([name]) => name))) return false;
-  const isGraded = holds('passed', verdictOf) || holds('score', isNumber) || holds('cost_usd', isNumber);
+  // In an agent's event log a few records have `success`; in a table most rows have a grade, or an error in its place.
+  const hasGrade = (row: Map<string, unknown>) =>
+    holds([...row], 'passed', verdictOf) || holds([...row], 'score', isNumber) || holds([...row], 'cost_usd', isNumber);
+  const isGraded =
+    rows.some(hasGrade) &&
+    rows.filter((row) => hasGrade(row) || row.get('error') || isUngraded(row)).length * 2 >= rows.length;
   const namesCase = rows.some((row) =>
     [...row.keys()].some((name) => !name.includes('.') && rankOf(name, 'case') !== null),
   );
   if (rows.some((row) => row.has('case') && (row.has('error') || row.has('passed') || row.has('score')))) return true;
   // One object alone is far more often a configuration file or a summary than a table.
   if (rows.length === 1)
-    return isGraded && (namesCase || /^\W*\[/.test(head.toString('latin1', 0, 20)) || holds('reason', Boolean));
-  const isEventLog = rows.every((row) => row.has('type') || row.has('role'));
+    return isGraded && (namesCase || /^\W*\[/.test(head.toString('latin1', 0, 20)) || holds(cells, 'reason', Boolean));
+  const isEventLog = rows.every(
+    (row) => row.has('type') || row.has('role') || row.has('action') || row.has('observation'),
+  );
   const hasFlatGrade = cells.some(
     ([name, cell]) => !name.includes('.') && (verdictOf(cell) || (isNumber(cell) && rankOf(name, 'case') === null)),
   );

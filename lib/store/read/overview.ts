@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { narrow } from '../../filter/edit';
-import type { BatchChange, BatchTally, Overview } from '../../model/analyses';
+import type { BatchChange, BatchTally, FailureCause, Overview } from '../../model/analyses';
 import { groupBy } from '../../model/collections';
 import type { Db } from '../db';
 import { batchesNewestFirst, type Scope, type Selection, selection } from '../selection';
@@ -15,10 +15,7 @@ export function overview(db: Db, scope: Scope = {}): Overview {
   const within = (terms: string) => ({ ...scope, filter: narrow(scope.filter ?? '', terms), limit: SHOWN });
   return {
     stats: stats(db, scope),
-    causes: db.all(sql`
-      select case when ending in ('completed', 'unknown', 'running') then 'graded_' || verdict else ending end as cause,
-        count(*) as runs, sum(cost) / 1e9 as costUsd
-      from runs where status = 'failed' and ${chosen.runs} group by 1 order by 2 desc, 1`),
+    causes: failureCauses(db, chosen),
     changes: batchChanges(db, chosen),
     recentFailures: listRuns(db, within('status:failed')).runs,
     failedResults: listResults(db, within('status:failed -has:run')).results,
@@ -27,6 +24,15 @@ export function overview(db: Db, scope: Scope = {}): Overview {
       where denied > 0 and run_id in (select id from runs where denied_calls > 0 and ${chosen.runs})
       group by tool order by 2 desc, 1 limit ${SHOWN}`),
   };
+}
+
+function failureCauses(db: Db, chosen: Selection): FailureCause[] {
+  const rows = db.all<Omit<FailureCause, 'spend'> & FailureCause['spend']>(sql`
+    select case when ending in ('completed', 'unknown', 'running') then 'graded_' || verdict else ending end as cause,
+      count(*) as runs, sum(cost) / 1e9 as costUsd, sum(cost - coalesce(reported_cost, 0)) / 1e9 as estimatedCostUsd,
+      sum(cost is null or cost_is_partial) as partialCost
+    from runs where status = 'failed' and ${chosen.runs} group by 1 order by 2 desc, 1`);
+  return rows.map(({ cause, runs, ...spend }) => ({ cause, runs, spend }));
 }
 
 /** Each suite's two latest batches, over the arms that ran in both: another mix of models would not be a change. */

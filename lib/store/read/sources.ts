@@ -1,6 +1,6 @@
 import { and, desc, eq, type SQL, sql } from 'drizzle-orm';
 import type { Labels } from '../../model/labels';
-import type { SourceSummary } from '../../model/source';
+import type { SourcePage, SourceSummary } from '../../model/source';
 import type { Db } from '../db';
 import { type SourceRow, sources } from '../schema';
 
@@ -59,13 +59,6 @@ export interface SourceQuery {
   search?: string;
   limit?: number;
   offset?: number;
-}
-
-export interface SourcePage {
-  total: number;
-  bytes: number;
-  withWarnings: number;
-  sources: SourceSummary[];
 }
 
 /** Those with warnings first, then the newest. */

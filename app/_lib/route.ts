@@ -1,0 +1,22 @@
+import { isUserError } from '@/lib/model/errors';
+import { Params } from '@/lib/server/params';
+
+type Handler<Path> = (params: Params, path: Path, request: Request) => Promise<unknown>;
+
+const json = (body: unknown, status: number) =>
+  Response.json(body, { status, headers: { 'cache-control': 'no-store' } });
+
+/** A JSON route. Null is 404, and a fault of the caller's is 400 with its message. */
+export function route<Path = unknown>(handle: Handler<Path>) {
+  return async (request: Request, context: { params: Promise<Path> }): Promise<Response> => {
+    try {
+      const answer = await handle(new Params(new URL(request.url).searchParams), await context.params, request);
+      if (answer instanceof Response) return answer;
+      return answer === null ? json({ error: 'Not found.' }, 404) : json(answer, 200);
+    } catch (error) {
+      if (isUserError(error)) return json({ error: error.message }, 400);
+      console.error(error);
+      return json({ error: 'Spoor failed on this request; the terminal that runs it has the details.' }, 500);
+    }
+  };
+}

@@ -1,0 +1,17 @@
+import { cookies } from 'next/headers';
+import { cache } from 'react';
+import { THEME_COOKIE, TIME_ZONE_COOKIE } from '@/components/shell/cookies';
+import { queries } from '@/lib/server/backend';
+import { isTimeZone, systemTimeZone } from '@/lib/stats/calendar';
+
+/** What the layout and the page both need, looked up once a request. */
+export const viewer = cache(async () => {
+  const jar = await cookies();
+  const zone = jar.get(TIME_ZONE_COOKIE)?.value;
+  const theme = jar.get(THEME_COOKIE)?.value;
+  return {
+    timeZone: zone && isTimeZone(zone) ? zone : systemTimeZone(),
+    theme: theme === 'light' || theme === 'dark' ? theme : undefined,
+    inventory: await queries().inventory(),
+  };
+});

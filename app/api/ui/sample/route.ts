@@ -1,0 +1,6 @@
+import { route } from '@/app/_lib/route';
+import { commands } from '@/lib/server/backend';
+
+export const POST = route(() => commands().loadSample());
+
+export const DELETE = route(() => commands().remove({ sample: true }));

@@ -1,0 +1,20 @@
+import { route } from '@/app/_lib/route';
+import { withSpool } from '@/lib/ingest/scratch';
+import { UserError } from '@/lib/model/errors';
+import { commands } from '@/lib/server/backend';
+
+export const POST = route(async (params, _, { body, headers }) => {
+  if (!body || headers.get('content-type')?.startsWith('multipart/')) {
+    throw new UserError('Send the file itself as the body, as curl --data-binary @FILE does.');
+  }
+  const upload = {
+    name: params.text('name') || 'upload',
+    options: params.importOptions(),
+    group: params.text('group'),
+    nameRepeats: params.flag('name-repeats'),
+    isFound: params.flag('in-folder'),
+  };
+  const report = await withSpool(async (spool) => commands().importUpload({ ...upload, file: await spool(body) }));
+  const error = report.files.find((file) => file.error)?.error;
+  return error ? Response.json({ ...report, error }, { status: 422 }) : report;
+});

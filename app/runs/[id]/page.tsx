@@ -1,0 +1,21 @@
+import { notFound } from 'next/navigation';
+import { RunScreen } from '@/components/run/run-screen';
+import { queries } from '@/lib/server/backend';
+import { screen } from '../../_lib/screen';
+
+export const metadata = { title: 'Run' };
+
+export default screen<{ id: string }>(
+  'That run is not here: nothing has been imported yet.',
+  async ({ params, scope, path }) => {
+    const run = await queries().getRun(decodeURIComponent(path.id));
+    if (!run) notFound();
+    return (
+      <RunScreen
+        key={run.id}
+        run={run}
+        neighbours={await queries().runNeighbours(run.id, { ...scope, ...params.order() })}
+      />
+    );
+  },
+);

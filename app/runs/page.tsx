@@ -1,0 +1,18 @@
+import { RunsScreen } from '@/components/runs/runs-screen';
+import { queries } from '@/lib/server/backend';
+import { screen } from '../_lib/screen';
+
+export const metadata = { title: 'Runs' };
+
+export default screen(
+  'Runs will be listed here, to filter, search and open as timelines.',
+  async ({ params, scope }) => {
+    const order = params.order();
+    const [page, facets, stats] = await Promise.all([
+      queries().listRuns({ ...scope, ...order, ...params.cursors() }),
+      queries().facets(scope),
+      queries().stats(scope),
+    ]);
+    return <RunsScreen page={page} facets={facets} stats={stats} filter={scope.filter} order={order} />;
+  },
+);

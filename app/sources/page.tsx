@@ -1,0 +1,21 @@
+import { SourcesScreen } from '@/components/sources/sources-screen';
+import { PAGE_SIZE } from '@/components/ui/pager';
+import { queries } from '@/lib/server/backend';
+import { screen } from '../_lib/screen';
+
+export const metadata = { title: 'Sources' };
+
+const LEFTOVERS_SHOWN = 10;
+
+export default screen(
+  'Every imported file will be listed here, with its format, labels and warnings.',
+  async ({ params }) => {
+    const search = params.text('search') ?? '';
+    const { offset = 0 } = params.paging();
+    const [page, leftovers] = await Promise.all([
+      queries().listSources({ search, offset, limit: PAGE_SIZE }),
+      queries().listResults({ filter: '-has:run', limit: LEFTOVERS_SHOWN }),
+    ]);
+    return <SourcesScreen page={page} leftovers={leftovers} search={search} offset={offset} />;
+  },
+);

@@ -1,0 +1,129 @@
+'use client';
+
+import { CircleCheck, CircleMinus, CircleX, TriangleAlert, X } from 'lucide-react';
+import { useState } from 'react';
+import { describeFile, describeImport, describeMapping, isGuessed } from '@/lib/display/import';
+import { formatCount, plural } from '@/lib/display/numbers';
+import type { FileReport } from '@/lib/model/source';
+import { Button } from '../ui/button';
+import { cx } from '../ui/cx';
+import { FormDialog } from '../ui/dialog';
+import { Link } from '../ui/link';
+import { url } from '../ui/urls';
+import { MappingFields, readMapping } from './mapping-fields';
+import type { Imported, useImportQueue } from './use-import-queue';
+
+const MOST_LISTED = 200;
+
+const needsColumns = ({ mapping, sourceId }: FileReport): boolean => mapping !== null && sourceId === null;
+const urgency = (report: FileReport): number =>
+  report.error ? 0 : report.warnings.length ? 1 : report.status === 'skipped' ? 2 : 3;
+
+export function ImportTray({ activity, imported, retry, clear }: ReturnType<typeof useImportQueue>) {
+  const [chosen, setChosen] = useState<Imported | null>(null);
+  const [dismissed, setDismissed] = useState<number[]>([]);
+  if (!activity && imported.length === 0) return null;
+  const asking =
+    chosen ??
+    (activity
+      ? undefined
+      : imported.find(({ key, report }) => report.error && needsColumns(report) && !dismissed.includes(key)));
+  const close = () => {
+    setChosen(null);
+    setDismissed(imported.map(({ key }) => key));
+  };
+  return (
+    <section
+      aria-label="Import"
+      className="fixed right-4 bottom-4 z-30 flex max-h-[50dvh] w-[min(28rem,calc(100vw-2rem))] flex-col rounded-lg border border-edge bg-page shadow-xl"
+    >
+      <div className="flex items-center justify-between gap-2 py-1.5 pr-1.5 pl-3">
+        <p role="status" className="min-w-0 truncate leading-7 font-medium">
+          {activity
+            ? `${activity.sent < 1 ? 'Sending' : 'Reading'} ${formatCount(activity.done + 1)} of ${formatCount(activity.total)}: ${activity.path}`
+            : describeImport(imported.map(({ report }) => report))}
+        </p>
+        {!activity && (
+          <Button look="ghost" label="Close" onClick={clear}>
+            <X />
+          </Button>
+        )}
+      </div>
+      {activity && (
+        <progress
+          aria-label="Import progress"
+          className="mx-3 mb-2 h-1.5 w-auto shrink-0 accent-accent"
+          max={activity.total}
+          value={activity.total === 1 && activity.sent === 1 ? undefined : activity.done + activity.sent / 2}
+        />
+      )}
+      <ul className="overflow-y-auto">
+        {imported
+          .toSorted((a, b) => urgency(a.report) - urgency(b.report))
+          .slice(0, MOST_LISTED)
+          .map((one) => (
+            <FileLine key={one.key} report={one.report} onMap={() => setChosen(one)} />
+          ))}
+        {imported.length > MOST_LISTED && (
+          <li className="border-t px-3 py-2 text-xs text-muted">
+            and {plural(imported.length - MOST_LISTED, 'more file')}
+          </li>
+        )}
+      </ul>
+      {asking?.report.mapping && (
+        <FormDialog
+          key={asking.key}
+          title="Which column holds the grade?"
+          description={`Spoor can't be sure how to read ${asking.report.path}. Choose the verdict or the score, and check the rest.`}
+          submit="Import"
+          onClose={close}
+          onSubmit={(form) => {
+            setChosen(null);
+            retry(asking, readMapping(form));
+          }}
+        >
+          <MappingFields mapping={asking.report.mapping} />
+        </FormDialog>
+      )}
+    </section>
+  );
+}
+
+const LOOKS = [
+  [CircleX, 'text-bad'],
+  [TriangleAlert, 'text-warn'],
+  [CircleMinus, 'text-muted'],
+  [CircleCheck, 'text-good'],
+] as const;
+
+function FileLine({ report, onMap }: { report: FileReport; onMap(): void }) {
+  const [Icon, tone] = LOOKS[urgency(report)] ?? LOOKS[0];
+  const details = url('/sources', { search: report.sourceId });
+  return (
+    <li className="flex gap-2 border-t px-3 py-2 text-xs">
+      <Icon aria-hidden className={cx('mt-px size-3.5 shrink-0', tone)} />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <p className="font-medium">{report.path}</p>
+        <p className="text-muted">
+          {report.error && needsColumns(report)
+            ? 'Not imported yet: which column holds the grade is not certain.'
+            : describeFile(report)}
+        </p>
+        {report.sourceId && report.mapping && isGuessed(report.mapping) && (
+          <p className="text-muted">
+            Columns: {describeMapping(report.mapping)}.{' '}
+            <Link href={details} className="text-accent underline">
+              Correct
+            </Link>
+          </p>
+        )}
+        {report.warnings.length > 0 && (
+          <Link href={details} className="text-warn underline">
+            {plural(report.warnings.length, 'warning')}
+          </Link>
+        )}
+      </div>
+      {needsColumns(report) && <Button onClick={onMap}>Choose columns</Button>}
+    </li>
+  );
+}

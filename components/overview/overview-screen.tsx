@@ -1,0 +1,107 @@
+import { formatCount, formatPercent, formatTokens, plural } from '@/lib/display/numbers';
+import { describeCostOrigin, formatSpend } from '@/lib/display/words';
+import type { Overview } from '@/lib/model/analyses';
+import { cacheHitRate, totalTokens } from '@/lib/model/tokens';
+import { ResultsTable } from '../benchmarks/results-table';
+import { Link } from '../ui/link';
+import { Figures, Lead, Page, Panel } from '../ui/page';
+import { Nothing } from '../ui/states';
+import { runsUrl, url } from '../ui/urls';
+import { CausesPanel, ChangesPanel, DenialsPanel, pointsOf, RecentFailures } from './panels';
+
+export function OverviewScreen({ overview, filter }: { overview: Overview; filter: string }) {
+  const { stats, causes, changes, denials, recentFailures, failedResults } = overview;
+  const { runs, failedRuns, results, failedResultsWithoutRun: orphans } = stats;
+  if (runs + results === 0)
+    return (
+      <Nothing what="runs or results" filter={filter}>
+        The imported files hold none. Drop a stream, a transcript or a results file.
+      </Nothing>
+    );
+  const [worst] = changes.toSorted((a, b) => pointsOf(a) - pointsOf(b));
+  const points = worst ? pointsOf(worst) : 0;
+  const hitRate = cacheHitRate(stats.tokens);
+  return (
+    <Page>
+      <Lead title="Overview">
+        {runs === 0 ? (
+          `${formatCount(orphans)} of ${plural(results, 'result')} failed; no runs came with them.`
+        ) : failedRuns ? (
+          <Link href={runsUrl(filter, 'status:failed')}>
+            {formatCount(failedRuns)} of {plural(runs, 'run')} failed.
+          </Link>
+        ) : (
+          `${runs === 1 ? 'The one run did not fail' : `None of ${formatCount(runs)} runs failed`}.`
+        )}
+        {runs > 0 && orphans > 0 && ` ${plural(orphans, 'result')} with no run failed${failedRuns ? ' too' : ''}.`}
+        {worst &&
+          points !== 0 &&
+          ` On ${worst.suite}, the pass rate ${points < 0 ? 'fell' : 'rose'} by ${plural(Math.abs(points), 'point')} in ${worst.latest.batch}.`}
+      </Lead>
+      <Figures
+        figures={[
+          {
+            label: 'Runs',
+            value: formatCount(runs),
+            detail: plural(stats.toolCalls, 'tool call'),
+            href: runsUrl(filter),
+          },
+          {
+            label: 'Failed runs',
+            value: formatCount(failedRuns),
+            detail: runs ? `${formatPercent(failedRuns / runs)} of runs` : '',
+            href: runsUrl(filter, 'status:failed'),
+          },
+          {
+            label: 'Results',
+            value: formatCount(results),
+            detail: results ? 'graded attempts' : '',
+            href: url('/benchmarks', { filter }),
+          },
+          {
+            label: 'Denied calls',
+            value: formatCount(stats.deniedCalls),
+            detail: `of ${plural(stats.toolErrors, 'tool error')}`,
+            href: runsUrl(filter, 'has:denial'),
+          },
+          {
+            label: 'Tokens',
+            value: formatTokens(totalTokens(stats.tokens)),
+            detail: hitRate === null ? '' : `${formatPercent(hitRate)} cache hits`,
+            href: url('/usage', { filter }),
+          },
+          {
+            label: 'Spend',
+            value: formatSpend(stats),
+            detail: describeCostOrigin(stats),
+            href: url('/usage', { filter }),
+          },
+        ]}
+      />
+      {runs > 0 ? (
+        <div className="grid gap-5 lg:grid-cols-2">
+          <CausesPanel causes={causes} filter={filter} />
+          <div className="grid min-w-0 gap-5">
+            <ChangesPanel changes={changes} filter={filter} />
+            <DenialsPanel denials={denials} filter={filter} />
+          </div>
+        </div>
+      ) : (
+        <ChangesPanel changes={changes} filter={filter} />
+      )}
+      {failedRuns > 0 && <RecentFailures runs={recentFailures} total={failedRuns} filter={filter} />}
+      {orphans > 0 && (
+        <Panel
+          title="Failed results with no run"
+          aside={
+            <Link href={url('/benchmarks', { filter })} className="text-accent hover:underline">
+              {formatCount(orphans)} in Benchmarks
+            </Link>
+          }
+        >
+          <ResultsTable label="Failed results with no run" results={failedResults} filter={filter} showsSuite />
+        </Panel>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,193 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
+import { CAUSE_WORDS, formatSpend } from '@/lib/display/words';
+import { term } from '@/lib/filter/edit';
+import type { BatchChange, BatchTally, FailureCause, Overview } from '@/lib/model/analyses';
+import type { RunSummary } from '@/lib/model/reports';
+import { Strip } from '../runs/run-figures';
+import { Link } from '../ui/link';
+import { Meter, Panel, PanelNote, Table } from '../ui/page';
+import { runsUrl, runUrl, suiteUrl, url } from '../ui/urls';
+import { ModelName, Moment } from '../ui/viewer';
+
+const more = (href: string, text: string) => (
+  <Link href={href} className="text-accent hover:underline">
+    {text}
+  </Link>
+);
+
+const causeTerms = (cause: FailureCause['cause']): string =>
+  cause.startsWith('graded_')
+    ? `verdict:${cause.slice('graded_'.length)} ending:completed,unknown`
+    : `status:failed ending:${cause}`;
+
+export function CausesPanel({ causes, filter }: { causes: FailureCause[]; filter: string }) {
+  return (
+    <Panel title="Failures by cause">
+      {causes.length === 0 ? (
+        <PanelNote>No run failed.</PanelNote>
+      ) : (
+        <Table label="Failures by cause">
+          <thead>
+            <tr>
+              <th colSpan={2}>How the run ended</th>
+              <th className="num">Runs</th>
+              <th className="num">Cost</th>
+            </tr>
+          </thead>
+          <tbody>
+            {causes.map(({ cause, runs, spend }) => {
+              const href = runsUrl(filter, causeTerms(cause));
+              return (
+                <tr key={cause} className="hover:bg-panel">
+                  <th scope="row">
+                    <Link href={href}>{CAUSE_WORDS[cause]}</Link>
+                  </th>
+                  <td className="w-full">
+                    <Meter share={runs / (causes[0]?.runs ?? 1)} fill="bg-bad-fill" />
+                  </td>
+                  <td className="num">
+                    <Link href={href} tabIndex={-1}>
+                      {formatCount(runs)}
+                    </Link>
+                  </td>
+                  <td className="num">
+                    <Link href={href} tabIndex={-1}>
+                      {formatSpend(spend)}
+                    </Link>
+                  </td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
+const rateOf = ({ passed, graded }: BatchTally): number => passed / graded;
+
+/** In whole percentage points. */
+export const pointsOf = ({ latest, previous }: BatchChange): number =>
+  Math.round((rateOf(latest) - rateOf(previous)) * 100);
+
+export function ChangesPanel({ changes, filter }: { changes: BatchChange[]; filter: string }) {
+  const tally = (suite: string, one: BatchTally) => (
+    <td className="num">
+      <Link href={suiteUrl(suite, { filter: `${filter} ${term('batch', one.batch)}`.trim() })}>
+        {formatPercent(rateOf(one))}{' '}
+        <span className="text-muted">
+          ({formatCount(one.passed)} of {formatCount(one.graded)})
+        </span>
+      </Link>
+      <span className="block text-xs text-muted">{one.batch}</span>
+    </td>
+  );
+  return (
+    <Panel title="Pass rate since the last batch" aside={changes.length > 0 && 'Over the arms that ran in both'}>
+      {changes.length === 0 ? (
+        <PanelNote>No suite has run twice yet. The change shows here once one has.</PanelNote>
+      ) : (
+        <Table label="Pass rate since the last batch">
+          <thead>
+            <tr>
+              <th className="w-full">Suite</th>
+              <th className="num">Previous</th>
+              <th className="num">Latest</th>
+              <th className="num">Change</th>
+            </tr>
+          </thead>
+          <tbody>
+            {changes.map((change) => {
+              const points = pointsOf(change);
+              const Arrow = points < 0 ? ArrowDown : ArrowUp;
+              return (
+                <tr key={change.suite} className="align-top hover:bg-panel">
+                  <th scope="row" className="max-w-0 min-w-24 truncate font-medium">
+                    <Link href={suiteUrl(change.suite, { filter })}>{change.suite}</Link>
+                  </th>
+                  {tally(change.suite, change.previous)}
+                  {tally(change.suite, change.latest)}
+                  <td className="num">
+                    {points === 0 ? (
+                      'level'
+                    ) : (
+                      <span
+                        className={`inline-flex items-center gap-0.5 font-medium ${points < 0 ? 'text-bad' : 'text-good'}`}
+                      >
+                        <Arrow aria-label={points < 0 ? 'down' : 'up'} className="size-3.5" />
+                        {plural(Math.abs(points), 'point')}
+                      </span>
+                    )}
+                  </td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
+export function DenialsPanel({ denials, filter }: { denials: Overview['denials']; filter: string }) {
+  return (
+    <Panel title="Most denied tools" aside={more(url('/permissions', { filter }), 'Permissions')}>
+      {denials.length === 0 ? (
+        <PanelNote>No call was denied.</PanelNote>
+      ) : (
+        <Table label="Most denied tools">
+          <tbody>
+            {denials.map(({ tool, calls, runs }) => (
+              <tr key={tool} className="hover:bg-panel">
+                <th scope="row" className="max-w-56 truncate">
+                  <Link href={runsUrl(filter, term('denied', tool))}>{tool}</Link>
+                </th>
+                <td className="w-full">
+                  <Meter share={calls / (denials[0]?.calls ?? 1)} fill="bg-warn-fill" />
+                </td>
+                <td className="num">
+                  <Link href={runsUrl(filter, term('denied', tool))} tabIndex={-1}>
+                    {plural(calls, 'call')} <span className="text-muted">in {plural(runs, 'run')}</span>
+                  </Link>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
+export function RecentFailures({ runs, total, filter }: { runs: RunSummary[]; total: number; filter: string }) {
+  const failed = `${filter} status:failed`.trim();
+  return (
+    <Panel title="Latest failed runs" aside={more(runsUrl(failed), `All ${formatCount(total)}`)}>
+      <Table label="Latest failed runs">
+        <tbody>
+          {runs.map((run) => (
+            <tr key={run.id} className="hover:bg-panel">
+              <th scope="row" title={run.title} className="max-w-64 truncate font-medium">
+                <Link href={runUrl(run.id, { filter: failed })}>{run.title}</Link>
+              </th>
+              <td title={run.reason ?? undefined} className="w-full max-w-0 min-w-40 truncate text-muted">
+                {run.reason}
+              </td>
+              <td className="max-w-48">
+                <ModelName model={run.model} />
+              </td>
+              <td>
+                <Strip run={run} />
+              </td>
+              <td className="num text-muted">
+                <Moment at={run.startedAt} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Panel>
+  );
+}

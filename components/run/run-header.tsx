@@ -1,0 +1,111 @@
+'use client';
+
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/numbers';
+import { ENDING_WORDS } from '@/lib/display/words';
+import type { Neighbours, RunDetail, StepView } from '@/lib/model/reports';
+import { RunCost, RunTokens } from '../runs/run-figures';
+import { Button, ButtonLink } from '../ui/button';
+import { Link } from '../ui/link';
+import { StatusLabel } from '../ui/status';
+import { runUrl, url } from '../ui/urls';
+import { useHotkeys } from '../ui/use-hotkeys';
+import { useView } from '../ui/use-view';
+import { ModelName, Moment } from '../ui/viewer';
+import { RunFacts } from './run-facts';
+
+export function RunHeader({
+  run,
+  neighbours,
+  onSelect,
+}: {
+  run: RunDetail;
+  neighbours: Neighbours;
+  onSelect(stepNumber: number): void;
+}) {
+  const router = useRouter();
+  const { search } = useView();
+  const list = Object.fromEntries(['filter', 'sort', 'order', 'columns'].map((name) => [name, search.get(name)]));
+  const [previous, next] = [
+    neighbours.previous && runUrl(neighbours.previous, list),
+    neighbours.next && runUrl(neighbours.next, list),
+  ];
+  useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
+  const focus = run.steps.find(({ id }) => id === run.focusStep);
+  const isAbnormal = run.ending !== 'completed' && run.ending !== 'unknown';
+  return (
+    <header className="flex shrink-0 flex-col gap-1 border-b px-5 pt-2.5 pb-3">
+      <div className="flex items-center gap-3">
+        <StatusLabel status={run.status} detail={isAbnormal ? ENDING_WORDS[run.ending] : null} />
+        <h1 title={run.title} className="min-w-0 flex-1 truncate text-[17px] font-medium tracking-[-0.01em]">
+          {run.title}
+        </h1>
+        <nav
+          aria-label="Runs in the filter"
+          className="-mr-1.5 flex shrink-0 items-center gap-1 text-xs text-muted tabular-nums"
+        >
+          <ButtonLink look="ghost" label="Previous run" href={previous}>
+            <ChevronLeft />
+          </ButtonLink>
+          <Link href={url('/runs', list)}>
+            {neighbours.position === null
+              ? 'Not in the filter'
+              : `${formatCount(neighbours.position)} of ${formatCount(neighbours.total)}`}
+          </Link>
+          <ButtonLink look="ghost" label="Next run" href={next}>
+            <ChevronRight />
+          </ButtonLink>
+        </nav>
+      </div>
+      <div
+        data-testid="run-figures"
+        className="flex flex-wrap items-center gap-x-4 whitespace-nowrap text-muted tabular-nums"
+      >
+        <span className="text-ink">
+          <ModelName model={run.model} />
+        </span>
+        <span>{plural(run.toolCalls, 'call')}</span>
+        <span>
+          {plural(run.toolErrors, 'error')}
+          {run.deniedCalls > 0 && ` (${formatCount(run.deniedCalls)} denied)`}
+        </span>
+        <span>
+          <RunTokens run={run} /> tokens
+        </span>
+        {run.costUsd === null ? <span>cost unknown</span> : <RunCost run={run} />}
+        {run.durationMs !== null && <span>{formatDuration(run.durationMs)}</span>}
+        {run.score !== null && <span>score {formatScore(run.score)}</span>}
+        {run.startedAt && <Moment at={run.startedAt} />}
+        <span>
+          {[run.suite ?? run.project, run.variant, run.suite && run.batch, run.trial !== null && `trial ${run.trial}`]
+            .filter(Boolean)
+            .join(' · ')}
+        </span>
+        <RunFacts run={run} />
+      </div>
+      {run.reason && <Why reason={run.reason} focus={focus} onSelect={onSelect} />}
+    </header>
+  );
+}
+
+function Why({
+  reason,
+  focus,
+  onSelect,
+}: {
+  reason: string;
+  focus: StepView | undefined;
+  onSelect(stepNumber: number): void;
+}) {
+  const lastError = focus?.errorLine && `Last error, in ${focus.tool}: ${focus.errorLine}`;
+  return (
+    <div className="mt-1.5 flex items-center gap-3 rounded-md bg-bad-soft py-1.5 pr-1.5 pl-3">
+      <p className="line-clamp-2 min-w-0 flex-1 py-1 wrap-anywhere">
+        <span className="font-medium">{/[.!?…]$/.test(reason) ? reason : `${reason}.`}</span>{' '}
+        <span className="text-muted">{lastError}</span>
+      </p>
+      {focus && <Button onClick={() => onSelect(focus.number)}>Go to step {formatCount(focus.number)}</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+'use client';
+
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { CornerDownRight } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import { formatCount, formatDuration } from '@/lib/display/numbers';
+import type { RunDetail, StepView } from '@/lib/model/reports';
+import { elapsed, MAIN_THREAD } from '@/lib/model/step';
+import { cx } from '../ui/cx';
+import { OutcomeLabel } from '../ui/status';
+import { iconOf, labelOf } from './step-labels';
+
+const ROW_HEIGHT = 28;
+
+interface StepListProps {
+  run: RunDetail;
+  selected: number;
+  /** The steps that hold the text being looked for; null when nothing is. */
+  found: Set<string> | null;
+  onSelect(stepNumber: number): void;
+}
+
+export function StepList({ run: { steps, threads }, selected, found, onSelect }: StepListProps) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: steps.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 15,
+  });
+  const previous = useRef<number | null>(null);
+  useEffect(() => {
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
+    // A jump lands mid-list, with what led to it in sight; a single step only keeps up.
+    const isNear = previous.current !== null && selected - 1 >= startIndex - 1 && selected - 1 <= endIndex + 1;
+    list.scrollToIndex(selected - 1, { align: isNear ? 'auto' : 'center' });
+    previous.current = selected;
+  }, [list, selected]);
+
+  const rows = list.getVirtualItems();
+  const moves: Record<string, number> = { ArrowDown: selected + 1, ArrowUp: selected - 1, Home: 1, End: steps.length };
+  return (
+    <div
+      ref={scroller}
+      role="listbox"
+      aria-label="Steps"
+      aria-activedescendant={rows.some(({ index }) => index === selected - 1) ? `step-${selected}` : undefined}
+      tabIndex={0}
+      className="min-h-0 flex-1 overflow-y-auto"
+      onClick={({ target }) => {
+        const row = (target as Element).closest('[role=option]');
+        if (row) onSelect(Number(row.getAttribute('aria-posinset')));
+      }}
+      onKeyDown={(event) => {
+        const to = moves[event.key];
+        if (to === undefined) return;
+        event.preventDefault();
+        onSelect(to);
+      }}
+    >
+      <div className="relative" style={{ height: list.getTotalSize() }}>
+        {rows.map(({ index, start }) => {
+          const step = steps[index];
+          return (
+            step && (
+              <div
+                key={step.id}
+                id={`step-${step.number}`}
+                role="option"
+                tabIndex={-1}
+                aria-selected={step.number === selected}
+                aria-posinset={step.number}
+                aria-setsize={steps.length}
+                style={{ top: start, height: ROW_HEIGHT }}
+                className={cx(
+                  'absolute inset-x-0 flex cursor-pointer items-center gap-2 pr-3 pl-3 outline-none hover:bg-panel aria-selected:bg-accent-soft',
+                  found?.has(step.id) && 'shadow-[inset_3px_0_var(--color-accent)]',
+                )}
+              >
+                <span
+                  className="shrink-0 text-right text-xs text-muted tabular-nums"
+                  style={{ width: `${formatCount(steps.length).length + 0.5}ch` }}
+                >
+                  {formatCount(step.number)}
+                </span>
+                {step.thread !== MAIN_THREAD && (
+                  <span title={threads.find(({ id }) => id === step.thread)?.name}>
+                    <CornerDownRight aria-label="In a subagent" className="size-3.5 text-muted" />
+                  </span>
+                )}
+                <StepLine step={step} />
+              </div>
+            )
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function StepLine({ step }: { step: StepView }) {
+  const Icon = iconOf(step);
+  const isAside = step.kind === 'thought' || step.kind === 'event' || step.repeated;
+  const isCode = step.kind === 'tool' && step.toolKind !== 'delegate' && step.toolKind !== 'other';
+  const took = elapsed(step);
+  return (
+    <>
+      <Icon aria-hidden className={cx('size-3.5 shrink-0', step.kind === 'prompt' ? 'text-accent' : 'text-muted')} />
+      <span
+        className={cx(
+          'max-w-52 min-w-14 shrink-0 truncate',
+          step.kind === 'tool' ? 'font-medium' : step.kind === 'prompt' ? 'font-medium text-accent' : 'text-muted',
+        )}
+      >
+        {labelOf(step)}
+      </span>
+      <span
+        className={cx(
+          'min-w-0 flex-1 truncate',
+          isCode && 'font-mono text-xs',
+          step.isError ? 'text-bad' : isAside && 'text-muted',
+        )}
+      >
+        {step.summary}
+      </span>
+      <span className="flex shrink-0 items-center gap-2 text-xs tabular-nums">
+        {step.lines && step.outcome === 'ok' && (
+          <span className="text-muted">
+            +{formatCount(step.lines.added)} −{formatCount(step.lines.removed)}
+          </span>
+        )}
+        {step.outcome && step.outcome !== 'ok' && <OutcomeLabel outcome={step.outcome} />}
+        {step.isError && <OutcomeLabel outcome="error" />}
+        {step.kind === 'tool' && took !== null && (
+          <span className="min-w-11 text-right text-muted">{formatDuration(took)}</span>
+        )}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+'use client';
+
+import { Braces, Link2 } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { formatCount, formatDuration } from '@/lib/display/numbers';
+import { REFUSER_WORDS } from '@/lib/display/words';
+import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/model/reports';
+import { type Body, elapsed, MAIN_THREAD } from '@/lib/model/step';
+import { stripAnsi } from '@/lib/model/text';
+import { describeTokens } from '../runs/run-figures';
+import { useFetched } from '../ui/api';
+import { Button } from '../ui/button';
+import { CopyButton } from '../ui/copy-button';
+import { ErrorLine } from '../ui/states';
+import { OutcomeLabel } from '../ui/status';
+import { runUrl } from '../ui/urls';
+import { useHotkeys } from '../ui/use-hotkeys';
+import { ModelName } from '../ui/viewer';
+import { Frame } from './body/long-text';
+import { StepBody } from './body/step-body';
+import { AnsiText } from './body/terminal';
+import { labelOf } from './step-labels';
+import { useHighlight } from './use-highlight';
+
+/** Holding j down should not ask for every step on the way. */
+const FETCH_DELAY_MS = 25;
+
+const textOf = (body: Body | null): string =>
+  stripAnsi(body?.command ?? body?.text ?? (body?.json === undefined ? '' : JSON.stringify(body.json, null, 2)));
+
+export function StepPane({ run, step, sought }: { run: RunDetail; step: StepView; sought: string }) {
+  const [isRaw, setRaw] = useState(false);
+  const address = `/api/ui/runs/${run.id}/steps/${step.id}`;
+  const detail = useFetched<StepDetail>(isRaw ? null : address, FETCH_DELAY_MS);
+  const raw = useFetched<RawRecord[]>(isRaw ? `${address}/raw` : null, FETCH_DELAY_MS);
+  const content = useRef<HTMLDivElement>(null);
+  useHighlight(content, sought, detail.data ?? raw.data);
+  useHotkeys({ r: () => setRaw(!isRaw) });
+
+  const took = step.kind === 'tool' ? elapsed(step) : null;
+  const call =
+    step.kind === 'prompt' || step.kind === 'event'
+      ? undefined
+      : run.calls.find(
+          ({ thread, steps }) => thread === step.thread && steps && steps[0] <= step.number && step.number <= steps[1],
+        );
+  const texts = raw.data?.map(({ text }) => text) ?? [
+    textOf(detail.data?.input ?? null),
+    textOf(detail.data?.output ?? null),
+  ];
+  return (
+    <section aria-label="Step detail" className="flex min-h-0 min-w-0 flex-col">
+      <header className="flex h-10 shrink-0 items-center gap-3 border-b pr-3.5 pl-4">
+        <h2 className="truncate font-semibold">{labelOf(step)}</h2>
+        <p className="flex min-w-0 flex-1 items-center gap-3 overflow-hidden text-xs whitespace-nowrap text-muted tabular-nums">
+          <span>step {formatCount(step.number)}</span>
+          {step.outcome && (
+            <OutcomeLabel outcome={step.outcome}>
+              {step.refusedBy && `denied by ${REFUSER_WORDS[step.refusedBy]}`}
+            </OutcomeLabel>
+          )}
+          {took !== null && <span>{formatDuration(took)}</span>}
+          {step.allowed && <span>allowed</span>}
+          {step.thread !== MAIN_THREAD && (
+            <span className="truncate">in {run.threads.find(({ id }) => id === step.thread)?.name}</span>
+          )}
+        </p>
+        <div className="flex">
+          <CopyButton label="Copy the text" text={() => texts.filter(Boolean).join('\n')} />
+          <CopyButton
+            label="Copy a link to this step"
+            icon={Link2}
+            text={() => location.origin + runUrl(run.id, { step: step.id })}
+          />
+          <Button look="ghost" aria-pressed={isRaw} onClick={() => setRaw(!isRaw)}>
+            <Braces aria-hidden /> Raw
+          </Button>
+        </div>
+      </header>
+      <div
+        key={step.id}
+        ref={content}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        tabIndex={0}
+        aria-busy={!detail.data && !raw.data}
+        className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-4 *:shrink-0"
+      >
+        {step.repeated && <p className="text-muted">Copied from an earlier run, which counts it.</p>}
+        <ErrorLine>{detail.error ?? raw.error}</ErrorLine>
+        {detail.data && <StepBody step={step} detail={detail.data} />}
+        {detail.data && step.outcome === 'unanswered' && (
+          <p className="text-muted">The file holds no result for this call.</p>
+        )}
+        {raw.data?.map(({ source, line, text }, index) => (
+          <Frame key={index ? 'result' : 'call'} title={`${source}, line ${formatCount(line)}`}>
+            <AnsiText text={text} />
+          </Frame>
+        ))}
+      </div>
+      {call && (
+        <footer className="flex h-8 shrink-0 items-center gap-3 border-t px-4 text-xs whitespace-nowrap text-muted tabular-nums">
+          <span>Model call</span>
+          <span className="shrink-0">
+            <ModelName model={call.model} />
+          </span>
+          {elapsed(call) !== null && <span>{formatDuration(elapsed(call))}</span>}
+          <span className="truncate">{describeTokens(call.tokens)}</span>
+        </footer>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,229 @@
+'use client';
+
+import { ZoomIn, ZoomOut } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
+import { formatCount, formatDuration, formatTokens } from '@/lib/display/numbers';
+import type { RunDetail, StepView } from '@/lib/model/reports';
+import { elapsed } from '@/lib/model/step';
+import type { Span } from '@/lib/timeline/axis';
+import { type Bar, type Lane, layOut, windowAround } from '@/lib/timeline/layout';
+import { Button } from '../../ui/button';
+import { cx } from '../../ui/cx';
+import { useHotkeys } from '../../ui/use-hotkeys';
+import { Swatch } from '../../ui/viewer';
+import { labelOf } from '../step-labels';
+import { TONES } from './tones';
+import { Bars, boxOf, ContextTrack, type Frame, LANE_PADDING, laneHeight, ROW, Ruler } from './tracks';
+import { type Point, usePointer } from './use-pointer';
+
+export const WHOLE_RUN: Span = [0, 1];
+const GUTTER = 148;
+const REACH = 12;
+
+interface TimelineProps {
+  run: RunDetail;
+  selected: StepView | undefined;
+  view: Span;
+  onView(view: Span): void;
+  onSelect(stepNumber: number): void;
+}
+
+/** A step's own bar, else that of the model call that wrote it. */
+function barOf(lane: Lane | undefined, number: number): Bar | undefined {
+  const holding = lane?.bars.filter(({ steps }) => steps[0] <= number && number <= steps[1]) ?? [];
+  return holding.find(({ call }) => !call) ?? holding[0];
+}
+
+/** The bar nearest a point. A thin one wins over a wide one beside it, or it could never be hit. */
+function barAt(lanes: Lane[], frame: Frame, point: Point | null): Bar | undefined {
+  if (!point?.lane) return undefined;
+  const row = Math.floor((point.lane.y - LANE_PADDING) / ROW);
+  let best: { bar?: Bar; cost: number } = { cost: REACH };
+  for (const bar of lanes[point.lane.index]?.bars ?? []) {
+    if (bar.end < frame.view[0] || bar.start > frame.view[1]) continue;
+    const { x, width } = boxOf(frame, bar);
+    const cost = Math.max(x - point.x, point.x - x - width, 0) + Math.min(width, 8) / 3 + (bar.row === row ? 0 : 6);
+    if (cost < best.cost) best = { bar, cost };
+  }
+  return best.bar;
+}
+
+export function Timeline({ run, selected, view, onView, onSelect }: TimelineProps) {
+  const timeline = useMemo(() => layOut(run), [run]);
+  const { lanes, isTimed, axis } = timeline;
+  const peak = useMemo(
+    () => lanes.flatMap(({ context }) => context).reduce((most, { tokens }) => Math.max(most, tokens), 0),
+    [lanes],
+  );
+  const tones = useMemo(() => new Set<string>(lanes.flatMap(({ bars }) => bars.map(({ tone }) => tone))), [lanes]);
+  const { width, pointer, drag, handlers, shareAt } = usePointer({
+    view,
+    inset: GUTTER,
+    onView,
+    onClick(point) {
+      const bar = barAt(lanes, frame, point);
+      if (bar) onSelect(bar.steps[0]);
+    },
+  });
+  const frame: Frame = { view, width };
+  const current = useMemo(
+    () =>
+      selected &&
+      barOf(
+        lanes.find(({ thread }) => thread === selected.thread),
+        selected.number,
+      ),
+    [lanes, selected],
+  );
+  const size = view[1] - view[0];
+  const zoom = (factor: number) => {
+    const isInView = current && current.start >= view[0] && current.start <= view[1];
+    onView(windowAround(isInView ? current.start : view[0] + size / 2, size * factor));
+  };
+  useHotkeys({ '+': () => zoom(0.5), '=': () => zoom(0.5), '-': () => zoom(2), '0': () => onView(WHOLE_RUN) });
+
+  // Follows the selection, but not on arrival: a link's zoom stands.
+  const followed = useRef(current);
+  const follow = useEffectEvent((bar: Bar | undefined) => {
+    if (bar && bar !== followed.current && (bar.end < view[0] || bar.start > view[1]))
+      onView(windowAround(bar.start, size));
+    followed.current = bar;
+    handlers.ref.current?.querySelector('[data-current=true]')?.scrollIntoView({ block: 'nearest' });
+  });
+  useEffect(() => follow(current), [current]);
+
+  const hovered = drag ? undefined : barAt(lanes, frame, pointer);
+  const contextHere =
+    pointer && lanes[pointer.lane?.index ?? 0]?.context.findLast(({ at }) => at <= shareAt(pointer.x))?.tokens;
+  return (
+    <section aria-label="Timeline" className="shrink-0 border-b px-5 pb-2">
+      <div className="flex h-9 items-center gap-3 text-xs text-muted">
+        {Object.entries(TONES).map(
+          ([tone, { name, fill }]) =>
+            tones.has(tone) && (
+              <span key={tone} className="flex items-center gap-1.5 whitespace-nowrap">
+                <Swatch colour={fill} />
+                {name}
+              </span>
+            ),
+        )}
+        <span className="ml-auto truncate">
+          {!isTimed
+            ? 'In step order: the file has too few times. '
+            : axis.stretches.length > 1 && 'Hatched gaps are folded idle time. '}
+          Drag to zoom.
+        </span>
+        <span className="-mr-1.5 flex">
+          {size < 1 && (
+            <Button look="ghost" onClick={() => onView(WHOLE_RUN)}>
+              Show all
+            </Button>
+          )}
+          <Button look="ghost" label="Zoom out" disabled={size >= 1} onClick={() => zoom(2)}>
+            <ZoomOut />
+          </Button>
+          <Button look="ghost" label="Zoom in" onClick={() => zoom(0.5)}>
+            <ZoomIn />
+          </Button>
+        </span>
+      </div>
+      <div {...handlers} data-testid="timeline" className="relative select-none">
+        <div className="pointer-events-none absolute inset-y-0 right-0 overflow-hidden" style={{ left: GUTTER }}>
+          {width > 0 && <Ruler timeline={timeline} {...frame} />}
+        </div>
+        <div data-plot className="h-5 cursor-crosshair" style={{ marginLeft: GUTTER }} />
+        <div className="relative max-h-[24dvh] overflow-x-hidden overflow-y-auto">
+          {lanes.map((lane, index) => (
+            <div key={lane.thread} data-current={lane.thread === selected?.thread} className="flex border-t">
+              <button
+                type="button"
+                title={lane.name}
+                onClick={() => lane.bars[0] && onSelect(lane.bars[0].steps[0])}
+                style={{ width: GUTTER }}
+                className={cx(
+                  'h-6 shrink-0 truncate pr-3 text-left text-xs hover:text-accent',
+                  lane.thread === selected?.thread ? 'font-medium' : 'text-muted',
+                )}
+              >
+                {lane.name}
+              </button>
+              <svg
+                aria-hidden="true"
+                data-plot
+                data-lane={index}
+                width={width}
+                height={laneHeight(lane)}
+                className={cx('shrink-0', hovered ? 'cursor-pointer' : 'cursor-crosshair')}
+              >
+                {width > 0 && <Bars lane={lane} steps={run.steps} {...frame} />}
+                {current && width > 0 && lane.thread === selected?.thread && <Outline box={boxOf(frame, current)} />}
+              </svg>
+            </div>
+          ))}
+        </div>
+        {peak > 0 && (
+          <div className="relative flex border-y">
+            <p className="shrink-0 pt-1 text-xs text-muted" style={{ width: GUTTER }}>
+              Tokens in context
+              <span className="block text-[11px] tabular-nums">0 to {formatTokens(peak)}</span>
+            </p>
+            <div data-plot className="min-w-0 cursor-crosshair overflow-hidden">
+              {width > 0 && <ContextTrack lanes={lanes} peak={peak} {...frame} />}
+            </div>
+          </div>
+        )}
+        {drag && (
+          <div
+            className="pointer-events-none absolute inset-y-0 border-x border-accent bg-accent/15"
+            style={{ left: GUTTER + drag[0], width: drag[1] - drag[0] }}
+          />
+        )}
+        {pointer && pointer.x > 0 && !drag && (hovered || (!pointer.lane && contextHere)) && (
+          <div
+            role="tooltip"
+            className="pointer-events-none absolute z-20 w-max max-w-96 rounded-md border border-edge bg-page px-2 py-1 text-xs shadow-lg"
+            style={{
+              top: pointer.clientY - (handlers.ref.current?.getBoundingClientRect().top ?? 0) + 16,
+              ...(pointer.x > width / 2 ? { right: width - pointer.x } : { left: GUTTER + pointer.x }),
+            }}
+          >
+            {hovered && <BarSummary bar={hovered} steps={run.steps} />}
+            {contextHere && <p className="text-muted">{formatCount(contextHere)} tokens in context</p>}
+          </div>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Outline({ box }: { box: ReturnType<typeof boxOf> }) {
+  return (
+    <rect
+      x={box.x - 1.5}
+      y={box.y - 1.5}
+      width={box.width + 3}
+      height={box.height + 3}
+      rx={3}
+      fill="none"
+      strokeWidth={1.5}
+      className="stroke-ink"
+    />
+  );
+}
+
+function BarSummary({ bar, steps }: { bar: Bar; steps: StepView[] }) {
+  const step = steps[bar.steps[0] - 1];
+  if (!step) return null;
+  const took = bar.call || step.kind === 'tool' ? elapsed(bar.call ?? step) : null;
+  const facts = [
+    bar.call ? (bar.call.model ?? 'Model') : labelOf(step),
+    `step ${step.number}`,
+    took !== null && formatDuration(took),
+  ];
+  return (
+    <>
+      <p className="font-medium">{facts.filter(Boolean).join(' · ')}</p>
+      <p className="truncate">{step.summary}</p>
+    </>
+  );
+}

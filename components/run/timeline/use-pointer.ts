@@ -1,0 +1,94 @@
+'use client';
+
+import { type PointerEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { Span } from '@/lib/timeline/axis';
+import { windowAround } from '@/lib/timeline/layout';
+
+const SHORTEST_DRAG = 5;
+
+export interface Point {
+  x: number;
+  clientY: number;
+  /** The lane under the pointer, and how far down in it. */
+  lane: { index: number; y: number } | null;
+}
+
+/** Drag to zoom, click to choose, pinch or Ctrl-wheel to zoom and a sideways wheel to pan, over a plot `inset` from the left. */
+export function usePointer({
+  view,
+  inset,
+  onView,
+  onClick,
+}: {
+  view: Span;
+  inset: number;
+  onView(view: Span): void;
+  onClick(point: Point): void;
+}) {
+  const element = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  const [pointer, setPointer] = useState<Point | null>(null);
+  const [dragFrom, setDragFrom] = useState<number | null>(null);
+  const size = view[1] - view[0];
+  const shareAt = (x: number) => view[0] + (x / width) * size;
+  const xOf = (clientX: number) =>
+    Math.min(Math.max(clientX - (element.current?.getBoundingClientRect().left ?? 0) - inset, 0), width);
+
+  function pointOf({ clientX, clientY }: PointerEvent): Point {
+    const lane = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>('[data-lane]');
+    return {
+      x: xOf(clientX),
+      clientY,
+      lane: lane ? { index: Number(lane.dataset.lane), y: clientY - lane.getBoundingClientRect().top } : null,
+    };
+  }
+
+  const onWheel = useEffectEvent((event: WheelEvent) => {
+    const x = xOf(event.clientX);
+    const sideways = event.shiftKey
+      ? event.deltaX + event.deltaY
+      : Math.abs(event.deltaX) > Math.abs(event.deltaY)
+        ? event.deltaX
+        : 0;
+    if (event.ctrlKey || event.metaKey)
+      onView(windowAround(shareAt(x), size * 1.005 ** Math.min(Math.max(event.deltaY, -80), 80), x / width));
+    else if (sideways) onView(windowAround(shareAt(sideways), size, 0));
+    else return;
+    event.preventDefault();
+  });
+
+  useEffect(() => {
+    const target = element.current;
+    if (!target) return;
+    const observer = new ResizeObserver(() => setWidth(Math.max(target.clientWidth - inset, 1)));
+    observer.observe(target);
+    // React's wheel listeners are passive, and could not stop the page from zooming.
+    target.addEventListener('wheel', onWheel, { passive: false });
+    return () => {
+      observer.disconnect();
+      target.removeEventListener('wheel', onWheel);
+    };
+  }, [inset]);
+
+  const drag: Span | null =
+    dragFrom !== null && pointer && Math.abs(pointer.x - dragFrom) >= SHORTEST_DRAG
+      ? [Math.min(dragFrom, pointer.x), Math.max(dragFrom, pointer.x)]
+      : null;
+  const handlers = {
+    ref: element,
+    onPointerMove: (event: PointerEvent) => setPointer(pointOf(event)),
+    onPointerLeave: () => setPointer(null),
+    onPointerCancel: () => setDragFrom(null),
+    onPointerDown(event: PointerEvent) {
+      if (event.button !== 0 || !(event.target as Element).closest('[data-plot]')) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      setDragFrom(xOf(event.clientX));
+    },
+    onPointerUp(event: PointerEvent) {
+      if (drag) onView(windowAround(shareAt(drag[0]), shareAt(drag[1]) - shareAt(drag[0]), 0));
+      else if (dragFrom !== null) onClick(pointOf(event));
+      setDragFrom(null);
+    },
+  };
+  return { width, pointer, drag, handlers, shareAt };
+}

@@ -1,0 +1,74 @@
+'use client';
+
+import { Check } from 'lucide-react';
+import { useState } from 'react';
+import { formatCount } from '@/lib/display/numbers';
+import { chosenValues, toggle } from '@/lib/filter/edit';
+import type { Facet } from '@/lib/model/reports';
+import { cx } from '../ui/cx';
+import { Link } from '../ui/link';
+import { FIRST_PAGE } from '../ui/urls';
+import { useView } from '../ui/use-view';
+import { ModelName } from '../ui/viewer';
+
+const SHOWN_AT_FIRST = 6;
+
+export function Facets({ facets }: { facets: Facet[] }) {
+  const { filter } = useView();
+  // A facet with one value narrows nothing, unless it is the one that is ticked.
+  const useful = facets.filter(
+    ({ field, values }) =>
+      values.length > (['status', 'has'].includes(field) ? 0 : 1) || chosenValues(filter, field).length > 0,
+  );
+  return (
+    <aside
+      aria-label="Facets"
+      className="flex shrink-0 gap-3 overflow-auto px-2 py-3 max-xl:max-h-36 max-xl:border-b xl:w-48 xl:flex-col xl:border-r"
+    >
+      {useful.map((facet) => (
+        <FacetGroup key={facet.field} {...facet} />
+      ))}
+    </aside>
+  );
+}
+
+function FacetGroup({ field, values }: Facet) {
+  const view = useView();
+  const [showsAll, setShowsAll] = useState(false);
+  const chosen = chosenValues(view.filter, field);
+  const shown = values.filter(({ value }, index) => showsAll || index < SHOWN_AT_FIRST || chosen.includes(value));
+  return (
+    <section className="shrink-0 max-xl:w-40">
+      <h2 className="px-2 pb-0.5 text-xs font-medium text-muted capitalize">{field}</h2>
+      {shown.map(({ value, count }) => {
+        const isChosen = chosen.includes(value);
+        return (
+          <Link
+            key={value}
+            href={view.with({ filter: toggle(view.filter, field, value), ...FIRST_PAGE })}
+            title={value}
+            aria-label={`${field} ${value}, ${formatCount(count)}`}
+            aria-current={isChosen}
+            className="flex h-6 items-center gap-2 rounded px-2 hover:bg-hover"
+          >
+            <span
+              className={cx(
+                'flex size-3 shrink-0 items-center justify-center rounded-[3px] border',
+                isChosen ? 'border-accent bg-accent text-on-accent' : 'border-edge',
+              )}
+            >
+              {isChosen && <Check aria-hidden strokeWidth={4} className="size-2.5" />}
+            </span>
+            <span className="min-w-0 flex-1 truncate">{field === 'model' ? <ModelName model={value} /> : value}</span>
+            <span className="text-xs text-muted tabular-nums">{formatCount(count)}</span>
+          </Link>
+        );
+      })}
+      {shown.length < values.length && (
+        <button type="button" className="link h-6 px-2 text-xs text-muted" onClick={() => setShowsAll(true)}>
+          {formatCount(values.length - shown.length)} more
+        </button>
+      )}
+    </section>
+  );
+}

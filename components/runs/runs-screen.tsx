@@ -1,0 +1,89 @@
+import { formatCount, plural } from '@/lib/display/numbers';
+import { formatSpend } from '@/lib/display/words';
+import type { Facet, RunPage, Stats } from '@/lib/model/reports';
+import type { RunOrder } from '@/lib/model/sorting';
+import { Link } from '../ui/link';
+import { Key, Lead } from '../ui/page';
+import { Pager } from '../ui/pager';
+import { Nothing } from '../ui/states';
+import { runsUrl, url } from '../ui/urls';
+import { ColumnMenu } from './column-menu';
+import { Facets } from './facets';
+import { RunsTable } from './runs-table';
+
+export function RunsScreen({
+  page,
+  facets,
+  stats,
+  filter,
+  order,
+}: {
+  page: RunPage;
+  facets: Facet[];
+  stats: Stats;
+  filter: string;
+  order: RunOrder;
+}) {
+  const { total, runs, offset, previous, next } = page;
+  const orphans = stats.failedResultsWithoutRun > 0 && (
+    <Link href={url('/benchmarks', { filter })} className="underline underline-offset-2">
+      {plural(stats.failedResultsWithoutRun, 'failed result has', 'failed results have')} no run; see Benchmarks.
+    </Link>
+  );
+  if (total === 0) {
+    return (
+      <>
+        <Nothing what="runs" filter={filter}>
+          Only results have been imported. Drop the agent's streams or transcripts to see what it did.
+        </Nothing>
+        <p className="-mt-14 text-center text-muted">{orphans}</p>
+      </>
+    );
+  }
+  const failures =
+    stats.failedRuns === total && total > 1
+      ? 'All failed'
+      : total === 1
+        ? 'It failed'
+        : `${formatCount(stats.failedRuns)} failed`;
+  return (
+    <div className="flex h-full flex-col">
+      <div className="border-b px-5 py-3">
+        <Lead title="Runs" controls={<ColumnMenu />}>
+          {plural(total, 'run')}
+          {filter && (total === 1 ? ' matches' : ' match')}.{' '}
+          {stats.failedRuns ? <Link href={runsUrl(filter, 'status:failed')}>{failures}.</Link> : 'None failed.'}{' '}
+          <span className="ml-1 text-sm font-normal tracking-normal text-muted">{orphans}</span>
+        </Lead>
+      </div>
+      <div className="flex min-h-0 flex-1 max-xl:flex-col">
+        <Facets facets={facets} />
+        <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+          <div key={[filter, offset, order.sort, order.order].join()} className="relative min-h-0 flex-1 overflow-auto">
+            <RunsTable runs={runs} order={order} />
+          </div>
+          <footer className="flex h-9 shrink-0 items-center justify-between gap-4 border-t pr-2 pl-4 text-xs text-muted">
+            <p className="truncate">
+              <Key>j</Key> <Key>k</Key> move, <Key>Enter</Key> opens
+              {stats.costUsd !== null && (
+                <Link href={url('/usage', { filter })} className="link ml-4">
+                  {formatSpend(stats)} spent
+                </Link>
+              )}
+              <span className="ml-4">~ estimated, ≥ partly unknown</span>
+            </p>
+            <Pager
+              offset={offset}
+              shown={runs.length}
+              total={total}
+              links={{
+                previous: previous || !runs.length ? { before: previous, after: null } : null,
+                next: next ? { after: next, before: null } : null,
+              }}
+            />
+          </footer>
+        </div>
+      </div>
+    </div>
+  );
+}

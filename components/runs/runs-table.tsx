@@ -1,0 +1,145 @@
+'use client';
+
+import { useTable } from '@tanstack/react-table';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type MouseEvent, useMemo, useRef, useState } from 'react';
+import { sumOf } from '@/lib/model/collections';
+import type { RunSummary } from '@/lib/model/reports';
+import type { RunOrder } from '@/lib/model/sorting';
+import { cx } from '../ui/cx';
+import { Link } from '../ui/link';
+import { FIRST_PAGE, runUrl } from '../ui/urls';
+import { useHotkeys } from '../ui/use-hotkeys';
+import { useView } from '../ui/use-view';
+import { useShownColumns } from './column-menu';
+import { COLUMNS, columnOf, features, tableColumns } from './columns';
+
+const NARROWEST_TEXT = 130;
+
+export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder }) {
+  const router = useRouter();
+  const { filter, search } = useView();
+  const shown = useShownColumns();
+  const columns = search.get('columns');
+  const data = useMemo(
+    () =>
+      runs.map((run) => ({
+        ...run,
+        href: runUrl(run.id, { filter, sort: order.sort, order: order.order, columns, step: run.snippet?.step }),
+      })),
+    [runs, filter, order.sort, order.order, columns],
+  );
+  const columnVisibility = Object.fromEntries(Object.keys(COLUMNS).map((id) => [id, shown.includes(id)]));
+  const table = useTable({
+    features,
+    columns: tableColumns,
+    data,
+    getRowId: (run) => run.id,
+    state: { columnVisibility },
+  });
+
+  const element = useRef<HTMLTableElement>(null);
+  const [cursor, setCursor] = useState(-1);
+  function move(by: number) {
+    const next = Math.min(Math.max(cursor + by, 0), data.length - 1);
+    const body = element.current?.tBodies[next];
+    setCursor(next);
+    // With the focus on the title, Enter opens the run and a screen reader follows along.
+    body?.querySelector('a')?.focus({ preventScroll: true });
+    body?.scrollIntoView({ block: 'nearest' });
+  }
+  useHotkeys({ j: () => move(1), k: () => move(-1) });
+
+  function open(event: MouseEvent, href: string) {
+    const isOwnClick = (event.target as Element).closest('a') || getSelection()?.toString();
+    if (!isOwnClick) router.push(href);
+  }
+
+  return (
+    <table
+      ref={element}
+      aria-label="Runs"
+      className="grid-table table-fixed"
+      style={{ minWidth: sumOf(shown, (id) => columnOf(id).width ?? NARROWEST_TEXT) }}
+    >
+      <thead className="sticky top-0 z-10 bg-page">
+        <tr>
+          {table.getVisibleLeafColumns().map(({ id }) => (
+            <Heading key={id} id={id} order={order} />
+          ))}
+        </tr>
+      </thead>
+      {table.getRowModel().rows.map((row, index) => {
+        const { snippet, href } = row.original;
+        return (
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the title's link is the keyboard's way in
+          <tbody
+            key={row.id}
+            onClick={(event) => open(event, href)}
+            className={cx(
+              'scroll-mt-8 cursor-pointer',
+              index === cursor ? 'bg-accent-soft [&_a]:outline-none' : 'hover:bg-panel',
+            )}
+          >
+            <tr>
+              {row.getVisibleCells().map((cell) => (
+                <td
+                  key={cell.id}
+                  className={cx(
+                    'truncate px-2 first:pl-4 last:pr-4',
+                    columnOf(cell.column.id).isNumber && 'num',
+                    snippet && 'border-b-0 pb-0',
+                  )}
+                >
+                  <table.FlexRender cell={cell} />
+                </td>
+              ))}
+            </tr>
+            {snippet && (
+              <tr>
+                <td
+                  colSpan={shown.length}
+                  className="truncate pt-0.5 font-mono text-xs text-muted"
+                  style={{ paddingLeft: shown[0] === 'status' ? COLUMNS.status.width + 8 : undefined }}
+                >
+                  {snippet.before}
+                  <mark>{snippet.match}</mark>
+                  {snippet.after}
+                </td>
+              </tr>
+            )}
+          </tbody>
+        );
+      })}
+    </table>
+  );
+}
+
+function Heading({ id, order: { sort: current = 'time', order = 'desc' } }: { id: string; order: RunOrder }) {
+  const view = useView();
+  const { name, width, sort, isNumber } = columnOf(id);
+  const isSorted = sort === current;
+  const firstOrder = isNumber || id === 'calls' ? 'desc' : 'asc';
+  const nextOrder = isSorted ? (order === 'desc' ? 'asc' : 'desc') : firstOrder;
+  const Arrow = order === 'desc' ? ArrowDown : ArrowUp;
+  return (
+    <th
+      style={{ width }}
+      aria-sort={isSorted ? `${order}ending` : undefined}
+      className={cx('h-8 px-2 first:pl-4 last:pr-4', isNumber && 'num')}
+    >
+      {sort ? (
+        <Link
+          href={view.with({ sort, order: nextOrder, ...FIRST_PAGE })}
+          className={cx('inline-flex items-center gap-0.5 align-top hover:text-ink', isSorted && 'text-ink')}
+        >
+          {name}
+          {isSorted && <Arrow aria-hidden className="size-3" />}
+        </Link>
+      ) : (
+        name
+      )}
+    </th>
+  );
+}

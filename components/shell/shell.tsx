@@ -1,0 +1,53 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect, useMemo } from 'react';
+import type { Inventory } from '@/lib/model/reports';
+import { ImportButton } from '../import/drop-zone';
+import { ImportProvider } from '../import/import-provider';
+import { SampleBanner } from '../import/sample';
+import { ViewerContext } from '../ui/viewer';
+import { saveCookie, TIME_ZONE_COOKIE } from './cookies';
+import { FilterBar } from './filter-bar';
+import { Navigation } from './navigation';
+
+export function Shell({
+  timeZone,
+  inventory,
+  children,
+}: {
+  timeZone: string;
+  inventory: Inventory;
+  children: ReactNode;
+}) {
+  const router = useRouter();
+  useEffect(() => {
+    const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    if (own === timeZone) return;
+    saveCookie(TIME_ZONE_COOKIE, own);
+    router.refresh();
+  }, [timeZone, router]);
+  const viewer = useMemo(() => ({ timeZone, models: inventory.models }), [timeZone, inventory.models]);
+  return (
+    <ViewerContext value={viewer}>
+      <ImportProvider>
+        <a href="#main" className="sr-only z-50 bg-page focus:not-sr-only focus:absolute focus:p-3">
+          Skip to the content
+        </a>
+        <div className="flex h-dvh">
+          <Navigation />
+          <div className="flex min-w-0 flex-1 flex-col">
+            <header className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
+              <FilterBar />
+              {inventory.hasSample && <SampleBanner />}
+              <ImportButton />
+            </header>
+            <main id="main" className="relative min-h-0 flex-1 overflow-y-auto">
+              {children}
+            </main>
+          </div>
+        </div>
+      </ImportProvider>
+    </ViewerContext>
+  );
+}

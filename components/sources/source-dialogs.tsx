@@ -1,0 +1,115 @@
+'use client';
+
+import { describeCounts } from '@/lib/display/import';
+import { LABEL_NAMES, type LabelName } from '@/lib/model/labels';
+import type { FileReport, SourceSummary } from '@/lib/model/source';
+import { MappingFields, readMapping } from '../import/mapping-fields';
+import { mapParams } from '../import/upload';
+import { request, useAction } from '../ui/api';
+import { FormDialog } from '../ui/dialog';
+import { url } from '../ui/urls';
+
+interface SourceDialogProps {
+  source: SourceSummary;
+  onClose(): void;
+}
+
+function Field({
+  name,
+  label = name,
+  value,
+  hint,
+}: {
+  name: string;
+  label?: string;
+  value: string | number | undefined;
+  hint: string;
+}) {
+  return (
+    <label className="min-w-0 text-xs font-medium">
+      <span className="block first-letter:uppercase">{label}</span>
+      <input name={name} defaultValue={value} placeholder={hint} className="field mt-0.5 text-sm font-normal" />
+    </label>
+  );
+}
+
+export function EditSource({ source, onClose }: SourceDialogProps) {
+  const { run, isBusy, error } = useAction();
+  const { options, resolved, mapping } = source;
+  const current: Partial<Record<LabelName, string[]>> = {
+    suite: resolved.suites,
+    model: resolved.models,
+    batch: resolved.batches,
+  };
+
+  async function save(form: FormData) {
+    const text = (name: string) => String(form.get(name) ?? '');
+    const query = new URLSearchParams([
+      ...[...LABEL_NAMES, 'threshold'].map((name) => [name, text(name)]),
+      ['cases', String(options.cases ?? '')],
+      ...text('tags')
+        .split(',')
+        .map((tag) => ['tag', tag]),
+      ...(mapping ? mapParams(readMapping(form)) : []),
+    ]);
+    const report = await request<FileReport>(`/api/ui/sources/${source.id}?${query}`, { method: 'PUT' });
+    if (report.error) throw new Error(report.error);
+    onClose();
+  }
+
+  return (
+    <FormDialog
+      title={`Correct ${source.name}`}
+      description="A label given here replaces the file's own on everything in it. Leave one empty to keep what the file says."
+      submit="Save"
+      isBusy={isBusy}
+      error={error}
+      onClose={onClose}
+      onSubmit={(form) => run(() => save(form))}
+    >
+      <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
+        {LABEL_NAMES.map((name) => (
+          <Field
+            key={name}
+            name={name}
+            value={options.labels[name]}
+            hint={(!options.labels[name] && current[name]?.join(', ')) || 'From the file'}
+          />
+        ))}
+        <Field name="tags" value={options.labels.tags?.join(', ')} hint="Separated by commas" />
+        {mapping && (
+          <Field
+            name="threshold"
+            label="Lowest score that passes"
+            value={options.threshold}
+            hint="1, for rows with no verdict"
+          />
+        )}
+      </div>
+      {mapping && (
+        <fieldset>
+          <legend className="mb-2 w-full border-b pb-1 font-semibold">Columns</legend>
+          <MappingFields mapping={mapping} />
+        </fieldset>
+      )}
+    </FormDialog>
+  );
+}
+
+export function DeleteSource({ source, onClose }: SourceDialogProps) {
+  const { run, isBusy, error } = useAction();
+  return (
+    <FormDialog
+      title={`Delete ${source.name}?`}
+      description={`Spoor's copy goes, with what it says about ${describeCounts(source)}. A run that another source also holds stays. Your own file is not touched.`}
+      submit="Delete"
+      isDangerous
+      isBusy={isBusy}
+      error={error}
+      onClose={onClose}
+      onSubmit={() =>
+        run(() => request(url('/api/v1/delete', { source: source.id, yes: 1 }), { method: 'POST' }).then(onClose))
+      }
+    />
+  );
+}

@@ -1,0 +1,134 @@
+'use client';
+
+import { ChevronRight, Pencil, Trash2, TriangleAlert } from 'lucide-react';
+import { useState } from 'react';
+import { describeMapping } from '@/lib/display/import';
+import { formatBytes, formatCount, plural, UNKNOWN } from '@/lib/display/numbers';
+import { formatName } from '@/lib/display/words';
+import { term } from '@/lib/filter/edit';
+import { baseName } from '@/lib/model/paths';
+import type { SourceSummary } from '@/lib/model/source';
+import { Button } from '../ui/button';
+import { cx } from '../ui/cx';
+import { Link } from '../ui/link';
+import { runsUrl, url } from '../ui/urls';
+import { ModelName, Moment } from '../ui/viewer';
+import { DeleteSource, EditSource } from './source-dialogs';
+
+const SOURCE_COLUMNS = 9;
+
+export function SourceRow({ source, startsOpen }: { source: SourceSummary; startsOpen: boolean }) {
+  const [isOpen, setOpen] = useState(startsOpen);
+  const [Dialog, setDialog] = useState<typeof EditSource | null>(null);
+  const { id, name, runs, results, warnings, resolved } = source;
+  const [model = null, ...otherModels] = resolved.models;
+  const none = <span className="text-muted">{UNKNOWN}</span>;
+  return (
+    <tbody>
+      <tr className="hover:bg-panel">
+        <th scope="row" className="w-full max-w-0 min-w-56 py-0.5">
+          <button
+            type="button"
+            aria-expanded={isOpen}
+            title={name}
+            onClick={() => setOpen(!isOpen)}
+            className="flex h-7 w-full items-center gap-1.5 text-left"
+          >
+            <ChevronRight aria-hidden className={cx('size-3.5 shrink-0 text-muted', isOpen && 'rotate-90')} />
+            <span className="flex min-w-0">
+              <span className="min-w-0 shrink-[1000] truncate text-muted">{name.slice(0, -baseName(name).length)}</span>
+              <span className="truncate font-medium">{baseName(name)}</span>
+            </span>
+            {source.sample && <span className="rounded bg-accent-soft px-1 text-xs text-accent">made up</span>}
+            {warnings.length > 0 && (
+              <span className="flex shrink-0 items-center gap-1 text-xs text-warn">
+                <TriangleAlert aria-hidden className="size-3" />
+                {plural(warnings.length, 'warning')}
+              </span>
+            )}
+          </button>
+        </th>
+        <td className="text-muted">{formatName(source.format)}</td>
+        <td className="num">{runs ? <Link href={runsUrl('', term('source', id))}>{formatCount(runs)}</Link> : none}</td>
+        <td className="num">
+          {results ? (
+            <Link href={url('/benchmarks', { filter: `${term('source', id)} batch:*` })}>{formatCount(results)}</Link>
+          ) : (
+            none
+          )}
+        </td>
+        <td className="max-w-36 truncate">{resolved.suites.join(', ') || none}</td>
+        <td className="max-w-52">
+          <span className="flex items-center gap-1.5">
+            <ModelName model={model} />
+            <span className="text-xs text-muted">
+              {[otherModels.length > 0 && `+${otherModels.length}`, resolved.modelIsGuess && 'guessed']
+                .filter(Boolean)
+                .join(', ')}
+            </span>
+          </span>
+        </td>
+        <td className="num text-muted">{formatBytes(source.bytes)}</td>
+        <td className="num text-muted">
+          <Moment at={source.importedAt} />
+        </td>
+        <td className="py-0 pr-2">
+          <span className="flex">
+            <Button look="ghost" label={`Correct ${name}`} onClick={() => setDialog(() => EditSource)}>
+              <Pencil />
+            </Button>
+            <Button look="ghost" label={`Delete ${name}`} onClick={() => setDialog(() => DeleteSource)}>
+              <Trash2 />
+            </Button>
+          </span>
+          {Dialog && <Dialog source={source} onClose={() => setDialog(null)} />}
+        </td>
+      </tr>
+      {isOpen && (
+        <tr>
+          <td colSpan={SOURCE_COLUMNS} className="bg-panel py-2.5 pl-9 whitespace-normal">
+            <SourceFacts source={source} />
+          </td>
+        </tr>
+      )}
+    </tbody>
+  );
+}
+
+function SourceFacts({
+  source: { id, name, resolved, mapping, unknownRecords, unlinked, warnings },
+}: {
+  source: SourceSummary;
+}) {
+  const facts = {
+    File: name,
+    Id: id,
+    Batch: resolved.batches.join(', '),
+    Columns: mapping && describeMapping(mapping),
+    'Without a run': unlinked > 0 && plural(unlinked, 'result'),
+    'Kept, type unknown': Object.entries(unknownRecords)
+      .map(([type, count]) => `${type} (${formatCount(count)})`)
+      .join(', '),
+    Warnings: warnings
+      .map((warning) =>
+        warning
+          .replace(`${name}:`, '')
+          .replace(/^(?=\d)/, 'Line ')
+          .trim(),
+      )
+      .join('\n'),
+  };
+  return (
+    <dl className="grid grid-cols-[max-content_1fr] gap-x-4 gap-y-1 text-xs">
+      {Object.entries(facts).map(
+        ([label, value]) =>
+          value && (
+            <div key={label} className="contents">
+              <dt className="text-muted">{label}</dt>
+              <dd className="whitespace-pre-wrap wrap-anywhere">{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

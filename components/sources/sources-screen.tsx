@@ -1,0 +1,98 @@
+import Form from 'next/form';
+import { formatBytes, formatCount, plural } from '@/lib/display/numbers';
+import type { ResultPage } from '@/lib/model/reports';
+import type { SourcePage } from '@/lib/model/source';
+import { ResultsTable } from '../benchmarks/results-table';
+import { DropZone } from '../import/drop-zone';
+import { Link } from '../ui/link';
+import { Lead, Page, Panel, PanelNote, Table } from '../ui/page';
+import { Pager } from '../ui/pager';
+import { url } from '../ui/urls';
+import { SourceRow } from './source-row';
+
+export function SourcesScreen({
+  page,
+  leftovers,
+  search,
+  offset,
+}: {
+  page: SourcePage;
+  leftovers: ResultPage;
+  search: string;
+  offset: number;
+}) {
+  const { total, bytes, withWarnings, sources } = page;
+  const controls = (
+    <>
+      {search && (
+        <Link href="/sources" className="text-accent hover:underline">
+          Show all
+        </Link>
+      )}
+      <Form action="/sources" prefetch={false}>
+        <input
+          key={search}
+          name="search"
+          defaultValue={search}
+          aria-label="Find a file"
+          placeholder="Find a file"
+          className="field h-7 w-48 text-sm text-ink"
+        />
+      </Form>
+      <Pager offset={offset} shown={sources.length} total={total} />
+    </>
+  );
+  return (
+    <Page>
+      <Lead title="Sources" note="Spoor keeps a compressed copy of each, so your own may be deleted.">
+        {plural(total, 'file')} ({formatBytes(bytes)}) {search ? (total === 1 ? 'matches' : 'match') : 'imported'}
+        {withWarnings ? `; ${formatCount(withWarnings)} had warnings.` : ', with no warnings.'}
+      </Lead>
+      <DropZone />
+      <Panel title="Files" aside={controls}>
+        {sources.length === 0 ? (
+          <PanelNote>No file has that in its name.</PanelNote>
+        ) : (
+          <Table label="Sources">
+            <thead>
+              <tr>
+                <th className="pl-9">File</th>
+                <th>Format</th>
+                <th className="num">Runs</th>
+                <th className="num">Results</th>
+                <th>Suite</th>
+                <th>Model</th>
+                <th className="num">Size</th>
+                <th className="num">Imported</th>
+                <th>
+                  <span className="sr-only">Actions</span>
+                </th>
+              </tr>
+            </thead>
+            {sources.map((source) => (
+              <SourceRow key={source.id} source={source} startsOpen={source.id === search} />
+            ))}
+          </Table>
+        )}
+      </Panel>
+      {leftovers.total > 0 && (
+        <Panel
+          title="Results that found no run"
+          aside={
+            <>
+              <span>
+                They still count in benchmarks. A result finds its run by session id, trajectory path, labels or file
+                name.
+              </span>
+              <Link href={url('/benchmarks', { filter: '-has:run batch:*' })} className="text-accent hover:underline">
+                All {formatCount(leftovers.total)}
+              </Link>
+            </>
+          }
+        >
+          <ResultsTable label="Results that found no run" results={leftovers.results} filter="" showsSuite />
+        </Panel>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,111 @@
+import type { ReactNode } from 'react';
+import { cx } from './cx';
+import { Link } from './link';
+
+export function Page({ children }: { children: ReactNode }) {
+  return <div className="mx-auto flex max-w-[1500px] flex-col gap-5 p-5">{children}</div>;
+}
+
+/** Each page opens with its answer in a sentence. */
+export function Lead({
+  title,
+  children,
+  note,
+  controls,
+}: {
+  title: ReactNode;
+  children: ReactNode;
+  note?: ReactNode;
+  controls?: ReactNode;
+}) {
+  return (
+    <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
+      <div className="min-w-0 flex-1 basis-96">
+        <h1 className="text-xs font-medium text-muted">{title}</h1>
+        <p
+          data-testid="lead"
+          className="mt-0.5 max-w-4xl text-[17px] leading-6.5 font-medium tracking-[-0.01em] wrap-anywhere"
+        >
+          {children}
+        </p>
+        {note && <p className="mt-1 max-w-4xl text-muted">{note}</p>}
+      </div>
+      {controls && <div className="flex flex-wrap items-center gap-2">{controls}</div>}
+    </header>
+  );
+}
+
+export function Panel({
+  title,
+  aside,
+  children,
+  className,
+}: {
+  title: ReactNode;
+  aside?: ReactNode;
+  children: ReactNode;
+  className?: string;
+}) {
+  return (
+    <section className={cx('flex min-w-0 flex-col rounded-lg border', className)}>
+      <div className="flex min-h-10 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
+        <h2 className="min-w-0 font-semibold wrap-anywhere">{title}</h2>
+        {aside && <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">{aside}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function PanelNote({ children }: { children: ReactNode }) {
+  return <p className="m-auto px-4 py-6 text-center text-muted">{children}</p>;
+}
+
+export interface Figure {
+  label: string;
+  value: string;
+  detail?: string;
+  href: string;
+}
+
+export function Figures({ figures }: { figures: Figure[] }) {
+  return (
+    <ul className="grid auto-cols-fr grid-cols-3 gap-px overflow-hidden rounded-lg border bg-line lg:grid-flow-col lg:grid-cols-none">
+      {figures.map(({ label, value, detail, href }) => (
+        <li key={label} className="min-w-0 bg-page">
+          <Link href={href} className="block h-full px-4 py-3 hover:bg-panel">
+            <span className="block text-xs text-muted">{label}</span>
+            <span data-testid={`figure-${label}`} className="block text-xl font-semibold tracking-tight tabular-nums">
+              {value}
+            </span>
+            <span className="block min-h-4 text-xs text-muted">{detail}</span>
+          </Link>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** A table that scrolls sideways by itself, so that the page never does. */
+export function Table({ label, children, className }: { label: string; children: ReactNode; className?: string }) {
+  return (
+    <div className={cx('relative overflow-auto', className)}>
+      <table aria-label={label} className="grid-table">
+        {children}
+      </table>
+    </div>
+  );
+}
+
+export function Key({ children }: { children: ReactNode }) {
+  return <kbd className="rounded border bg-panel px-1 font-sans text-[11px] text-muted">{children}</kbd>;
+}
+
+/** A share of some largest value. */
+export function Meter({ share, fill }: { share: number; fill: string }) {
+  return (
+    <span className="block h-1.5 w-full min-w-12 rounded-full bg-hover">
+      <span className={cx('block h-full min-w-1 rounded-full', fill)} style={{ width: `${share * 100}%` }} />
+    </span>
+  );
+}

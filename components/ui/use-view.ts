@@ -1,0 +1,22 @@
+'use client';
+
+import { usePathname, useSearchParams } from 'next/navigation';
+import { type Query, url } from './urls';
+
+/** The current URL's parameters, and links to this page with some of them changed. */
+export function useView() {
+  const path = usePathname();
+  const search = useSearchParams();
+  return {
+    path,
+    search,
+    filter: search.get('filter') ?? '',
+    with: (query: Query) => url(path, query, search.toString()),
+  };
+}
+
+/** Records state that the browser alone acts on, with no request and no history entry. */
+export function rememberInUrl(query: Query): void {
+  const next = url(location.pathname, query, location.search);
+  if (next !== location.pathname + location.search) history.replaceState(null, '', next);
+}

@@ -1,0 +1,59 @@
+'use client';
+
+// Links that change one thing about the current view.
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { ButtonLink } from './button';
+import { cx } from './cx';
+import { Link } from './link';
+import type { Query } from './urls';
+import { useView } from './use-view';
+
+export function ClearFilter() {
+  return <ButtonLink href={useView().path}>Clear the filter</ButtonLink>;
+}
+
+export function Choice({
+  label,
+  param,
+  value,
+  options,
+}: {
+  label: string;
+  param: string;
+  value: string;
+  options: Record<string, string>;
+}) {
+  const view = useView();
+  return (
+    <nav aria-label={label} className="flex h-7 items-center gap-0.5 rounded-md border bg-panel p-0.5">
+      {Object.entries(options).map(([option, name]) => (
+        <Link
+          key={option}
+          href={view.with({ [param]: option })}
+          scroll={false}
+          aria-current={option === value}
+          className={cx(
+            'rounded px-2 text-xs leading-[22px] font-medium',
+            option === value ? 'bg-page shadow-[0_0_0_1px_var(--color-line)]' : 'text-muted hover:text-ink',
+          )}
+        >
+          {name}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function PageLinks({ previous, next }: { previous: Query | null; next: Query | null }) {
+  const view = useView();
+  return (
+    <>
+      <ButtonLink look="ghost" label="Previous page" href={previous && view.with(previous)}>
+        <ChevronLeft />
+      </ButtonLink>
+      <ButtonLink look="ghost" label="Next page" href={next && view.with(next)}>
+        <ChevronRight />
+      </ButtonLink>
+    </>
+  );
+}

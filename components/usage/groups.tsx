@@ -1,0 +1,26 @@
+'use client';
+
+import { term } from '@/lib/filter/edit';
+import type { Split, Usage } from '@/lib/model/analyses';
+import { Swatch, seriesColour, useModelColour, useModelName } from '../ui/viewer';
+
+/** How the groups of a split are named, coloured and filtered for. */
+export function useGroups({ split, groups }: Usage) {
+  const [modelColour, modelName] = [useModelColour(), useModelName()];
+  const nameOf = (name: string | null) => (name === null ? `No ${split}` : split === 'model' ? modelName(name) : name);
+  const colourOf = (name: string | null) =>
+    split === 'model' || name === null
+      ? modelColour(name)
+      : seriesColour(groups.findIndex((group) => group.name === name));
+  const label = (name: string | null) => (
+    <span title={name ?? undefined} className="flex min-w-0 items-center gap-1.5">
+      <Swatch colour={colourOf(name)} />
+      <span className="truncate">{nameOf(name)}</span>
+    </span>
+  );
+  return { nameOf, colourOf, label };
+}
+
+/** Tokens and model calls belong to the model that was called, which may be a subagent's; the rest, to the run's. */
+export const groupTerm = (split: Split, name: string | null, by: 'call' | 'run'): string =>
+  term(split === 'model' && by === 'call' ? 'uses' : split, name);

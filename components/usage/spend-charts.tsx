@@ -1,0 +1,112 @@
+'use client';
+
+import { formatCount, formatPercent, formatTokens, formatUsd, formatUsdTick } from '@/lib/display/numbers';
+import { formatBucket } from '@/lib/display/time';
+import { TOKEN_WORDS } from '@/lib/display/words';
+import type { Usage, UsageBucket } from '@/lib/model/analyses';
+import { groupBy } from '@/lib/model/collections';
+import { cacheHitRate, sumKnown, sumTokens, TOKEN_KINDS, type TokenKind } from '@/lib/model/tokens';
+import { Legend, type Series } from '../charts/parts';
+import { TimeChart, type TimePoint } from '../charts/time-chart';
+import { Panel, PanelNote } from '../ui/page';
+import { runsUrl } from '../ui/urls';
+import { useGroups } from './groups';
+
+const MOST_SERIES = 8;
+const OTHERS = 'others';
+
+/** Shades of one hue, so that no kind of token is taken for a model. */
+const KIND_COLOURS: Record<TokenKind, string> = {
+  input: 'var(--color-ink)',
+  output: 'var(--color-accent)',
+  cacheWrite: 'color-mix(in srgb, var(--color-accent) 50%, var(--color-page))',
+  cacheRead: 'var(--color-quiet-fill)',
+};
+
+const moment = (time: number) => new Date(time).toISOString().replace(':00.000', '');
+
+export function SpendCharts({ usage, filter }: { usage: Usage; filter: string }) {
+  const { buckets, groups, interval, timeZone } = usage;
+  const { nameOf, colourOf } = useGroups(usage);
+  if (buckets.length === 0) {
+    return (
+      <Panel title="Over time">
+        <PanelNote>None of this usage has a time, so there is nothing to chart.</PanelNote>
+      </Panel>
+    );
+  }
+  const charted = groups.filter(({ name }) =>
+    buckets.some((bucket) => bucket.groups.some((group) => group.name === name)),
+  );
+  const keyOf = (name: string | null) => {
+    const rank = charted.findIndex((group) => group.name === name);
+    return rank < MOST_SERIES ? String(rank) : OTHERS;
+  };
+  const series: Series[] = charted
+    .slice(0, MOST_SERIES)
+    .map(({ name }) => ({ key: keyOf(name), name: nameOf(name), colour: colourOf(name) }));
+  if (charted.length > MOST_SERIES)
+    series.push({ key: OTHERS, name: `${charted.length - MOST_SERIES} more`, colour: 'var(--color-quiet-fill)' });
+  const kinds = TOKEN_KINDS.map((kind) => ({ key: kind, name: TOKEN_WORDS[kind], colour: KIND_COLOURS[kind] }));
+  const spansYears = (buckets.at(-1)?.from ?? 0) - (buckets[0]?.from ?? 0) > 300 * 86_400_000;
+
+  const pointsOf = (values: (bucket: UsageBucket) => TimePoint['values']): TimePoint[] =>
+    buckets.map((bucket) => ({
+      label: formatBucket(bucket.from, interval, timeZone, { withYear: spansYears }),
+      title:
+        (interval === 'week' ? 'Week of ' : '') + formatBucket(bucket.from, interval, timeZone, { withYear: true }),
+      href: runsUrl(filter, `after:${moment(bucket.from)}`, `before:${moment(bucket.to)}`),
+      values: values(bucket),
+    }));
+  const bySeries = (value: (own: UsageBucket['groups']) => number | null) =>
+    pointsOf((bucket) =>
+      Object.fromEntries([...groupBy(bucket.groups, ({ name }) => keyOf(name))].map(([key, own]) => [key, value(own)])),
+    );
+  const costs = bySeries((own) => sumKnown(own.map(({ costUsd }) => costUsd)));
+  const hitRates = bySeries((own) => cacheHitRate(sumTokens(own.map(({ tokens }) => tokens))));
+  const hasAny = (points: TimePoint[]) =>
+    points.some(({ values }) => Object.values(values).some((value) => value !== null));
+  const per = interval.replace('-', ' ');
+  return (
+    <div className="grid gap-5 lg:grid-cols-2">
+      <Panel title={`Cost per ${per}`} aside={<Legend series={series} />} className="lg:col-span-2">
+        {hasAny(costs) ? (
+          <TimeChart
+            label="Cost over time"
+            points={costs}
+            series={series}
+            format={formatUsd}
+            formatTick={formatUsdTick}
+          />
+        ) : (
+          <PanelNote>No cost is known.</PanelNote>
+        )}
+      </Panel>
+      <Panel title={`Tokens per ${per}`} aside={<Legend series={kinds} />}>
+        <TimeChart
+          label="Tokens over time"
+          points={pointsOf(({ tokens }) => tokens)}
+          series={kinds}
+          format={formatCount}
+          formatTick={formatTokens}
+          height={180}
+        />
+      </Panel>
+      <Panel title="Cache hit rate" aside="Prompt tokens read from the cache; colours as for cost">
+        {hasAny(hitRates) ? (
+          <TimeChart
+            label="Cache hit rate over time"
+            points={hitRates}
+            series={series}
+            format={formatPercent}
+            formatTick={(share) => formatPercent(share)}
+            isShare
+            height={180}
+          />
+        ) : (
+          <PanelNote>No cache counts are known.</PanelNote>
+        )}
+      </Panel>
+    </div>
+  );
+}

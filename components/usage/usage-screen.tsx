@@ -1,0 +1,113 @@
+import { formatCount, formatPercent, formatTokens, formatUsd } from '@/lib/display/numbers';
+import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '@/lib/display/words';
+import type { Latencies, Usage } from '@/lib/model/analyses';
+import type { Stats } from '@/lib/model/reports';
+import { cacheHitRate, TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
+import { Figures, Lead, Page } from '../ui/page';
+import { Nothing } from '../ui/states';
+import { runsUrl, url } from '../ui/urls';
+import { Choice } from '../ui/view-links';
+import { LatencyPanels } from './latency-panels';
+import { SpendCharts } from './spend-charts';
+import { SpendTable } from './spend-table';
+
+export function UsageScreen({
+  stats,
+  usage,
+  latencies,
+  filter,
+}: {
+  stats: Stats;
+  usage: Usage;
+  latencies: Latencies;
+  filter: string;
+}) {
+  if (stats.runs === 0 && usage.groups.length === 0) {
+    return (
+      <Nothing what="runs with usage" filter={filter}>
+        The imported results give no tokens or cost. Drop the agent's streams or transcripts to see them.
+      </Nothing>
+    );
+  }
+  const byTokens = stats.runs ? url('/runs', { filter, sort: 'tokens' }) : url('/benchmarks', { filter });
+  const controls = (
+    <>
+      <Choice
+        label="Split by"
+        param="split"
+        value={usage.split}
+        options={{ model: 'Model', project: 'Project', suite: 'Suite' }}
+      />
+      <Choice
+        label="Interval"
+        param="interval"
+        value={usage.interval}
+        options={{ 'quarter-hour': '15 min', hour: 'Hour', day: 'Day', week: 'Week', month: 'Month' }}
+      />
+    </>
+  );
+  return (
+    <Page>
+      <Lead title="Usage" controls={controls} note={caveats(stats, usage)}>
+        {answer(stats, usage)}
+      </Lead>
+      <Figures
+        figures={[
+          {
+            label: 'Cost',
+            value: formatSpend(stats),
+            detail: describeCostOrigin(stats),
+            href: stats.runs ? url('/runs', { filter, sort: 'cost' }) : byTokens,
+          },
+          ...TOKEN_KINDS.map((kind) => ({
+            label: TOKEN_WORDS[kind],
+            value: formatTokens(stats.tokens[kind]),
+            detail: stats.tokens[kind] === null ? 'unknown' : `${formatCount(stats.tokens[kind])} tokens`,
+            href: byTokens,
+          })),
+          {
+            label: 'Cache hit rate',
+            value: formatPercent(cacheHitRate(stats.tokens)),
+            detail: 'of prompt tokens',
+            href: stats.runs ? runsUrl(filter) : byTokens,
+          },
+        ]}
+      />
+      {usage.groups.length > 0 && (
+        <>
+          <SpendCharts usage={usage} filter={filter} />
+          <SpendTable usage={usage} filter={filter} />
+        </>
+      )}
+      {stats.runs > 0 && <LatencyPanels latencies={latencies} usage={usage} filter={filter} />}
+    </Page>
+  );
+}
+
+function answer(stats: Stats, { groups: [dearest, second] }: Usage): string {
+  const tokens = totalTokens(stats.tokens);
+  if (stats.costUsd === null)
+    return tokens === null
+      ? 'These files record no tokens or cost.'
+      : `${formatTokens(tokens)} tokens were used, at an unknown cost.`;
+  const isFloor = stats.partialCost > 0 || stats.unpricedModels.length > 0;
+  const spent = `${isFloor ? 'At least ' : stats.estimatedCostUsd ? 'About ' : ''}${formatUsd(stats.costUsd)} was spent${tokens === null ? '' : ` on ${formatTokens(tokens)} tokens`}`;
+  const share =
+    second && dearest?.name && dearest.costUsd
+      ? `; ${dearest.name} accounts for ${formatPercent(dearest.costUsd / stats.costUsd)} of that cost`
+      : '';
+  return `${spent}${share}.`;
+}
+
+function caveats({ unpricedModels, partialTokens }: Stats, { undated, timeZone }: Usage): string {
+  const notes = [
+    `Times are in ${timeZone.replaceAll('_', ' ')}.`,
+    unpricedModels.length > 0 &&
+      `No price is known for ${unpricedModels.slice(0, 4).join(', ')}${unpricedModels.length > 4 ? ' and others' : ''}; set one in spoor.yaml.`,
+    partialTokens > 0 &&
+      `Tokens are missing or a lower bound for ${formatCount(partialTokens)} of the runs and results.`,
+    undated &&
+      `${formatTokens(totalTokens(undated.tokens))} tokens (${formatSpend(undated)}) have no time: they count in the totals but are not charted.`,
+  ];
+  return notes.filter(Boolean).join(' ');
+}
