@@ -4,6 +4,7 @@ import { describePasses, formatMeanCost, formatTotalCost } from '@/lib/display/a
 import {
   formatCount,
   formatDuration,
+  formatDurationTick,
   formatInterval,
   formatPercent,
   formatScore,
@@ -135,12 +136,12 @@ function ArmCharts({ arms, filter }: { arms: Arm[]; filter: string }) {
     {
       label: 'Mean latency',
       rows: rowsOf((arm) => ({ value: arm.meanLatencyMs, text: formatDuration(arm.meanLatencyMs) })),
-      format: formatDuration,
+      format: formatDurationTick,
     },
   ].filter(({ rows }) => rows.some(({ value }) => value !== null));
   if (charts.length === 0) return null;
   return (
-    <div className="flex gap-1 pt-3 pr-1 pb-1 pl-4">
+    <div className="flex gap-3 pt-3 pr-1 pb-1 pl-4">
       <div className="max-w-[28%] shrink-0 pt-5">
         {arms.map((arm) => (
           <div key={armKey(arm)} style={{ height: CHART_ROW_HEIGHT }} className="flex items-center overflow-hidden">

@@ -9,7 +9,7 @@ export function describeStanding(arms: Arm[]): string {
   const [best, ...others] = arms.filter(({ passRate }) => passRate !== null);
   if (!best) return 'None of the results has a verdict.';
   const verb = arms.every(({ finishedOnly }) => finishedOnly) ? 'finished' : 'passed';
-  const figure = `${formatPercent(best.passRate)} (${describePasses(best)})`;
+  const figure = `${describePasses(best)} (${formatPercent(best.passRate)})`;
   if (others.length === 0) return `${armName(best)} ${verb} ${figure}.`;
   const level = others.filter(({ passRate }) => passRate === best.passRate);
   if (level.length)

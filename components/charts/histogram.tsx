@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { formatCount, formatDuration, formatTokens } from '@/lib/display/numbers';
+import { formatCount, formatDurationTick, formatTokens } from '@/lib/display/numbers';
 import type { Distribution } from '@/lib/model/analyses';
 import { AXIS, BASELINE, clickedIndex, GRID, TOOLTIP, TooltipBox } from './parts';
 
@@ -63,7 +63,7 @@ export function Histogram({ label, distribution: { bins, p50, p95 }, unit, hrefO
         domain={[0, bins.length]}
         interval={0}
         ticks={edges.map((_, index) => index).filter((index) => index % stride === 0)}
-        tickFormatter={(index: number) => formatDuration(edges[index] ?? null)}
+        tickFormatter={(index: number) => formatDurationTick(edges[index] ?? null)}
       />
       <YAxis
         {...AXIS}
@@ -90,7 +90,7 @@ export function Histogram({ label, distribution: { bins, p50, p95 }, unit, hrefO
           return (
             bin && (
               <TooltipBox
-                title={`${formatDuration(bin.from)} to ${formatDuration(bin.to)}`}
+                title={`${formatDurationTick(bin.from)} to ${formatDurationTick(bin.to)}`}
                 rows={[{ name: unit, value: formatCount(bin.count) }]}
               />
             )

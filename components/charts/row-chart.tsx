@@ -69,7 +69,7 @@ export function RowChart({
         type="number"
         height={AXIS_HEIGHT}
         tickCount={4}
-        niceTicks="snap125"
+        niceTicks="adaptive"
         tickFormatter={format}
         domain={[0, isShare ? 1 : 'auto']}
         {...(isShare && { ticks: [0, 0.25, 0.5, 0.75, 1] })}

@@ -46,7 +46,7 @@ export function TimeChart({
       aria-label={label}
       data={data}
       style={{ width: '100%', height, cursor: 'pointer' }}
-      margin={{ top: 16, right: 28, bottom: 4, left: 8 }}
+      margin={{ top: 16, right: 40, bottom: 4, left: 8 }}
       barCategoryGap="12%"
       onClick={(state) => {
         const point = points[clickedIndex(state)];
@@ -66,7 +66,7 @@ export function TimeChart({
         width={56}
         tickFormatter={formatTick}
         domain={isShare ? [0, 1] : [0, 'auto']}
-        niceTicks="snap125"
+        niceTicks="adaptive"
         {...(isShare && { ticks: [0, 0.25, 0.5, 0.75, 1] })}
       />
       <Tooltip

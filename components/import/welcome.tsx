@@ -10,8 +10,8 @@ const WAYS_IN = [
   },
   { what: 'Claude Code keeps a transcript of every session in this folder', text: '~/.claude/projects' },
   {
-    what: 'From the Agent SDK, write each message as a line',
-    text: "for await (const m of query({ prompt })) appendFileSync('run.jsonl', JSON.stringify(m) + '\\n');",
+    what: 'From the Agent SDK, print each message as a line, and save the output',
+    text: 'for await (const message of query({ prompt })) console.log(JSON.stringify(message));',
   },
   {
     what: 'Results are a row an attempt, in your own columns or these',

@@ -1,7 +1,7 @@
 import { formatCount, formatPercent, formatTokens, plural } from '@/lib/display/numbers';
 import { describeCostOrigin, formatSpend } from '@/lib/display/words';
 import type { Overview } from '@/lib/model/analyses';
-import { cacheHitRate, totalTokens } from '@/lib/model/tokens';
+import { totalTokens } from '@/lib/model/tokens';
 import { ResultsTable } from '../benchmarks/results-table';
 import { Link } from '../ui/link';
 import { Figures, Lead, Page, Panel } from '../ui/page';
@@ -20,7 +20,7 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
     );
   const [worst] = changes.toSorted((a, b) => pointsOf(a) - pointsOf(b));
   const points = worst ? pointsOf(worst) : 0;
-  const hitRate = cacheHitRate(stats.tokens);
+  const hitRate = stats.cacheHitRate;
   return (
     <Page>
       <Lead title="Overview">

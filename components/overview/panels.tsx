@@ -81,7 +81,7 @@ export function ChangesPanel({ changes, filter }: { changes: BatchChange[]; filt
           ({formatCount(one.passed)} of {formatCount(one.graded)})
         </span>
       </Link>
-      <span className="block text-xs text-muted">{one.batch}</span>
+      <span className="block text-xs text-muted normal-nums">{one.batch}</span>
     </td>
   );
   return (

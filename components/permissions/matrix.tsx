@@ -2,22 +2,12 @@ import { formatCount, plural } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
 import type { PermissionCell, PermissionMatrix } from '@/lib/model/analyses';
 import { groupBy } from '@/lib/model/collections';
-import type { Outcome, ToolKind } from '@/lib/model/step';
+import type { Outcome } from '@/lib/model/step';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
 import { OUTCOMES, OutcomeLabel } from '../ui/status';
 import { runsUrl } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
-
-const KIND_NAMES: Record<ToolKind, string> = {
-  shell: 'Shell',
-  read: 'Read',
-  edit: 'Edit',
-  search: 'Search',
-  web: 'Web',
-  delegate: 'Delegate',
-  other: 'Other',
-};
 
 export const COUNTS: {
   outcome: Outcome;
@@ -33,7 +23,7 @@ export const COUNTS: {
 
 export function Matrix({ matrix: { columns, rows }, filter }: { matrix: PermissionMatrix; filter: string }) {
   return (
-    <Table label="Tools by model" className="max-h-[calc(100dvh-15rem)] min-h-40 rounded-b-lg">
+    <Table label="Tools by model" className="min-h-0 rounded-b-lg">
       <thead className="sticky top-0 z-20 bg-page">
         <tr>
           <th className="sticky left-0 w-64 min-w-40 bg-page align-top">Tool</th>
@@ -47,17 +37,20 @@ export function Matrix({ matrix: { columns, rows }, filter }: { matrix: Permissi
           ))}
         </tr>
       </thead>
-      {[...groupBy(rows, ({ kind }) => kind)].map(([kind, own]) => (
-        <tbody key={kind}>
+      {[...groupBy(rows, ({ kind }) => kind !== null)].map(([isCalled, own]) => (
+        <tbody key={String(isCalled)}>
           <tr>
             <th colSpan={columns.length + 1} scope="rowgroup" className="bg-panel py-1 text-xs font-medium text-muted">
-              <span className="sticky left-4">{kind ? KIND_NAMES[kind] : 'Never called by any model'}</span>
+              <span className="sticky left-4">{isCalled ? 'Called' : 'Never called by any model'}</span>
             </th>
           </tr>
-          {own.map(({ tool, cells }) => (
+          {own.map(({ tool, kind, cells }) => (
             <tr key={tool}>
               <th scope="row" title={tool} className="sticky left-0 z-10 max-w-64 truncate bg-page font-medium">
                 <Link href={runsUrl(filter, term(kind ? 'tool' : 'offered', tool))}>{tool}</Link>
+                {kind && kind !== 'other' && kind !== tool.toLowerCase() && (
+                  <span className="ml-2 text-xs font-normal text-muted">{kind}</span>
+                )}
               </th>
               {columns.map(({ model }, index) => (
                 <td key={model} className="border-l px-3">

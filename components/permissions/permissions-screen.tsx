@@ -42,7 +42,7 @@ export function PermissionsScreen({ matrix, filter }: { matrix: PermissionMatrix
     </>
   );
   return (
-    <Page>
+    <Page fitsWindow>
       <Lead title="Permissions" note={note}>
         {plural(called, 'tool was', 'tools were')} called
         {unused > 0 && `; ${formatCount(unused)} more ${unused === 1 ? 'was' : 'were'} on offer and never used`}.{' '}
@@ -56,6 +56,7 @@ export function PermissionsScreen({ matrix, filter }: { matrix: PermissionMatrix
       </Lead>
       <Panel
         title="Tool calls by model, as recorded"
+        className="min-h-48"
         aside={COUNTS.map(({ outcome, word }) => (
           <OutcomeLabel key={outcome} outcome={outcome}>
             {word}

@@ -3,7 +3,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/numbers';
-import { ENDING_WORDS } from '@/lib/display/words';
+import { ENDING_WORDS, REFUSER_WORDS } from '@/lib/display/words';
 import type { Neighbours, RunDetail, StepView } from '@/lib/model/reports';
 import { RunCost, RunTokens } from '../runs/run-figures';
 import { Button, ButtonLink } from '../ui/button';
@@ -58,10 +58,7 @@ export function RunHeader({
           </ButtonLink>
         </nav>
       </div>
-      <div
-        data-testid="run-figures"
-        className="flex flex-wrap items-center gap-x-4 whitespace-nowrap text-muted tabular-nums"
-      >
+      <div data-testid="run-figures" className="flex flex-wrap items-center gap-x-4 whitespace-nowrap text-muted">
         <span className="text-ink">
           <ModelName model={run.model} />
         </span>
@@ -98,7 +95,9 @@ function Why({
   focus: StepView | undefined;
   onSelect(stepNumber: number): void;
 }) {
-  const lastError = focus?.errorLine && `Last error, in ${focus.tool}: ${focus.errorLine}`;
+  const lastError = focus?.refusedBy
+    ? `Last error: ${focus.tool} was denied by ${REFUSER_WORDS[focus.refusedBy]}.`
+    : focus?.errorLine && `Last error, in ${focus.tool}: ${focus.errorLine}`;
   return (
     <div className="mt-1.5 flex items-center gap-3 rounded-md bg-bad-soft py-1.5 pr-1.5 pl-3">
       <p className="line-clamp-2 min-w-0 flex-1 py-1 wrap-anywhere">

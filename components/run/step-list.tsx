@@ -7,6 +7,7 @@ import { formatCount, formatDuration } from '@/lib/display/numbers';
 import type { RunDetail, StepView } from '@/lib/model/reports';
 import { elapsed, MAIN_THREAD } from '@/lib/model/step';
 import { cx } from '../ui/cx';
+import { PathText } from '../ui/path-text';
 import { OutcomeLabel } from '../ui/status';
 import { iconOf, labelOf } from './step-labels';
 
@@ -121,7 +122,7 @@ function StepLine({ step }: { step: StepView }) {
           step.isError ? 'text-bad' : isAside && 'text-muted',
         )}
       >
-        {step.summary}
+        {step.path === step.summary ? <PathText path={step.path} /> : step.summary}
       </span>
       <span className="flex shrink-0 items-center gap-2 text-xs tabular-nums">
         {step.lines && step.outcome === 'ok' && (

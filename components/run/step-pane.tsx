@@ -104,7 +104,7 @@ export function StepPane({ run, step, sought }: { run: RunDetail; step: StepView
             <ModelName model={call.model} />
           </span>
           {elapsed(call) !== null && <span>{formatDuration(elapsed(call))}</span>}
-          <span className="truncate">{describeTokens(call.tokens)}</span>
+          <span className="truncate">{describeTokens(call.tokens, call.outputIsFloor)}</span>
         </footer>
       )}
     </section>

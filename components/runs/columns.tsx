@@ -27,7 +27,7 @@ const text = (value: string | null) => (
 );
 
 export const COLUMNS = {
-  status: { name: 'Status', width: 116, sort: 'status', cell: (run) => <StatusLabel status={run.status} /> },
+  status: { name: 'Status', width: 114, sort: 'status', cell: (run) => <StatusLabel status={run.status} /> },
   title: {
     name: 'Title',
     sort: 'title',
@@ -48,7 +48,7 @@ export const COLUMNS = {
   score: { name: 'Score', width: 68, sort: 'score', isNumber: true, cell: (run) => formatScore(run.score) },
   calls: {
     name: 'Tool calls',
-    width: 134,
+    width: 124,
     sort: 'calls',
     cell: (run) => (
       <span className="flex items-center gap-1.5">
@@ -58,18 +58,18 @@ export const COLUMNS = {
     ),
   },
   errors: { name: 'Errors', width: 70, sort: 'errors', isNumber: true, cell: (run) => formatCount(run.toolErrors) },
-  tokens: { name: 'Tokens', width: 74, sort: 'tokens', isNumber: true, cell: (run) => <RunTokens run={run} /> },
-  cost: { name: 'Cost', width: 86, sort: 'cost', isNumber: true, cell: (run) => <RunCost run={run} /> },
+  tokens: { name: 'Tokens', width: 72, sort: 'tokens', isNumber: true, cell: (run) => <RunTokens run={run} /> },
+  cost: { name: 'Cost', width: 78, sort: 'cost', isNumber: true, cell: (run) => <RunCost run={run} /> },
   duration: {
     name: 'Duration',
-    width: 82,
+    width: 78,
     sort: 'duration',
     isNumber: true,
     cell: (run) => formatDuration(run.durationMs),
   },
   time: {
     name: 'Started',
-    width: 120,
+    width: 116,
     sort: 'time',
     isNumber: true,
     cell: (run) => (

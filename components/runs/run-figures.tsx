@@ -8,15 +8,18 @@ import { OUTCOMES } from '../ui/status';
 
 type Run = Omit<RunSummary, 'steps'>;
 
-export const describeTokens = (tokens: Tokens): string =>
-  TOKEN_KINDS.map((kind) => `${formatCount(tokens[kind])} ${TOKEN_WORDS[kind].toLowerCase()}`).join(', ');
+export const describeTokens = (tokens: Tokens, outputIsFloor = false): string =>
+  TOKEN_KINDS.map(
+    (kind) =>
+      `${formatCount(tokens[kind])}${outputIsFloor && kind === 'output' ? '+' : ''} ${TOKEN_WORDS[kind].toLowerCase()}`,
+  ).join(', ');
 
 export function RunTokens({ run }: { run: Run }) {
   const total = totalTokens(run.tokens);
   const isFloor = run.tokensArePartial && total !== null;
   return (
     <span title={describeTokens(run.tokens) + (isFloor ? '. A lower bound: the file lacks some final counts.' : '')}>
-      {(isFloor ? '≥' : '') + formatTokens(total)}
+      {formatTokens(total) + (isFloor ? '+' : '')}
     </span>
   );
 }
@@ -30,7 +33,7 @@ export function RunCost({ run }: { run: Run }) {
   );
 }
 
-const STRIP_WIDTH = 84;
+const STRIP_WIDTH = 76;
 const LETTERS: Record<string, Outcome> = { o: 'ok', e: 'error', d: 'denied', u: 'unanswered' };
 
 /** Tool calls in order. Those that went wrong are taller too, so colour is not the only sign. */

@@ -1,5 +1,5 @@
 import { formatCount, plural } from '@/lib/display/numbers';
-import { formatSpend } from '@/lib/display/words';
+
 import type { Facet, RunPage, Stats } from '@/lib/model/reports';
 import type { RunOrder } from '@/lib/model/sorting';
 import { Link } from '../ui/link';
@@ -65,12 +65,7 @@ export function RunsScreen({
           <footer className="flex h-9 shrink-0 items-center justify-between gap-4 border-t pr-2 pl-4 text-xs text-muted">
             <p className="truncate">
               <Key>j</Key> <Key>k</Key> move, <Key>Enter</Key> opens
-              {stats.costUsd !== null && (
-                <Link href={url('/usage', { filter })} className="link ml-4">
-                  {formatSpend(stats)} spent
-                </Link>
-              )}
-              <span className="ml-4">~ estimated, ≥ partly unknown</span>
+              <span className="ml-4">~ estimated, + partly unknown</span>
             </p>
             <Pager
               offset={offset}

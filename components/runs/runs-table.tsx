@@ -16,6 +16,7 @@ import { useShownColumns } from './column-menu';
 import { COLUMNS, columnOf, features, tableColumns } from './columns';
 
 const NARROWEST_TEXT = 130;
+const SHORT_TITLE = 19;
 
 export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder }) {
   const router = useRouter();
@@ -38,6 +39,12 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
     getRowId: (run) => run.id,
     state: { columnVisibility },
   });
+
+  // Case names are short, and leave the room to the reasons.
+  const titleWidth =
+    shown.includes('reason') && runs.every(({ title }) => title.length <= SHORT_TITLE)
+      ? NARROWEST_TEXT + 16
+      : undefined;
 
   const element = useRef<HTMLTableElement>(null);
   const [cursor, setCursor] = useState(-1);
@@ -66,12 +73,13 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
       <thead className="sticky top-0 z-10 bg-page">
         <tr>
           {table.getVisibleLeafColumns().map(({ id }) => (
-            <Heading key={id} id={id} order={order} />
+            <Heading key={id} id={id} order={order} width={id === 'title' ? titleWidth : columnOf(id).width} />
           ))}
         </tr>
       </thead>
       {table.getRowModel().rows.map((row, index) => {
-        const { snippet, href } = row.original;
+        // With no reason to show, the title takes that column's room.
+        const { snippet, href, reason } = row.original;
         return (
           // biome-ignore lint/a11y/useKeyWithClickEvents: the title's link is the keyboard's way in
           <tbody
@@ -83,18 +91,22 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
             )}
           >
             <tr>
-              {row.getVisibleCells().map((cell) => (
-                <td
-                  key={cell.id}
-                  className={cx(
-                    'truncate px-2 first:pl-4 last:pr-4',
-                    columnOf(cell.column.id).isNumber && 'num',
-                    snippet && 'border-b-0 pb-0',
-                  )}
-                >
-                  <table.FlexRender cell={cell} />
-                </td>
-              ))}
+              {row
+                .getVisibleCells()
+                .filter(({ column }) => column.id !== 'reason' || reason)
+                .map((cell) => (
+                  <td
+                    key={cell.id}
+                    colSpan={cell.column.id === 'title' && !reason && shown.includes('reason') ? 2 : 1}
+                    className={cx(
+                      'truncate px-2 first:pl-4 last:pr-4',
+                      columnOf(cell.column.id).isNumber && 'num',
+                      snippet && 'border-b-0 pb-0',
+                    )}
+                  >
+                    <table.FlexRender cell={cell} />
+                  </td>
+                ))}
             </tr>
             {snippet && (
               <tr>
@@ -116,9 +128,17 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
   );
 }
 
-function Heading({ id, order: { sort: current = 'time', order = 'desc' } }: { id: string; order: RunOrder }) {
+function Heading({
+  id,
+  width,
+  order: { sort: current = 'time', order = 'desc' },
+}: {
+  id: string;
+  width: number | undefined;
+  order: RunOrder;
+}) {
   const view = useView();
-  const { name, width, sort, isNumber } = columnOf(id);
+  const { name, sort, isNumber } = columnOf(id);
   const isSorted = sort === current;
   const firstOrder = isNumber || id === 'calls' ? 'desc' : 'asc';
   const nextOrder = isSorted ? (order === 'desc' ? 'asc' : 'desc') : firstOrder;

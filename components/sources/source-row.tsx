@@ -6,11 +6,11 @@ import { describeMapping } from '@/lib/display/import';
 import { formatBytes, formatCount, plural, UNKNOWN } from '@/lib/display/numbers';
 import { formatName } from '@/lib/display/words';
 import { term } from '@/lib/filter/edit';
-import { baseName } from '@/lib/model/paths';
 import type { SourceSummary } from '@/lib/model/source';
 import { Button } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { PathText } from '../ui/path-text';
 import { runsUrl, url } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
 import { DeleteSource, EditSource } from './source-dialogs';
@@ -35,10 +35,7 @@ export function SourceRow({ source, startsOpen }: { source: SourceSummary; start
             className="flex h-7 w-full items-center gap-1.5 text-left"
           >
             <ChevronRight aria-hidden className={cx('size-3.5 shrink-0 text-muted', isOpen && 'rotate-90')} />
-            <span className="flex min-w-0">
-              <span className="min-w-0 shrink-[1000] truncate text-muted">{name.slice(0, -baseName(name).length)}</span>
-              <span className="truncate font-medium">{baseName(name)}</span>
-            </span>
+            <PathText path={name} nameClass="font-medium" />
             {source.sample && <span className="rounded bg-accent-soft px-1 text-xs text-accent">made up</span>}
             {warnings.length > 0 && (
               <span className="flex shrink-0 items-center gap-1 text-xs text-warn">

@@ -44,7 +44,10 @@ export function SourcesScreen({
   );
   return (
     <Page>
-      <Lead title="Sources" note="Spoor keeps a compressed copy of each, so your own may be deleted.">
+      <Lead
+        title="Sources"
+        note="Spoor keeps a compressed copy of each, so runs stay here after an agent clears its own logs."
+      >
         {plural(total, 'file')} ({formatBytes(bytes)}) {search ? (total === 1 ? 'matches' : 'match') : 'imported'}
         {withWarnings ? `; ${formatCount(withWarnings)} had warnings.` : ', with no warnings.'}
       </Lead>

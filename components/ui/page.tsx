@@ -2,8 +2,11 @@ import type { ReactNode } from 'react';
 import { cx } from './cx';
 import { Link } from './link';
 
-export function Page({ children }: { children: ReactNode }) {
-  return <div className="mx-auto flex max-w-[1500px] flex-col gap-5 p-5">{children}</div>;
+/** With `fitsWindow` a table inside scrolls, not the page, so that its headers can stay put. */
+export function Page({ children, fitsWindow }: { children: ReactNode; fitsWindow?: boolean }) {
+  return (
+    <div className={cx('mx-auto flex max-w-[1500px] flex-col gap-5 p-5', fitsWindow && 'max-h-full')}>{children}</div>
+  );
 }
 
 /** Each page opens with its answer in a sentence. */
@@ -24,7 +27,7 @@ export function Lead({
         <h1 className="text-xs font-medium text-muted">{title}</h1>
         <p
           data-testid="lead"
-          className="mt-0.5 max-w-4xl text-[17px] leading-6.5 font-medium tracking-[-0.01em] wrap-anywhere"
+          className="mt-0.5 max-w-6xl text-[17px] leading-6.5 font-medium tracking-[-0.01em] wrap-anywhere"
         >
           {children}
         </p>
@@ -48,7 +51,7 @@ export function Panel({
 }) {
   return (
     <section className={cx('flex min-w-0 flex-col rounded-lg border', className)}>
-      <div className="flex min-h-10 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
+      <div className="flex min-h-10 shrink-0 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
         <h2 className="min-w-0 font-semibold wrap-anywhere">{title}</h2>
         {aside && <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">{aside}</div>}
       </div>

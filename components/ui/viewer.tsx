@@ -35,7 +35,7 @@ export function ModelName({ model }: { model: string | null }) {
   const [colourOf, nameOf] = [useModelColour(), useModelName()];
   if (model === null) return <span className="text-muted">{UNKNOWN}</span>;
   return (
-    <span title={model} className="inline-flex max-w-full min-w-0 items-center gap-1.5 align-top">
+    <span title={model} className="inline-flex max-w-full min-w-0 items-center gap-1.5 align-top normal-nums">
       <Swatch colour={colourOf(model)} />
       <span className="truncate">{nameOf(model)}</span>
     </span>

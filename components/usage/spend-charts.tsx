@@ -5,7 +5,7 @@ import { formatBucket } from '@/lib/display/time';
 import { TOKEN_WORDS } from '@/lib/display/words';
 import type { Usage, UsageBucket } from '@/lib/model/analyses';
 import { groupBy } from '@/lib/model/collections';
-import { cacheHitRate, sumKnown, sumTokens, TOKEN_KINDS, type TokenKind } from '@/lib/model/tokens';
+import { sumKnown, TOKEN_KINDS, type TokenKind } from '@/lib/model/tokens';
 import { Legend, type Series } from '../charts/parts';
 import { TimeChart, type TimePoint } from '../charts/time-chart';
 import { Panel, PanelNote } from '../ui/page';
@@ -63,7 +63,7 @@ export function SpendCharts({ usage, filter }: { usage: Usage; filter: string })
       Object.fromEntries([...groupBy(bucket.groups, ({ name }) => keyOf(name))].map(([key, own]) => [key, value(own)])),
     );
   const costs = bySeries((own) => sumKnown(own.map(({ costUsd }) => costUsd)));
-  const hitRates = bySeries((own) => cacheHitRate(sumTokens(own.map(({ tokens }) => tokens))));
+  const hitRates = bySeries((own) => (own.length === 1 ? (own[0]?.cacheHitRate ?? null) : null));
   const hasAny = (points: TimePoint[]) =>
     points.some(({ values }) => Object.values(values).some((value) => value !== null));
   const per = interval.replace('-', ' ');

@@ -3,7 +3,7 @@
 import { formatCount, formatPercent } from '@/lib/display/numbers';
 import { formatSpend, TOKEN_WORDS } from '@/lib/display/words';
 import type { Usage } from '@/lib/model/analyses';
-import { cacheHitRate, TOKEN_KINDS } from '@/lib/model/tokens';
+import { TOKEN_KINDS } from '@/lib/model/tokens';
 import { Link } from '../ui/link';
 import { Panel, Table } from '../ui/page';
 import { runsUrl } from '../ui/urls';
@@ -14,8 +14,8 @@ export function SpendTable({ usage, filter }: { usage: Usage; filter: string }) 
   const { label } = useGroups(usage);
   return (
     <Panel title={`Tokens and cost by ${split}`}>
-      <Table label={`Tokens and cost by ${split}`} className="max-h-[28rem]">
-        <thead className="sticky top-0 bg-page">
+      <Table label={`Tokens and cost by ${split}`}>
+        <thead>
           <tr>
             <th className="capitalize">{split}</th>
             {TOKEN_KINDS.map((kind) => (
@@ -44,7 +44,7 @@ export function SpendTable({ usage, filter }: { usage: Usage; filter: string }) 
                   <Link href={href}>{label(group.name)}</Link>
                 </th>
                 {TOKEN_KINDS.map((kind) => cell(kind, formatCount(group.tokens[kind])))}
-                {cell('hits', formatPercent(cacheHitRate(group.tokens)))}
+                {cell('hits', formatPercent(group.cacheHitRate))}
                 {cell('cost', cost)}
               </tr>
             );

@@ -2,7 +2,7 @@ import { formatCount, formatPercent, formatTokens, formatUsd } from '@/lib/displ
 import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '@/lib/display/words';
 import type { Latencies, Usage } from '@/lib/model/analyses';
 import type { Stats } from '@/lib/model/reports';
-import { cacheHitRate, TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
+import { TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
 import { Figures, Lead, Page } from '../ui/page';
 import { Nothing } from '../ui/states';
 import { runsUrl, url } from '../ui/urls';
@@ -67,7 +67,7 @@ export function UsageScreen({
           })),
           {
             label: 'Cache hit rate',
-            value: formatPercent(cacheHitRate(stats.tokens)),
+            value: formatPercent(stats.cacheHitRate),
             detail: 'of prompt tokens',
             href: stats.runs ? runsUrl(filter) : byTokens,
           },
@@ -91,10 +91,10 @@ function answer(stats: Stats, { groups: [dearest, second] }: Usage): string {
       ? 'These files record no tokens or cost.'
       : `${formatTokens(tokens)} tokens were used, at an unknown cost.`;
   const isFloor = stats.partialCost > 0 || stats.unpricedModels.length > 0;
-  const spent = `${isFloor ? 'At least ' : stats.estimatedCostUsd ? 'About ' : ''}${formatUsd(stats.costUsd)} was spent${tokens === null ? '' : ` on ${formatTokens(tokens)} tokens`}`;
+  const spent = `${isFloor ? 'At least ' : stats.estimatedCostUsd ? 'About ' : ''}${formatUsd(stats.costUsd)} was spent${tokens === null ? '' : ` for ${formatTokens(tokens)} tokens`}`;
   const share =
     second && dearest?.name && dearest.costUsd
-      ? `; ${dearest.name} accounts for ${formatPercent(dearest.costUsd / stats.costUsd)} of that cost`
+      ? `, ${formatPercent(dearest.costUsd / stats.costUsd)} of it on ${dearest.name}`
       : '';
   return `${spent}${share}.`;
 }

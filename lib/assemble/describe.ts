@@ -2,7 +2,7 @@
 import { baseName, relativeTo } from '../model/paths';
 import type { Grade } from '../model/result';
 import type { Ending } from '../model/run';
-import { isErrorStep, MAIN_THREAD, type Outcome, type Step } from '../model/step';
+import { MAIN_THREAD, type Outcome, type Step } from '../model/step';
 import { oneLine } from '../model/text';
 import type { MergedRun } from './merge';
 
@@ -17,11 +17,15 @@ const STRIP_LETTERS: [Outcome, string][] = [
 export function titleOf({ steps, title, externalId }: MergedRun): string {
   const main = steps.filter(({ thread }) => thread === MAIN_THREAD);
   const scope = main.length ? main : steps;
+  // A slash command can set the agent to work as a prompt does.
+  const firstReply = scope.findIndex(({ call }) => call !== null);
+  const opening = firstReply < 0 ? scope : scope.slice(0, firstReply);
   const first = (test: (step: Step) => boolean) => scope.find((step) => test(step) && step.summary)?.summary;
   return (
+    opening.find(({ kind }) => kind === 'prompt')?.summary ??
+    opening.findLast((step) => step.kind === 'event' && step.summary.startsWith('/'))?.summary ??
     first(({ kind }) => kind === 'prompt') ??
     title ??
-    first((step) => step.kind === 'event' && step.event === 'command') ??
     first(({ kind }) => kind === 'message') ??
     externalId ??
     'Untitled run'
@@ -42,13 +46,20 @@ export function stripOf(outcomes: Outcome[]): string {
   return strip;
 }
 
-/** The call that a failed run's reader should see first: the last that went wrong, else the event that ended it. */
+/** Where a failed run's reader should start: its last error, unless the same call later worked; else its last word. */
 export function focusOf({ steps, ending }: MergedRun): Step | undefined {
-  const lastCall = steps.findLast(
-    (step) => step.kind === 'tool' && step.outcome !== 'ok' && (ending === 'incomplete' || isErrorStep(step)),
-  );
-  const firstOfEnding = steps.findLast((step) => step.kind === 'event' && step.event === 'api_error');
-  return (ending === 'api_error' ? firstOfEnding : lastCall) ?? steps.findLast(isErrorStep);
+  const last = steps.findLastIndex((step) => step.kind === 'tool' && step.outcome !== 'ok');
+  const call = steps[last];
+  const isMended = steps
+    .slice(last + 1)
+    .some(
+      (step) =>
+        step.kind === 'tool' && call?.kind === 'tool' && step.tool === call.tool && step.summary === call.summary,
+    );
+  const apiError =
+    ending === 'api_error' ? steps.findLast((step) => step.kind === 'event' && step.event === 'api_error') : undefined;
+  const lastWord = ending === 'completed' ? steps.findLast(({ kind }) => kind === 'message') : undefined;
+  return apiError ?? (isMended ? undefined : call) ?? lastWord ?? steps.at(-1);
 }
 
 const ENDING_REASONS: Partial<Record<Ending, string>> = {

@@ -167,7 +167,7 @@ function mergeThreads(parts: RunPart[], steps: Step[]): { threads: Thread[]; can
     const known = [...byId.values()].filter((thread) => canonical(thread.id) === id);
     const parent = delegations.find((delegation) => delegation.id === id);
     const name = parent
-      ? [parent.name, parent.summary].filter(Boolean).join(': ')
+      ? [parent.summary, parent.name].filter(Boolean).join(' · ')
       : known.find((thread) => thread.name)?.name;
     return { id, name: name || null, parentStep: parent?.id ?? null, brief: null };
   });

@@ -24,4 +24,4 @@ export const formatMeanCost = (arm: Arm): string =>
   formatCost(arm.meanCostUsd, { isEstimate: arm.costIsEstimate || arm.unpricedResults > 0 });
 
 export const formatTotalCost = (arm: Arm): string =>
-  formatCost(arm.totalCostUsd, { isEstimate: arm.costIsEstimate, isPartial: arm.unpricedResults > 0 });
+  formatCost(arm.totalCostUsd, { isEstimate: arm.costIsEstimate, isPartial: arm.unpricedResults > 0, digits: 3 });

@@ -12,21 +12,24 @@ export const formatCount = (count: number | null): string => (count === null ? U
 export const formatTokens = (count: number | null): string =>
   count === null ? UNKNOWN : compact.format(count).replace('K', 'k');
 
-/** Cents, or two significant digits where cents would hide the figure. */
-export function formatUsd(usd: number | null): string {
+/** Cents, or a few significant digits where cents would hide the figure. */
+export function formatUsd(usd: number | null, digits: 2 | 3 = 2): string {
   if (usd === null) return UNKNOWN;
   if (usd === 0 || Math.abs(usd) >= 0.0995) return `$${cents.format(usd)}`;
-  const digits = small.format(usd);
-  return `$${/^0\.0\d$/.test(digits) ? `${digits}0` : digits}`;
+  const text = (digits === 2 ? small : short).format(usd);
+  return `$${/^0\.0\d$/.test(text) ? `${text}0` : text}`;
 }
 
 /** An axis has round values, and needs no padding with zeros. */
 export const formatUsdTick = (usd: number): string => `$${usd >= 1000 ? formatTokens(usd) : short.format(usd)}`;
 
-/** `~` marks an estimate and `≥` a total with unknown parts. */
-export function formatCost(usd: number | null, marks: { isEstimate?: boolean; isPartial?: boolean }): string {
+/** `~` marks an estimate, and `+` a total with unknown parts. */
+export function formatCost(
+  usd: number | null,
+  marks: { isEstimate?: boolean; isPartial?: boolean; digits?: 2 | 3 },
+): string {
   if (usd === null) return UNKNOWN;
-  return `${marks.isPartial ? '≥' : ''}${marks.isEstimate ? '~' : ''}${formatUsd(usd)}`;
+  return `${marks.isEstimate ? '~' : ''}${formatUsd(usd, marks.digits)}${marks.isPartial ? '+' : ''}`;
 }
 
 /** Never rounds to 0% or 100% what is not. */
@@ -46,12 +49,15 @@ export const formatScore = (score: number | null): string => (score === null ? U
 export function formatDuration(ms: number | null): string {
   if (ms === null) return UNKNOWN;
   if (ms < 999.5) return `${Math.round(ms)} ms`;
-  if (ms < 59_950) return `${short.format(Math.round(ms / (ms < 10_000 ? 10 : 100)) / (ms < 10_000 ? 100 : 10))} s`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(ms < 9995 ? 2 : 1)} s`;
   const pair = (count: number, per: number, large: string, little: string) =>
     `${Math.floor(count / per)}${large}${count % per ? ` ${count % per}${little}` : ''}`;
   if (ms < 3_599_500) return pair(Math.round(ms / 1000), 60, 'm', 's');
   return ms < 86_370_000 ? pair(Math.round(ms / 60_000), 60, 'h', 'm') : pair(Math.round(ms / 3_600_000), 24, 'd', 'h');
 }
+
+export const formatDurationTick = (ms: number | null): string =>
+  ms === 0 ? '0' : formatDuration(ms).replace(/\.0+ |(?<=\.\d)0 /, ' ');
 
 export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1) + 0.5) / 3), 4);

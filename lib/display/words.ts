@@ -3,7 +3,7 @@ import type { Spend } from '../model/reports';
 import type { Ending } from '../model/run';
 import type { Refuser } from '../model/step';
 import type { TokenKind } from '../model/tokens';
-import { formatCost, formatUsd } from './numbers';
+import { formatCost } from './numbers';
 
 export const ENDING_WORDS: Record<Ending, string> = {
   completed: 'completed',
@@ -59,7 +59,7 @@ export const formatName = (format: string): string => FORMAT_NAMES[format] ?? fo
 export const shortModel = (model: string): string => model.replace(/^claude-(?=.)/, '').replace(/-\d{8}$/, '');
 
 export const armName = ({ model, variant }: { model: string; variant: string | null }): string =>
-  variant ? `${model} · ${variant}` : model;
+  variant ? `${model} (${variant})` : model;
 
 type Money = Pick<Spend, 'costUsd' | 'estimatedCostUsd'> & { unpricedModels?: string[]; partialCost?: number };
 
@@ -71,10 +71,6 @@ export const formatSpend = (spend: Money): string =>
 export function describeCostOrigin(spend: Money): string {
   const { costUsd, estimatedCostUsd } = spend;
   if (costUsd === null) return 'unknown';
-  const origin = !estimatedCostUsd
-    ? 'as reported'
-    : estimatedCostUsd === costUsd
-      ? 'estimated'
-      : `${formatUsd(estimatedCostUsd)} estimated`;
-  return isPartial(spend) ? `${origin}; some unknown` : origin;
+  const origin = !estimatedCostUsd ? 'as reported' : estimatedCostUsd === costUsd ? 'estimated' : 'partly estimated';
+  return isPartial(spend) ? `${origin}, with gaps` : origin;
 }

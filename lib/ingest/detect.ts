@@ -59,7 +59,8 @@ function describeBinary(head: Buffer): string | null {
   const start = head.toString('latin1', 0, 512);
   if (start.slice(257, 262) === 'ustar') return 'a tar archive; unpack it first';
   return (
-    SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1] ?? (start.includes('\0') ? 'binary data' : null)
+    SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1] ??
+    (start.split('\0').length > 2 ? 'binary data' : null)
   );
 }
 

@@ -15,7 +15,7 @@ export interface UsageBucket {
   to: number;
   tokens: Tokens;
   costUsd: number | null;
-  groups: { name: string | null; tokens: Tokens; costUsd: number | null }[];
+  groups: UsageGroup[];
 }
 
 export interface UsageGroup extends Spend {

@@ -6,6 +6,8 @@ import type { Tokens } from './tokens';
 
 export interface Spend {
   tokens: Tokens;
+  /** The share of prompt tokens read from the cache, over the usage that has cache counts. */
+  cacheHitRate: number | null;
   /** What the files reported; null if none did. */
   reportedCostUsd: number | null;
   /** Reported costs plus estimates for the rest. Leaves out unpriced models. */
@@ -116,6 +118,7 @@ export interface CallView {
   startedAt: number | null;
   endedAt: number | null;
   tokens: Tokens;
+  outputIsFloor: boolean;
   /** The numbers of the first and last step that it produced. */
   steps: [number, number] | null;
 }

@@ -12,6 +12,14 @@ export function oneLine(text: string, limit = 200): string {
   return (line.length > limit ? `${line.slice(0, limit - 1)}…` : line).toWellFormed();
 }
 
+/** The start of a message without the marks that only make sense once it is rendered. */
+export const withoutMarkdown = (text: string): string =>
+  text
+    .trimStart()
+    .slice(0, 1000)
+    .replace(/^```.*$|^#{1,6} /gm, '')
+    .replace(/`([^`\n]+)`|\*\*(\w[^*\n]*)\*\*/g, '$1$2');
+
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** The option closest to a mistyped word, by edit distance. */

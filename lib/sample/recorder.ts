@@ -131,7 +131,15 @@ export class Recorder {
     const asked = this.now;
     const timed = calls.map((call, index) => ({ call, id: ids[index] ?? '', ms: random.around(call.ms) }));
     for (const { call, id, ms } of timed.sort((a, b) => a.ms - b.ms)) {
-      call.subagent?.({ parent: id, model: this.helper, cached: 0, fresh: 4200 });
+      if (call.subagent) {
+        this.write({
+          type: 'user',
+          message: { role: 'user', content: call.input.prompt },
+          parent_tool_use_id: id,
+          timestamp: this.time,
+        });
+        call.subagent({ parent: id, model: this.helper, cached: 0, fresh: 4200 });
+      }
       this.now = Math.max(this.now, asked + ms);
       if (call.outcome !== 'never-returns') this.result(thread, id, call, call.outcome);
     }

@@ -45,7 +45,7 @@ export async function startServer({
   const port = await listen(server, host, ports);
   Object.assign(process.env, { NODE_ENV: isDevelopment ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const next: typeof createNext = createRequire(join(root, 'package.json'))('next');
-  const app = next({ dir: root, dev: isDevelopment, hostname: host, port });
+  const app = next({ dir: root, dev: isDevelopment, hostname: host, port, quiet: true });
   const ready = app.prepare();
   const handle: RequestListener = async (request, response) => {
     const headers = securityHeaders(randomBytes(16).toString('base64'), isDevelopment);

@@ -156,7 +156,9 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
                 className={cx('shrink-0', hovered ? 'cursor-pointer' : 'cursor-crosshair')}
               >
                 {width > 0 && <Bars lane={lane} steps={run.steps} {...frame} />}
-                {current && width > 0 && lane.thread === selected?.thread && <Outline box={boxOf(frame, current)} />}
+                {current && width > 0 && lane.thread === selected?.thread && (
+                  <Outline box={boxOf(frame, current)} limit={width} />
+                )}
               </svg>
             </div>
           ))}
@@ -196,12 +198,14 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
   );
 }
 
-function Outline({ box }: { box: ReturnType<typeof boxOf> }) {
+function Outline({ box, limit }: { box: ReturnType<typeof boxOf>; limit: number }) {
+  const [left, right] = [Math.max(box.x - 1.5, 1), Math.min(box.x + box.width + 1.5, limit - 1)];
+  if (right <= left) return null;
   return (
     <rect
-      x={box.x - 1.5}
+      x={left}
       y={box.y - 1.5}
-      width={box.width + 3}
+      width={right - left}
       height={box.height + 3}
       rx={3}
       fill="none"

@@ -20,7 +20,8 @@ export const toPixel = ({ view: [left, right], width }: Frame, at: number): numb
   Math.min(Math.max(((at - left) / (right - left)) * width, -50), width + 50);
 
 export function boxOf(frame: Frame, bar: Bar) {
-  const x = Math.min(toPixel(frame, bar.start), frame.width - THINNEST);
+  // The run's last moment would fall just off the edge.
+  const x = Math.min(toPixel(frame, bar.start), bar.start > frame.view[1] ? Infinity : frame.width - THINNEST);
   return {
     x,
     y: LANE_PADDING + bar.row * ROW,
@@ -38,7 +39,12 @@ export const Bars = memo(function Bars({ lane, steps, ...frame }: Frame & { lane
     const left = Math.max(box.x, 0);
     return (
       <g key={`${bar.tone}${bar.steps[0]}`} data-tone={bar.tone}>
-        <rect {...box} rx={2} fill={TONES[bar.tone].fill} fillOpacity={bar.tone === 'model' ? 0.6 : 1} />
+        <rect
+          {...box}
+          rx={2}
+          fill={TONES[bar.tone].fill}
+          fillOpacity={bar.tone === 'model' ? 0.6 : !tool && box.width > 2 * THINNEST ? 0.35 : 1}
+        />
         {tool && box.x + box.width - left > tool.length * 6.5 + 10 && (
           <text x={left + 5} y={box.y + 12} className="fill-[#0d0f1c] text-[11px] font-medium">
             {tool}

@@ -3,7 +3,7 @@ import { getOrAdd } from '../../model/collections';
 import { isPlaceholderId } from '../../model/names';
 import type { Ending, RunPart, Thread } from '../../model/run';
 import { type Body, type EventKind, MAIN_THREAD, type Span, type Step, type ToolStep } from '../../model/step';
-import { oneLine } from '../../model/text';
+import { oneLine, withoutMarkdown } from '../../model/text';
 import type { RunWriter } from '../format';
 import { tellingLine } from '../telling-line';
 import { asFields, asText, type Fields } from '../text/fields';
@@ -86,7 +86,7 @@ export class Conversation {
       } else if (isToolResult(block)) this.toolResult(entry, block);
       else if (text?.trim()) {
         const kind = 'thinking' in block ? 'thought' : 'message';
-        const base = this.place(entry, [call.id, kind, text], text, { text });
+        const base = this.place(entry, [call.id, kind, text], withoutMarkdown(text), { text });
         if (!base) continue;
         this.part.steps.push({ ...base, kind, call: call.id });
         this.calls.wrote(call, text.length);
@@ -120,7 +120,7 @@ export class Conversation {
     const base = this.place(
       entry,
       [lineKey(entry), text],
-      text || (images.length ? 'An image' : 'An attachment'),
+      withoutMarkdown(text) || (images.length ? 'An image' : 'An attachment'),
       body,
     );
     if (base) this.part.steps.push({ ...base, kind: 'prompt' });

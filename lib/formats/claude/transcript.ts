@@ -91,6 +91,7 @@ class TranscriptReader {
       if (parentId && !parent) this.forwardLinks.push({ uuid, line: record.line });
       this.lines.set(uuid, { parent: parentId, thread, session });
     }
+    if (thread.startsWith('acompact-')) session.conversation.thread(thread).name = 'Compaction';
     const { part } = session.conversation;
     part.cwd ??= asText(line.cwd);
     part.agentVersion ??= asText(line.version);

@@ -28,7 +28,21 @@ export function verdictOf(cell: unknown): Verdict | null {
 
 export type DecimalMark = '.' | ',';
 
-const withoutDressing = (text: string): string => text.replace(/^'|US\$|USD|[$\s'’]/g, '').replace('−', '-');
+const UNIT = /(?<=\d\s?)(?:ms|s|secs?|seconds?|min|tokens)$/i;
+const MS_IN: Record<string, number> = { ms: 1, s: 1000, m: 60_000 };
+
+/** The milliseconds in the unit that a cell names, as `1.2 s` does. */
+export function timeUnitOf(cell: unknown): number | undefined {
+  const unit = typeof cell === 'string' ? UNIT.exec(cell.trim())?.[0].toLowerCase() : undefined;
+  return unit ? (MS_IN[unit] ?? MS_IN[unit.charAt(0)]) : undefined;
+}
+
+const withoutDressing = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .replace(/^'|US\$|USD|[$\s'’]/g, '')
+    .replace(UNIT, '')
+    .replace('−', '-');
 
 /** The decimal mark that a cell gives away. `1,234` and `1.234` give away nothing. */
 export function decimalMarkOf(cell: unknown): DecimalMark | null {

@@ -6,7 +6,7 @@ import type { Tokens } from '../../model/tokens';
 import type { Warnings } from '../format';
 import { asName, asTexts } from '../text/fields';
 import { asTime } from '../text/time';
-import { isBlank, numberOf, textOf, verdictOf } from './cells';
+import { isBlank, numberOf, textOf, timeUnitOf, verdictOf } from './cells';
 import { isPartOfInput, NAMED_SCORES, plainName, SCORE_GROUPS } from './columns';
 import type { TableProfile } from './profile';
 import type { Row } from './table';
@@ -51,7 +51,7 @@ export class RowGrader {
     if (has('passed') && !stated) return this.skip(row, `${this.quote(row, 'passed')} is not a verdict`);
     const score = this.number(row, 'score');
     const error = /^(?:false|0)$/i.test(String(this.cell(row, 'error'))) ? null : this.text(row, 'error');
-    const seconds = this.amount(row, 'latency_s');
+
     const startedAt = asTime(this.cell(row, 'timestamp'));
     if (startedAt === null && has('timestamp')) {
       this.warnings.warn(
@@ -74,7 +74,7 @@ export class RowGrader {
       reason: this.text(row, 'reason'),
       output: this.text(row, 'output'),
       error,
-      latencyMs: this.amount(row, 'latency_ms') ?? (seconds === null ? null : Math.round(seconds * 1e6) / 1e3),
+      latencyMs: this.milliseconds(row, 'latency_ms', 1) ?? this.milliseconds(row, 'latency_s', 1000),
       costUsd: this.amount(row, 'cost_usd'),
       tokens: this.tokens(row),
       startedAt,
@@ -115,6 +115,11 @@ export class RowGrader {
       : 'counted as a further trial; if a column tells them apart, use --map variant=COLUMN';
     this.warnings.warn(row.line, `repeats the case and trial of line ${first}: ${outcome}`);
     return isOwn ? { ...labels, trial } : labels;
+  }
+
+  private milliseconds(row: Row, field: RowField, unit: number): number | null {
+    const amount = this.amount(row, field);
+    return amount === null ? null : Number((amount * (timeUnitOf(this.cell(row, field)) ?? unit)).toPrecision(15));
   }
 
   private tokens(row: Row): Tokens {

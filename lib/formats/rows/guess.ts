@@ -30,6 +30,16 @@ export function guessMapping(table: TableProfile, given: ColumnMap, warnings: Wa
     if (column) map[field] = column.name;
   }
 
+  const unitless = table.columns.find(
+    (column) => /^(?:latency|duration|elapsed)$/.test(plainName(column.name)) && holdsNumbers(column),
+  );
+  if (unitless && !('latency_ms' in map || 'latency_s' in map)) {
+    warnings.warn(
+      null,
+      `column ${unitless.name} has no unit, so it is not read; use --map latency_ms=${unitless.name} or latency_s=${unitless.name}`,
+    );
+  }
+
   const columns = table.columns
     .filter((column) => column.scalars > 0 || column.examples[0] !== '{…}')
     .map(({ name, examples }) => ({ name, examples }));

@@ -71,7 +71,6 @@ const LOOKED_AT = 30;
 
 /** Finds the delimiter and the header: the first row that is as wide as most, and that reads as column names. */
 export function sniffDialect(head: Buffer): Dialect | null {
-  if (head.includes(0)) return null;
   let best: (Dialect & { known: number }) | null = null;
   for (const delimiter of [',', ';', '\t', '|']) {
     const rows: string[][] = parseSync(head, { ...TOLERANT, delimiter, to: LOOKED_AT });
@@ -100,6 +99,16 @@ const decodeCell = (cell: unknown): string =>
       : new TextDecoder('windows-1252').decode(cell)
     : String(cell);
 
+/** A spreadsheet's closing row: a word such as "Total", then sums and gaps. A case may have that name, but has no gaps. */
+function isTotal(cells: string[]): boolean {
+  const [label = '', ...rest] = cells.filter(Boolean);
+  return (
+    /^(?:(?:grand )?totals?|sum|average|mean|overall):?$/i.test(label) &&
+    cells.includes('') &&
+    rest.every((cell) => !/\p{L}/u.test(cell))
+  );
+}
+
 export const readCsvRows: RowReader = async function* (file, warnings) {
   const dialect = sniffDialect(await headOf(file.open()));
   if (!dialect) return;
@@ -119,6 +128,7 @@ export const readCsvRows: RowReader = async function* (file, warnings) {
     if (!header)
       header = names.map((name, index) => (names.indexOf(name) < index && name ? `${name} (${index + 1})` : name));
     else if (names.every((name, index) => name === header?.[index])) continue;
+    else if (isTotal(names)) warnings.warn(line, 'a row of totals, skipped');
     else if (cells.length <= header.findLastIndex(Boolean) || names.slice(header.length).some(Boolean)) {
       warnings.warn(line, `${cells.length} cells where the header has ${header.length}, skipped`);
     } else yield { line, cells: new Map(header.flatMap((name, index) => (name ? [[name, cells[index]]] : []))) };

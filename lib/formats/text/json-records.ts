@@ -131,7 +131,7 @@ class Scanner {
         return true;
       }
       const text = buffer.toString('utf8', position, end);
-      value = parse(text) ?? parse(withoutBareNumbers(text));
+      value = parse(text) ?? parse(repaired(text));
       if (!value) this.warnings.warn(this.line, `damaged JSON, skipped: ${oneLine(text, 60)}`);
       for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++;
     }
@@ -191,11 +191,12 @@ function parse(text: string): Fields | null {
   }
 }
 
-/** Python writes NaN and Infinity bare, which is not JSON. They mean "no number". */
-function withoutBareNumbers(text: string): string {
+/** Python writes NaN and Infinity bare, which mean "no number"; people leave a comma before a closing bracket. */
+function repaired(text: string): string {
   let isInString = false;
-  return text.replace(/\\.|"|-?\b(?:NaN|Infinity)\b/g, (token) => {
+  return text.replace(/\\.|"|-?\b(?:NaN|Infinity)\b|,(?=\s*[}\]])/g, (token) => {
     if (token === '"') isInString = !isInString;
-    return isInString || token === '"' || token.startsWith('\\') ? token : 'null';
+    if (isInString || token === '"' || token.startsWith('\\')) return token;
+    return token === ',' ? '' : 'null';
   });
 }

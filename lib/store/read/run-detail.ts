@@ -37,7 +37,8 @@ export function getRun(db: Db, id: string): RunDetail | null {
         name: name?.toWellFormed() ?? (id === MAIN_THREAD ? 'Main' : 'Subagent'),
       })),
     steps: run.steps.map((step, index) => viewOf(step, index + 1, run.cwd, repeated)),
-    calls: run.calls.map(({ id, thread, model, startedAt, endedAt, tokens }) => ({
+    calls: run.calls.map(({ id, thread, model, startedAt, endedAt, tokens, outputIsFloor }) => ({
+      outputIsFloor,
       thread,
       model,
       startedAt,

@@ -2,7 +2,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { distinct } from '../../model/collections';
 import type { Spend } from '../../model/reports';
-import { sumKnown, sumTokens, type Tokens, totalTokens } from '../../model/tokens';
+import { cacheHitRate, sumKnown, sumTokens, type Tokens, totalTokens } from '../../model/tokens';
 import { QUARTER_MS } from '../../stats/calendar';
 import { toUsd } from '../codec';
 import type { Db } from '../db';
@@ -37,7 +37,7 @@ export function spendRows(
       union all
       select coalesce(started_at / ${sql.raw(String(QUARTER_MS))}, -1), model, suite, suite, ${figures} from results
       where run_id is null and (cost is not null or total_tokens is not null) and ${chosen.results})
-    group by 1, 2, 3, cost is null`);
+    group by 1, 2, 3, cost is null, cache_read is null`);
 }
 
 export function spendOf(rows: SpendRow[]): Spend {
@@ -45,6 +45,7 @@ export function spendOf(rows: SpendRow[]): Spend {
   const unpriced = rows.filter((row) => row.cost === null && totalTokens(row) !== null);
   return {
     tokens: sumTokens(rows),
+    cacheHitRate: cacheHitRate(sumTokens(rows.filter(({ cacheRead }) => cacheRead !== null))),
     reportedCostUsd: toUsd(reported),
     costUsd: toUsd(cost),
     estimatedCostUsd: cost === null ? null : toUsd(cost - (reported ?? 0)),

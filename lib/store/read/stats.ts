@@ -21,6 +21,7 @@ const COUNTS = [
 /** With nothing selected, nothing was spent: that is known. */
 const NOTHING: Spend = {
   tokens: mapTokens(() => 0),
+  cacheHitRate: null,
   reportedCostUsd: 0,
   costUsd: 0,
   estimatedCostUsd: 0,

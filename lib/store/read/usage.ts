@@ -33,7 +33,7 @@ export function usage(db: Db, query: UsageQuery = {}): Usage {
       to,
       tokens,
       costUsd,
-      groups: byName(own).map((group) => ({ name: group.name, tokens: group.tokens, costUsd: group.costUsd })),
+      groups: byName(own),
     };
   });
   const groups = byName(rows).sort(

@@ -1,0 +1,12 @@
+import { baseName } from '@/lib/model/paths';
+
+/** A path that, when short of room, gives up its folders before its file name. */
+export function PathText({ path, nameClass }: { path: string; nameClass?: string }) {
+  const split = path.lastIndexOf(baseName(path));
+  return (
+    <span className="flex min-w-0">
+      <span className="min-w-0 truncate text-muted">{path.slice(0, split)}</span>
+      <span className={`max-w-full shrink-0 truncate ${nameClass ?? ''}`}>{path.slice(split)}</span>
+    </span>
+  );
+}
