@@ -47,10 +47,10 @@ export function byAuthority<G extends Graded>(grades: G[]): G[] {
   return grades.toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** With no model stated, the file's name stands in; where that tells nothing, the nearest folder not named after the case. */
+/** With no model stated, the file's name stands in; where names repeat, the nearest folder not named after the case. */
 export function guessModel(path: string, caseName: string, nameRepeats: boolean): string {
   const stem = stemOf(path);
-  if (!nameRepeats && stem !== caseName) return stem;
+  if (!nameRepeats) return stem;
   const isNamedAfterCase = (folder: string) => folder === caseName || folder.startsWith(`${caseName}__`);
   const folders = segments(path).slice(0, -1);
   return folders.findLast((folder) => !isNamedAfterCase(folder)) ?? stem;

@@ -28,15 +28,25 @@ export function nearest(word: string, options: readonly string[]): string {
   return ranked.reduce((best, next) => (next.cost < best.cost ? next : best)).option;
 }
 
+/** Swapping two neighbours is the commonest slip, so it costs less than any other edit. */
 function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
+  const rows = [Array.from({ length: b.length + 1 }, (_, column) => column)];
+  const cost = (row: number, column: number) => rows[row]?.[column] ?? Infinity;
   for (let row = 1; row <= a.length; row++) {
     const current = [row];
+    rows.push(current);
     for (let column = 1; column <= b.length; column++) {
-      const swap = (above[column - 1] ?? 0) + (a[row - 1] === b[column - 1] ? 0 : 1);
-      current.push(Math.min(swap, (above[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1));
+      const isSwap = a[row - 1] === b[column - 2] && a[row - 2] === b[column - 1];
+      const replaced = cost(row - 1, column - 1) + (a[row - 1] === b[column - 1] ? 0 : 1);
+      current.push(
+        Math.min(
+          replaced,
+          cost(row - 1, column) + 1,
+          cost(row, column - 1) + 1,
+          isSwap ? cost(row - 2, column - 2) + 0.9 : Infinity,
+        ),
+      );
     }
-    above = current;
   }
-  return above[b.length] ?? 0;
+  return cost(a.length, b.length);
 }

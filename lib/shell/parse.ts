@@ -31,7 +31,7 @@ export function parseShell(line: string): ShellCommand[] {
 
 function collect(node: SyntaxNode | object, inherited: string[], commands: ShellCommand[]): void {
   if (!isNode(node)) return;
-  const own = [...listOf(node.redirects), ...listOf(node.prefix), ...listOf(node.suffix)]
+  const own = listOf(node.redirects)
     .filter((item) => WRITING.has(String(item.operator)))
     .map((redirect) => wordOf(redirect.target));
   const redirects = [...inherited, ...own];
@@ -39,8 +39,8 @@ function collect(node: SyntaxNode | object, inherited: string[], commands: Shell
     const args = listOf(node.suffix).filter((item) => item.type === 'Word');
     commands.push({ program: wordOf(node.name), args: args.map(wordOf), redirects });
   }
-  // The parser computes a word's parts and a command's fields lazily, so they are not own keys.
-  const children = node.type === 'Word' ? [node.parts] : CHILD_KEYS.map((key) => node[key]);
+  // Children are named because the parser computes some lazily. A command's prefix and suffix hold its redirections.
+  const children = (node.type === 'Command' ? ['prefix', 'name', 'suffix'] : CHILD_KEYS).map((key) => node[key]);
   for (const child of children.flat()) {
     if (isNode(child)) collect(child, node.type === 'Command' ? [] : redirects, commands);
   }
@@ -52,9 +52,6 @@ const CHILD_KEYS = [
   'clause',
   'command',
   'commands',
-  'prefix',
-  'name',
-  'suffix',
   'then',
   'elif',
   'else',
