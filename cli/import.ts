@@ -10,7 +10,7 @@ const WARNINGS_SHOWN = 10;
 
 export function tellOfFile(file: FileReport): void {
   tell(`${file.error ? 'error: ' : ''}${file.path}: ${describeFile(file)}`);
-  if (file.error || file.status === 'skipped' || file.status === 'unchanged') return;
+  if (file.error || file.status === 'skipped' || (file.status === 'unchanged' && !file.note)) return;
 
   if (file.mapping && isGuessed(file.mapping))
     tell(`  columns: ${describeMapping(file.mapping)} (correct with --map field=column)`);

@@ -141,8 +141,8 @@ function ArmCharts({ arms, filter }: { arms: Arm[]; filter: string }) {
   ].filter(({ rows }) => rows.some(({ value }) => value !== null));
   if (charts.length === 0) return null;
   return (
-    <div className="flex gap-3 pt-3 pr-1 pb-1 pl-4">
-      <div className="max-w-[28%] shrink-0 pt-5">
+    <div className="flex gap-3 pt-3 pr-1 pb-3 pl-4">
+      <div className="max-w-[28%] shrink-0 pt-11">
         {arms.map((arm) => (
           <div key={armKey(arm)} style={{ height: CHART_ROW_HEIGHT }} className="flex items-center overflow-hidden">
             <ArmLabel arm={arm} />

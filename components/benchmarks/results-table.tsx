@@ -4,7 +4,7 @@ import type { ResultSummary } from '@/lib/model/reports';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
 import { StatusLabel } from '../ui/status';
-import { runUrl, suiteUrl } from '../ui/urls';
+import { resultsUrl, runUrl } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
 
 export function ResultsTable({
@@ -39,7 +39,7 @@ export function ResultsTable({
         {results.map((result) => {
           const href = result.runId
             ? runUrl(result.runId, { filter })
-            : `${suiteUrl(result.suite, { show: `${term('case', result.case)} batch:*` })}#results`;
+            : resultsUrl('', term('suite', result.suite), term('case', result.case));
           const text = result.reason ?? result.output;
           return (
             <tr key={result.id} className="hover:bg-panel">

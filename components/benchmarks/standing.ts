@@ -11,6 +11,9 @@ export function describeStanding(arms: Arm[]): string {
   const verb = arms.every(({ finishedOnly }) => finishedOnly) ? 'finished' : 'passed';
   const figure = `${describePasses(best)} (${formatPercent(best.passRate)})`;
   if (others.length === 0) return `${armName(best)} ${verb} ${figure}.`;
+  if (others.some(({ cases }) => cases !== best.cases)) {
+    return `${armName(best)} has the highest rate, ${figure}, but the arms ran different cases, so the rates don't compare directly.`;
+  }
   const level = others.filter(({ passRate }) => passRate === best.passRate);
   if (level.length)
     return `${armName(best)} and ${level.length === 1 && level[0] ? armName(level[0]) : plural(level.length, 'other arm')} each ${verb} ${formatPercent(best.passRate)}.`;

@@ -24,7 +24,7 @@ export function SuiteScreen({ suite, arms, results, offset, show, filter }: Suit
   if (arms.length === 0)
     return (
       <Nothing what={`results of ${suite}`} filter={filter}>
-        There is no suite of this name.
+        Its results may have been deleted or relabelled.
       </Nothing>
     );
   const listControls = (

@@ -68,8 +68,9 @@ export function RowChart({
         {...AXIS}
         type="number"
         height={AXIS_HEIGHT}
-        tickCount={4}
-        niceTicks="adaptive"
+        orientation="top"
+        tickCount={3}
+        niceTicks="snap125"
         tickFormatter={format}
         domain={[0, isShare ? 1 : 'auto']}
         {...(isShare && { ticks: [0, 0.25, 0.5, 0.75, 1] })}

@@ -21,8 +21,6 @@ export function ImportProvider({ children }: { children: ReactNode }) {
   useEffect(() => {
     const listening = new AbortController();
     for (const type of ['dragover', 'dragleave', 'drop'] as const) window.addEventListener(type, onDrag, listening);
-    // Tells tests, and anyone scripting the page, that it now reacts.
-    document.body.dataset.ready = 'true';
     return () => listening.abort();
   }, []);
   return (

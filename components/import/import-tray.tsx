@@ -107,7 +107,7 @@ function FileLine({ report, onMap }: { report: FileReport; onMap(): void }) {
         <p className="text-muted">
           {report.error && needsColumns(report)
             ? 'Not imported yet: which column holds the grade is not certain.'
-            : describeFile(report)}
+            : describeFile(report).replace(/ Spoor reads .*/, '')}
         </p>
         {report.sourceId && report.mapping && isGuessed(report.mapping) && (
           <p className="text-muted">

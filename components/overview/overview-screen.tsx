@@ -6,7 +6,7 @@ import { ResultsTable } from '../benchmarks/results-table';
 import { Link } from '../ui/link';
 import { Figures, Lead, Page, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';
-import { runsUrl, url } from '../ui/urls';
+import { resultsUrl, runsUrl, url } from '../ui/urls';
 import { CausesPanel, ChangesPanel, DenialsPanel, pointsOf, RecentFailures } from './panels';
 
 export function OverviewScreen({ overview, filter }: { overview: Overview; filter: string }) {
@@ -56,7 +56,7 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
             label: 'Results',
             value: formatCount(results),
             detail: results ? 'graded attempts' : '',
-            href: url('/benchmarks', { filter }),
+            href: resultsUrl(filter),
           },
           {
             label: 'Denied calls',
@@ -94,8 +94,8 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
         <Panel
           title="Failed results with no run"
           aside={
-            <Link href={url('/benchmarks', { filter })} className="text-accent hover:underline">
-              {formatCount(orphans)} in Benchmarks
+            <Link href={resultsUrl(filter, 'status:failed -has:run')} className="text-accent hover:underline">
+              All {formatCount(orphans)}
             </Link>
           }
         >

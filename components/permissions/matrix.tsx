@@ -18,7 +18,7 @@ export const COUNTS: {
   { outcome: 'ok', key: 'ran', field: 'ran', word: 'ran' },
   { outcome: 'error', key: 'errored', field: 'error', word: 'errored' },
   { outcome: 'denied', key: 'denied', field: 'denied', word: 'denied' },
-  { outcome: 'unanswered', key: 'unanswered', field: 'tool', word: 'with no result' },
+  { outcome: 'unanswered', key: 'unanswered', field: 'unanswered', word: 'with no result' },
 ];
 
 export function Matrix({ matrix: { columns, rows }, filter }: { matrix: PermissionMatrix; filter: string }) {

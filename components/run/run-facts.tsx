@@ -2,7 +2,7 @@
 
 import { Popover } from '@base-ui/react/popover';
 import type { ReactNode } from 'react';
-import { formatScore } from '@/lib/display/numbers';
+import { formatScore, formatUsd } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
 import type { GradeView, RunDetail } from '@/lib/model/reports';
 import { FINISHED_GRADER } from '@/lib/model/result';
@@ -81,7 +81,7 @@ export function RunFacts({ run }: { run: RunDetail }) {
   );
 }
 
-function Grade({ grade: { grader, verdict, score, scores, reason, error } }: { grade: GradeView }) {
+function Grade({ grade: { grader, verdict, score, scores, reason, error, costUsd } }: { grade: GradeView }) {
   const figures = [...(score === null ? [] : [['score', score] as const]), ...Object.entries(scores)].map(
     ([name, value]) => `${name} ${formatScore(value)}`,
   );
@@ -89,7 +89,11 @@ function Grade({ grade: { grader, verdict, score, scores, reason, error } }: { g
     <div className="not-first:mt-1.5">
       <p className="flex flex-wrap gap-x-2 text-muted">
         <StatusLabel status={verdict} />
-        {[grader === FINISHED_GRADER ? 'says only whether it finished' : `grader: ${grader}`, ...figures].join(' · ')}
+        {[
+          grader === FINISHED_GRADER ? 'says only whether it finished' : `grader: ${grader}`,
+          ...figures,
+          ...(costUsd === null ? [] : [`its row says ${formatUsd(costUsd)}`]),
+        ].join(' · ')}
       </p>
       <p className="whitespace-pre-wrap">{[reason, error].filter(Boolean).join('\n')}</p>
     </div>

@@ -27,10 +27,9 @@ export function RunHeader({
   const router = useRouter();
   const { search } = useView();
   const list = Object.fromEntries(['filter', 'sort', 'order', 'columns'].map((name) => [name, search.get(name)]));
-  const [previous, next] = [
-    neighbours.previous && runUrl(neighbours.previous, list),
-    neighbours.next && runUrl(neighbours.next, list),
-  ];
+  const [previous = null, next = null] = [neighbours.previous, neighbours.next].map(
+    (id) => id && runUrl(id, { ...list, find: search.get('find') }),
+  );
   useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
   const focus = run.steps.find(({ id }) => id === run.focusStep);
   const isAbnormal = run.ending !== 'completed' && run.ending !== 'unknown';

@@ -6,6 +6,7 @@ import { formatCount } from '@/lib/display/numbers';
 import type { Neighbours, RunDetail, StepView } from '@/lib/model/reports';
 import { isErrorStep } from '@/lib/model/step';
 import type { Span } from '@/lib/timeline/axis';
+import { rememberOpened } from '../runs/use-cursor';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
 import { Key, PanelNote } from '../ui/page';
@@ -32,6 +33,7 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   const [chosen, setChosen] = useState(() => search.get('step'));
   const [view, setView] = useState(() => parseZoom(search.get('zoom')));
   const [sought, setSought] = useState(() => search.get('find') ?? '');
+  const [isRaw, setRaw] = useState(() => search.has('raw'));
   const byId = useMemo(() => new Map(steps.map((step) => [step.id, step])), [steps]);
   const selected =
     byId.get(chosen ?? '') ??
@@ -45,11 +47,11 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   useEffect(() => {
     const zoom = view[1] - view[0] < 1 ? view.map((edge) => edge.toFixed(7).replace(/\.?0+$/, '')).join('-') : null;
     const timer = setTimeout(
-      () => location.pathname === path && rememberInUrl({ step: chosen, zoom, find: sought }),
+      () => location.pathname === path && rememberInUrl({ step: chosen, zoom, find: sought, raw: isRaw ? 1 : null }),
       URL_DELAY_MS,
     );
     return () => clearTimeout(timer);
-  }, [chosen, view, sought, path]);
+  }, [chosen, view, sought, isRaw, path]);
 
   const matches = useFetched<string[]>(
     sought ? url(`/api/ui/runs/${run.id}/find`, { text: sought }) : null,
@@ -70,6 +72,8 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
     (among: StepView[]) => void (selected && !among.includes(selected) && jump(among, 1)),
   );
   useEffect(() => showFirstHit(hits), [hits]);
+
+  useEffect(() => rememberOpened(run.id), [run.id]);
 
   const finder = useRef<HTMLInputElement>(null);
   useHotkeys({
@@ -131,7 +135,7 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
                 <Key>-</Key> zoom, <Key>[</Key> <Key>]</Key> run
               </p>
             </div>
-            <StepPane run={run} step={selected} sought={sought} />
+            <StepPane run={run} step={selected} sought={sought} isRaw={isRaw} setRaw={setRaw} />
           </div>
         </>
       ) : (

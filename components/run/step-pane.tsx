@@ -1,7 +1,7 @@
 'use client';
 
 import { Braces, Link2 } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import { formatCount, formatDuration } from '@/lib/display/numbers';
 import { REFUSER_WORDS } from '@/lib/display/words';
 import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/model/reports';
@@ -28,8 +28,15 @@ const FETCH_DELAY_MS = 25;
 const textOf = (body: Body | null): string =>
   stripAnsi(body?.command ?? body?.text ?? (body?.json === undefined ? '' : JSON.stringify(body.json, null, 2)));
 
-export function StepPane({ run, step, sought }: { run: RunDetail; step: StepView; sought: string }) {
-  const [isRaw, setRaw] = useState(false);
+interface StepPaneProps {
+  run: RunDetail;
+  step: StepView;
+  sought: string;
+  isRaw: boolean;
+  setRaw(isRaw: boolean): void;
+}
+
+export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
   const address = `/api/ui/runs/${run.id}/steps/${step.id}`;
   const detail = useFetched<StepDetail>(isRaw ? null : address, FETCH_DELAY_MS);
   const raw = useFetched<RawRecord[]>(isRaw ? `${address}/raw` : null, FETCH_DELAY_MS);

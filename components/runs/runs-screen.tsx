@@ -1,12 +1,13 @@
+import { ListFilter } from 'lucide-react';
 import { formatCount, plural } from '@/lib/display/numbers';
-
 import type { Facet, RunPage, Stats } from '@/lib/model/reports';
 import type { RunOrder } from '@/lib/model/sorting';
+import { ButtonLink } from '../ui/button';
 import { Link } from '../ui/link';
 import { Key, Lead } from '../ui/page';
 import { Pager } from '../ui/pager';
-import { Nothing } from '../ui/states';
-import { runsUrl, url } from '../ui/urls';
+import { Nothing, Notice } from '../ui/states';
+import { resultsUrl, runsUrl } from '../ui/urls';
 import { ColumnMenu } from './column-menu';
 import { Facets } from './facets';
 import { RunsTable } from './runs-table';
@@ -25,21 +26,30 @@ export function RunsScreen({
   order: RunOrder;
 }) {
   const { total, runs, offset, previous, next } = page;
-  const orphans = stats.failedResultsWithoutRun > 0 && (
-    <Link href={url('/benchmarks', { filter })} className="underline underline-offset-2">
-      {plural(stats.failedResultsWithoutRun, 'failed result has', 'failed results have')} no run; see Benchmarks.
-    </Link>
-  );
-  if (total === 0) {
+  const { resultsWithoutRun: alone } = stats;
+  const ofResults = resultsUrl(filter, '-has:run');
+  if (total === 0 && alone > 0) {
     return (
-      <>
-        <Nothing what="runs" filter={filter}>
-          Only results have been imported. Drop the agent's streams or transcripts to see what it did.
-        </Nothing>
-        <p className="-mt-14 text-center text-muted">{orphans}</p>
-      </>
+      <Notice
+        icon={ListFilter}
+        title={filter ? 'No runs match this filter' : 'No runs yet'}
+        action={<ButtonLink href={ofResults}>See the {plural(alone, 'result')}</ButtonLink>}
+      >
+        There are only results with no run. Drop the agent's streams or transcripts to see what it did.
+      </Notice>
     );
   }
+  const orphans = alone > 0 && (
+    <Link href={ofResults} className="underline underline-offset-2">
+      Also {plural(alone, 'result')} with no run
+    </Link>
+  );
+  if (total === 0)
+    return (
+      <Nothing what="runs" filter={filter}>
+        The imported files hold none. Drop the agent's streams or transcripts.
+      </Nothing>
+    );
   const failures =
     stats.failedRuns === total && total > 1
       ? 'All failed'

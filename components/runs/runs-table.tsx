@@ -3,17 +3,17 @@
 import { useTable } from '@tanstack/react-table';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type MouseEvent, useMemo, useRef, useState } from 'react';
+import { type MouseEvent, useMemo } from 'react';
 import { sumOf } from '@/lib/model/collections';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunOrder } from '@/lib/model/sorting';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { FIRST_PAGE, runUrl } from '../ui/urls';
-import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
 import { useShownColumns } from './column-menu';
 import { COLUMNS, columnOf, features, tableColumns } from './columns';
+import { useCursor } from './use-cursor';
 
 const NARROWEST_TEXT = 130;
 const SHORT_TITLE = 19;
@@ -27,7 +27,14 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
     () =>
       runs.map((run) => ({
         ...run,
-        href: runUrl(run.id, { filter, sort: order.sort, order: order.order, columns, step: run.snippet?.step }),
+        href: runUrl(run.id, {
+          filter,
+          sort: order.sort,
+          order: order.order,
+          columns,
+          step: run.snippet?.step,
+          find: run.snippet?.match,
+        }),
       })),
     [runs, filter, order.sort, order.order, columns],
   );
@@ -46,17 +53,7 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
       ? NARROWEST_TEXT + 16
       : undefined;
 
-  const element = useRef<HTMLTableElement>(null);
-  const [cursor, setCursor] = useState(-1);
-  function move(by: number) {
-    const next = Math.min(Math.max(cursor + by, 0), data.length - 1);
-    const body = element.current?.tBodies[next];
-    setCursor(next);
-    // With the focus on the title, Enter opens the run and a screen reader follows along.
-    body?.querySelector('a')?.focus({ preventScroll: true });
-    body?.scrollIntoView({ block: 'nearest' });
-  }
-  useHotkeys({ j: () => move(1), k: () => move(-1) });
+  const { table: element, cursor } = useCursor(runs.map(({ id }) => id));
 
   function open(event: MouseEvent, href: string) {
     const isOwnClick = (event.target as Element).closest('a') || getSelection()?.toString();

@@ -46,7 +46,7 @@ export function FilterBar() {
   function apply(text: string) {
     const filter = text.trim();
     // These pages show no list, so a filter leads from them to the runs.
-    const leaves = view.path.startsWith('/runs/') || view.path === '/sources';
+    const leaves = filter !== '' && (view.path.startsWith('/runs/') || view.path === '/sources');
     setDraft({ ...draft, text: filter, caret: filter.length });
     input.current?.blur();
     startTransition(() => router.push(leaves ? url('/runs', { filter }) : view.with({ filter, ...FIRST_PAGE })));
@@ -98,6 +98,7 @@ export function FilterBar() {
         value={draft.text}
         onChange={({ target }) => edit(target.value, target.selectionStart ?? target.value.length)}
         onClick={({ currentTarget }) => edit(currentTarget.value, currentTarget.selectionStart ?? 0)}
+        onFocus={() => setOpen(true)}
         onBlur={() => setOpen(false)}
         onKeyDown={onKeyDown}
       />

@@ -37,11 +37,14 @@ export function Navigation() {
         <span className={LABEL}>Spoor</span>
       </Link>
       {PAGES.map(({ path, name, icon: Icon }) => {
-        const isCurrent = view.path === path || view.path.startsWith(`${path}/`);
+        const isCurrent =
+          view.path === path ||
+          view.path.startsWith(`${path}/`) ||
+          (path === '/benchmarks' && view.path === '/results');
         return (
           <Link
             key={path}
-            href={url(path, { filter: view.filter })}
+            href={url(path, { filter: view.filter, columns: view.search.get('columns') })}
             title={name}
             aria-current={isCurrent ? 'page' : undefined}
             className={cx(ITEM, isCurrent ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink')}

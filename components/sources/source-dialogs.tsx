@@ -80,7 +80,7 @@ export function EditSource({ source, onClose }: SourceDialogProps) {
         {mapping && (
           <Field
             name="threshold"
-            label="Lowest score that passes"
+            label="Threshold (lowest passing score)"
             value={options.threshold}
             hint="1, for rows with no verdict"
           />

@@ -11,7 +11,7 @@ import { Button } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { PathText } from '../ui/path-text';
-import { runsUrl, url } from '../ui/urls';
+import { resultsUrl, runsUrl } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
 import { DeleteSource, EditSource } from './source-dialogs';
 
@@ -48,11 +48,7 @@ export function SourceRow({ source, startsOpen }: { source: SourceSummary; start
         <td className="text-muted">{formatName(source.format)}</td>
         <td className="num">{runs ? <Link href={runsUrl('', term('source', id))}>{formatCount(runs)}</Link> : none}</td>
         <td className="num">
-          {results ? (
-            <Link href={url('/benchmarks', { filter: `${term('source', id)} batch:*` })}>{formatCount(results)}</Link>
-          ) : (
-            none
-          )}
+          {results ? <Link href={resultsUrl('', term('source', id))}>{formatCount(results)}</Link> : none}
         </td>
         <td className="max-w-36 truncate">{resolved.suites.join(', ') || none}</td>
         <td className="max-w-52">

@@ -7,7 +7,7 @@ import { DropZone } from '../import/drop-zone';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel, PanelNote, Table } from '../ui/page';
 import { Pager } from '../ui/pager';
-import { url } from '../ui/urls';
+import { resultsUrl } from '../ui/urls';
 import { SourceRow } from './source-row';
 
 export function SourcesScreen({
@@ -48,8 +48,9 @@ export function SourcesScreen({
         title="Sources"
         note="Spoor keeps a compressed copy of each, so runs stay here after an agent clears its own logs."
       >
-        {plural(total, 'file')} ({formatBytes(bytes)}) {search ? (total === 1 ? 'matches' : 'match') : 'imported'}
-        {withWarnings ? `; ${formatCount(withWarnings)} had warnings.` : ', with no warnings.'}
+        {plural(total, 'file')} {total > 0 && `(${formatBytes(bytes)})`}{' '}
+        {search ? (total === 1 ? 'matches' : 'match') : 'imported'}
+        {withWarnings ? `; ${formatCount(withWarnings)} had warnings.` : total ? ', with no warnings.' : '.'}
       </Lead>
       <DropZone />
       <Panel title="Files" aside={controls}>
@@ -87,7 +88,7 @@ export function SourcesScreen({
                 They still count in benchmarks. A result finds its run by session id, trajectory path, labels or file
                 name.
               </span>
-              <Link href={url('/benchmarks', { filter: '-has:run batch:*' })} className="text-accent hover:underline">
+              <Link href={resultsUrl('-has:run')} className="text-accent hover:underline">
                 All {formatCount(leftovers.total)}
               </Link>
             </>

@@ -4,9 +4,9 @@ import { baseName } from '@/lib/model/paths';
 export function PathText({ path, nameClass }: { path: string; nameClass?: string }) {
   const split = path.lastIndexOf(baseName(path));
   return (
-    <span className="flex min-w-0">
-      <span className="min-w-0 truncate text-muted">{path.slice(0, split)}</span>
-      <span className={`max-w-full shrink-0 truncate ${nameClass ?? ''}`}>{path.slice(split)}</span>
+    <span className="flex min-w-0 flex-1">
+      <span className="min-w-[2ch] truncate text-muted empty:hidden">{path.slice(0, split)}</span>
+      <span className={`max-w-[calc(100%-2ch)] shrink-0 truncate ${nameClass ?? ''}`}>{path.slice(split)}</span>
     </span>
   );
 }

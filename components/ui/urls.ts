@@ -18,6 +18,9 @@ export function url(path: string, query: Query = {}, base = ''): string {
 export const runsUrl = (filter: string, ...terms: string[]): string =>
   url('/runs', { filter: narrow(filter, ...terms) });
 
+export const resultsUrl = (filter: string, ...terms: string[]): string =>
+  url('/results', { filter: narrow(filter, ...terms) });
+
 export const runUrl = (id: string, query: Query = {}): string => url(`/runs/${id}`, query);
 
 export const suiteUrl = (suite: string, query: Query = {}): string =>

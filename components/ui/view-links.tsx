@@ -9,7 +9,8 @@ import type { Query } from './urls';
 import { useView } from './use-view';
 
 export function ClearFilter() {
-  return <ButtonLink href={useView().path}>Clear the filter</ButtonLink>;
+  const { path, filter } = useView();
+  return <ButtonLink href={path}>{filter ? 'Clear the filter' : 'Start again'}</ButtonLink>;
 }
 
 export function Choice({
@@ -17,7 +18,10 @@ export function Choice({
   param,
   value,
   options,
+  unavailable = {},
 }: {
+  /** Options that can't be chosen, with the reason. */
+  unavailable?: Record<string, string>;
   label: string;
   param: string;
   value: string;
@@ -26,20 +30,31 @@ export function Choice({
   const view = useView();
   return (
     <nav aria-label={label} className="flex h-7 items-center gap-0.5 rounded-md border bg-panel p-0.5">
-      {Object.entries(options).map(([option, name]) => (
-        <Link
-          key={option}
-          href={view.with({ [param]: option })}
-          scroll={false}
-          aria-current={option === value}
-          className={cx(
-            'rounded px-2 text-xs leading-[22px] font-medium',
-            option === value ? 'bg-page shadow-[0_0_0_1px_var(--color-line)]' : 'text-muted hover:text-ink',
-          )}
-        >
-          {name}
-        </Link>
-      ))}
+      {Object.entries(options).map(([option, name]) =>
+        unavailable[option] ? (
+          <span
+            key={option}
+            aria-disabled
+            title={unavailable[option]}
+            className="cursor-not-allowed px-2 text-xs font-medium text-muted opacity-50"
+          >
+            {name}
+          </span>
+        ) : (
+          <Link
+            key={option}
+            href={view.with({ [param]: option })}
+            scroll={false}
+            aria-current={option === value}
+            className={cx(
+              'rounded px-2 text-xs leading-[22px] font-medium',
+              option === value ? 'bg-page shadow-[0_0_0_1px_var(--color-line)]' : 'text-muted hover:text-ink',
+            )}
+          >
+            {name}
+          </Link>
+        ),
+      )}
     </nav>
   );
 }

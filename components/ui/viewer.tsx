@@ -10,8 +10,13 @@ export const ViewerContext = createContext({ timeZone: 'UTC', models: [] as stri
 
 const SERIES_COLOURS = 10;
 
-export const seriesColour = (index: number): string =>
-  index < 0 ? 'var(--color-quiet-fill)' : `var(--color-series-${index % SERIES_COLOURS})`;
+/** Past the palette, colours come round again in a darker and then a paler shade. */
+export function seriesColour(index: number): string {
+  if (index < 0) return 'var(--color-quiet-fill)';
+  const colour = `var(--color-series-${index % SERIES_COLOURS})`;
+  const shade = [null, 'var(--color-ink)', 'var(--color-page)'][Math.floor(index / SERIES_COLOURS) % 3];
+  return shade ? `color-mix(in oklab, ${colour} 55%, ${shade})` : colour;
+}
 
 export function useModelColour(): (model: string | null) => string {
   const { models } = use(ViewerContext);

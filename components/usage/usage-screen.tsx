@@ -1,11 +1,11 @@
 import { formatCount, formatPercent, formatTokens, formatUsd } from '@/lib/display/numbers';
 import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '@/lib/display/words';
-import type { Latencies, Usage } from '@/lib/model/analyses';
+import { INTERVALS, type Latencies, type Usage } from '@/lib/model/analyses';
 import type { Stats } from '@/lib/model/reports';
 import { TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
 import { Figures, Lead, Page } from '../ui/page';
 import { Nothing } from '../ui/states';
-import { runsUrl, url } from '../ui/urls';
+import { resultsUrl, runsUrl, url } from '../ui/urls';
 import { Choice } from '../ui/view-links';
 import { LatencyPanels } from './latency-panels';
 import { SpendCharts } from './spend-charts';
@@ -29,7 +29,8 @@ export function UsageScreen({
       </Nothing>
     );
   }
-  const byTokens = stats.runs ? url('/runs', { filter, sort: 'tokens' }) : url('/benchmarks', { filter });
+  const byTokens = stats.runs ? url('/runs', { filter, sort: 'tokens' }) : resultsUrl(filter);
+  const tooFine = INTERVALS.slice(0, INTERVALS.indexOf(usage.finestInterval));
   const controls = (
     <>
       <Choice
@@ -42,6 +43,9 @@ export function UsageScreen({
         label="Interval"
         param="interval"
         value={usage.interval}
+        unavailable={Object.fromEntries(
+          tooFine.map((interval) => [interval, 'Too fine for this span; narrow the filter with after: and before:']),
+        )}
         options={{ 'quarter-hour': '15 min', hour: 'Hour', day: 'Day', week: 'Week', month: 'Month' }}
       />
     </>

@@ -1,5 +1,5 @@
-// How a result finds its run when it names none: by equal labels, else by a file named after its case.
-import { getOrAdd } from '../model/collections';
+// How a result chooses among the runs that it might mean.
+import { groupBy } from '../model/collections';
 import type { Labels } from '../model/labels';
 import { modelFamily } from '../model/names';
 import { isAbsolute, resolvedSegments, segments, stemOf } from '../model/paths';
@@ -9,6 +9,12 @@ export interface Linkable {
   /** Only labels that somebody stated: fallbacks and guesses differ from one import to the next. */
   labels: Labels;
   paths: string[];
+  importedAt: number;
+}
+
+export interface Seeker extends Linkable {
+  /** Its trial, counted from 1 where its row gave none. */
+  trial: number;
 }
 
 const PATH_DEPTH = 5;
@@ -27,27 +33,43 @@ export function trajectoryPath(trajectory: string, resultsPath: string): string 
 /** The cases that a run's file may be named after: its own name, or its folder's. */
 export const caseNamesOf = (path: string): string[] => [stemOf(path), ...segments(path).slice(-2, -1)];
 
-/** Pairs the results and runs of one case. A pair needs each to be the other's one best match. */
-export function pairByCase(results: Linkable[], runs: Linkable[]): Map<number, number> {
+/** Of the runs whose path ends as the result's `trajectory` does, the one that it means. */
+export function chooseByPath(result: Seeker, trajectory: string, runs: Linkable[]): number | null {
+  // If only the file name matches, `b/x.jsonl` must not take `a/x.jsonl`. A file dropped by itself has no folder to compare.
+  const beside = result.paths.map((path) => segments(path).length);
+  const namesFolder = !isAbsolute(trajectory) && !beside.includes(resolvedSegments(trajectory).length);
+  const isPossible = (run: Linkable) =>
+    run.paths.some(
+      (path) => pathTails(path).at(-2) === pathTails(trajectory).at(-2) || !namesFolder || segments(path).length === 1,
+    );
+  const possible = runs.filter(isPossible);
+  const isExact = (run: Linkable) => run.paths.some((path) => pathTails(path)[0] === pathTails(trajectory)[0]);
+  const [only, another] = possible;
+  if (only && !another && isExact(only)) return only.id;
+  return pairUp([result], possible).get(result.id) ?? null;
+}
+
+/** Pairs results with runs whose labels agree. A pair needs each to be the other's one best match. */
+export function pairUp(results: Seeker[], runs: Linkable[]): Map<number, number> {
+  const byPath = groupBy(runs, ({ paths }) => paths[0]);
+  const firstTrial = runs.some(({ labels }) => labels.trial === 0) ? 0 : 1;
   const pairs = results.flatMap((result) =>
     runs
       .filter((run) => agree(result.labels, run.labels))
-      .map((run) => ({ result: result.id, run: run.id, fit: fitOf(result, run) })),
+      .map((run) => {
+        const isSameTrial = result.labels.trial === undefined && run.labels.trial === result.trial - 1 + firstTrial;
+        const wasOverwritten = (byPath.get(run.paths[0])?.length ?? 0) > 1;
+        return { result: result.id, run: run.id, fit: fitOf(result, run, isSameTrial, wasOverwritten) };
+      }),
   );
-  const byFit = new Map<number, typeof pairs>();
-  for (const pair of pairs) getOrAdd(byFit, pair.fit, () => []).push(pair);
   const links = new Map<number, number>();
   const settledResults = new Set<number>();
   const settledRuns = new Set<number>();
-  for (const [, level] of [...byFit].sort((a, b) => b[0] - a[0])) {
+  for (const [, level] of [...groupBy(pairs, ({ fit }) => fit)].sort((a, b) => b[0] - a[0])) {
     const open = level.filter(({ result, run }) => !settledResults.has(result) && !settledRuns.has(run));
-    const [perResult, perRun] = [new Map<number, number>(), new Map<number, number>()];
+    const [perResult, perRun] = [groupBy(open, ({ result }) => result), groupBy(open, ({ run }) => run)];
     for (const { result, run } of open) {
-      perResult.set(result, (perResult.get(result) ?? 0) + 1);
-      perRun.set(run, (perRun.get(run) ?? 0) + 1);
-    }
-    for (const { result, run } of open) {
-      if (perResult.get(result) === 1 && perRun.get(run) === 1) links.set(result, run);
+      if (perResult.get(result)?.length === 1 && perRun.get(run)?.length === 1) links.set(result, run);
       // A tie is left unlinked: a wrong link would put one attempt's verdict on another.
       settledResults.add(result);
       settledRuns.add(run);
@@ -70,11 +92,15 @@ function isSameModel(a: string, b: string): boolean {
   return long === short || long.endsWith(`-${short}`) || (!/\d/.test(short) && long.split('-').includes(short));
 }
 
-/** Labels outweigh file names; among equals, the run that lies nearest the results file wins. */
-function fitOf(result: Linkable, run: Linkable): number {
+/**
+ * Labels outweigh file names, and a near folder a far one. Where a job writes the same path every night, nothing but
+ * the time of import tells its runs apart.
+ */
+function fitOf(result: Linkable, run: Linkable, isSameTrial: boolean, wasOverwritten: boolean): number {
   const shared = COMPARED.filter((name) => result.labels[name] !== undefined && run.labels[name] !== undefined).length;
   const nearness = Math.max(...result.paths.flatMap((a) => run.paths.map((b) => sharedFolders(a, b))), 0);
-  return (run.labels.case === undefined ? 0 : 10_000) + shared * 1000 + nearness;
+  const recency = wasOverwritten ? 1 / Math.log2(4 + Math.abs(result.importedAt - run.importedAt)) : 0;
+  return (run.labels.case === undefined ? 0 : 10_000) + (shared + Number(isSameTrial)) * 1000 + nearness + recency;
 }
 
 function sharedFolders(a: string, b: string): number {

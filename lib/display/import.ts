@@ -30,7 +30,13 @@ export function describeFile(file: FileReport): string {
 
 export function describeImport(files: FileReport[]): string {
   const count = (...wanted: FileReport['status'][]) => files.filter(({ status }) => wanted.includes(status)).length;
-  const others = Object.entries({ unchanged: count('unchanged'), skipped: count('skipped'), failed: count('failed') })
+  const unmapped = files.filter(({ error, mapping }) => error && mapping).length;
+  const others = Object.entries({
+    unchanged: count('unchanged'),
+    skipped: count('skipped'),
+    failed: count('failed') - unmapped,
+    'waiting for columns': unmapped,
+  })
     .filter(([, number]) => number > 0)
     .map(([word, number]) => `, ${number} ${word}`);
   return `${plural(count('imported', 'grown', 'relabelled'), 'file')} imported${others.join('')}.`;

@@ -23,6 +23,7 @@ export const NAME_FIELDS = {
   error: { help: 'this tool ran and failed' },
   denied: { help: 'this tool was refused' },
   ran: { help: 'this tool ran without an error' },
+  unanswered: { help: 'a call to this tool has no result' },
   offered: { help: 'this tool was on offer' },
   command: { help: 'ran this shell program, such as git or "git push"' },
   mode: { help: 'the permission mode' },

@@ -11,6 +11,7 @@ import {
   TIME_FIELDS,
   type TimeField,
 } from './fields';
+import { phraseOf } from './search';
 import { type Token, tokenize } from './tokens';
 
 export type Comparison = '=' | '<' | '<=' | '>' | '>=';
@@ -34,10 +35,25 @@ const COUNT_UNITS = new Map(Object.entries({ '': 1, k: 1e3, m: 1e6 }));
 
 /** Dates without a zone are read in `timeZone`. */
 export function parseFilter(text: string, timeZone: string, now = Date.now()): Filter {
-  const tokens = tokenize(text).filter(({ field, values }) => field !== null || values[0]);
+  const typed = tokenize(text).map((token) => asTextIfProse(token, text));
+  // Punctuation is not indexed. In a pasted message it is passed over; by itself it would match nothing, or everything.
+  const hasWords = (token: Token) => token.field === null && phraseOf(token.values[0] ?? '').words.length > 0;
+  const tokens = typed.filter((token) => token.field !== null || hasWords(token));
+  if (tokens.length < typed.length && !typed.some(hasWords))
+    throw new UserError('Search finds words and numbers, not punctuation alone.');
   if (tokens.flatMap(({ values }) => values).length > MOST_TERMS)
     throw new UserError(`A filter can hold at most ${MOST_TERMS} values.`);
   return tokens.map((token) => parseTerm(token, text.slice(token.start, token.end), timeZone, now));
+}
+
+/** `TypeError: x is null` is a pasted message, not a field with no value. */
+function asTextIfProse(token: Token, filter: string): Token {
+  const written = filter.slice(token.start, token.end);
+  const isProse =
+    token.field !== null &&
+    token.values.length === 0 &&
+    (!isFieldOf(ALL_FIELDS, token.field) || token.field === 'error' || /[A-Z]/.test(written));
+  return isProse ? { ...token, field: null, values: [written] } : token;
 }
 
 function parseTerm({ field, operator, values, negated }: Token, typed: string, timeZone: string, now: number): Term {

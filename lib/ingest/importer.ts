@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../digest';
 import { groupBy } from '../model/collections';
 import { LABEL_NAMES, overlayLabels } from '../model/labels';
-import { stemOf } from '../model/paths';
+import { segments, stemOf } from '../model/paths';
 import type { FileReport, ImportOptions, ImportReport, ImportStatus } from '../model/source';
 import type { Store, StoredSource } from '../store';
 import { decode, upTo } from './decode';
@@ -48,6 +48,7 @@ export async function importPaths(
   });
 }
 
+const MOST_ALIASES = 20;
 const NOTHING_OMITTED = { runs: [], rows: [] };
 
 export class Importer {
@@ -100,7 +101,10 @@ export class Importer {
     const { hash, size, head } = identity;
     const known = await this.storedAs(identity);
     const options = known ? this.laidOver(known.options) : this.options;
-    const report = (uid: string, status: ImportStatus) => sourceReport(store, input.name, uid, status);
+    const report = async (uid: string, status: ImportStatus) => {
+      await this.noteAlias(uid, input.path);
+      return sourceReport(store, input.name, uid, status);
+    };
 
     if (known && known.size >= size) {
       // Importing a file by hand brings back what was deleted from it.
@@ -116,6 +120,7 @@ export class Importer {
       uid: this.freeUid(identity),
       name: input.name,
       path: input.path,
+      aliases: [],
       fallbacks: { suite: input.origin, batch: occasion.batch, nameRepeats },
       sample: occasion.isSample ?? false,
       importedAt: occasion.at,
@@ -128,6 +133,17 @@ export class Importer {
       open,
     );
     return report(origin.uid, known ? 'grown' : 'imported');
+  }
+
+  private async noteAlias(uid: string, path: string): Promise<void> {
+    const source = await this.store.getSource(uid);
+    // Only the end of a path is compared, so a folder that has moved needs no note.
+    const ending = (one: string) => segments(one).slice(-2).join('/');
+    const isNew =
+      source &&
+      source.aliases.length < MOST_ALIASES &&
+      ![source.path, ...source.aliases].map(ending).includes(ending(path));
+    if (isNew) await this.store.addAlias(source.id, path);
   }
 
   /** The stored source that these bytes are. Other labels make a results file a new source; a run is the same run under any. */

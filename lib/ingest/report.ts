@@ -13,10 +13,18 @@ export async function sourceReport(
   const source = await store.getSource(sourceId);
   if (!source) return blankReport(name, status);
   const { format, warnings, unknownRecords, mapping } = source;
+  const counts = await store.sourceCounts(source.id);
+  // With no model in the rows, two models' files can be alike, and would silently count as one.
+  const isModelUnsaid = counts.results > 0 && !mapping?.map.model && !source.options.labels.model;
+  if (isModelUnsaid && !source.path.endsWith(name.replace(/^(?:\.\.?[\\/])+/, ''))) {
+    warnings.unshift(
+      `${name}: begins as ${source.name} does, so it counts as that file. If it is another model's, import both with --model`,
+    );
+  }
   const note = status !== 'imported' && source.name !== name ? `stored as ${source.name}` : null;
   return {
     ...blankReport(name, status),
-    ...(await store.sourceCounts(source.id)),
+    ...counts,
     format,
     warnings,
     unknownRecords,

@@ -25,6 +25,8 @@ export interface UsageGroup extends Spend {
 export interface Usage {
   split: Split;
   interval: Interval;
+  /** A finer one would give too many buckets to draw. */
+  finestInterval: Interval;
   timeZone: string;
   buckets: UsageBucket[];
   groups: UsageGroup[];

@@ -20,6 +20,7 @@ export interface Stats extends Spend {
   runs: number;
   failedRuns: number;
   results: number;
+  resultsWithoutRun: number;
   failedResultsWithoutRun: number;
   modelCalls: number;
   toolCalls: number;
@@ -130,6 +131,7 @@ export interface GradeView {
   scores: Record<string, number>;
   reason: string | null;
   error: string | null;
+  costUsd: number | null;
 }
 
 export interface RunDetail extends Omit<RunSummary, 'steps'> {

@@ -6,14 +6,19 @@ import { type Labels, overlayLabels } from '../model/labels';
 import { type Tokens, totalTokens, UNKNOWN_TOKENS } from '../model/tokens';
 import { tokensOfRow } from './codec';
 import { type Db, once } from './db';
-import { type GradeRow, grades, sources } from './schema';
+import { type GradeRow, grades, type SourceRow, sources } from './schema';
 
-export type StoredGrade = GradeRow & { path: string; importedAt: number };
+export type StoredGrade = GradeRow & Pick<SourceRow, 'path' | 'importedAt' | 'options'>;
 
 const readyGrades = (where: SQL) =>
   once((db) =>
     db
-      .select({ ...getTableColumns(grades), path: sources.path, importedAt: sources.importedAt })
+      .select({
+        ...getTableColumns(grades),
+        path: sources.path,
+        importedAt: sources.importedAt,
+        options: sources.options,
+      })
       .from(grades)
       .crossJoin(sources)
       .where(and(where, eq(sources.id, grades.sourceId), eq(sources.state, 'ready')))
@@ -40,7 +45,7 @@ export interface Attempt {
 
 /** Grades of one attempt describe the same run, so each figure is taken once, from the first that has it. */
 export function attemptOf(unordered: StoredGrade[]): Attempt | null {
-  const [deciding, ...others] = byAuthority(unordered);
+  const [deciding, ...others] = byAuthority(unordered.filter(({ isDeleted }) => !isDeleted));
   if (!deciding) return null;
   const all: Attempt['grades'] = [deciding, ...others];
   const first = <T>(pick: (grade: StoredGrade) => T | null): T | null => all.map(pick).find(isPresent) ?? null;
@@ -58,16 +63,25 @@ export function attemptOf(unordered: StoredGrade[]): Attempt | null {
 
 export const loadAttempt = (db: Db, id: number): Attempt | null => attemptOf(byResult(db).all({ id }));
 
-/** The labels that a result and its run share: what the result states, else the run, else the result's fallbacks. */
-export function sharedLabels({ stated, grades: [grade] }: Attempt, run: Labels = {}) {
-  const model = stated.model ?? run.model;
+/** The labels that a result and its run share: flags first, then the files, the result's before the run's; then fallbacks. */
+export function sharedLabels({ stated, grades: [grade] }: Attempt, run: { stated: Labels; flagged: Labels } | null) {
+  const labels = [grade.options.labels, run?.flagged ?? {}, stated, run?.stated ?? {}].reduceRight(overlayLabels, {});
   return {
-    suite: stated.suite ?? run.suite ?? grade.suite,
+    suite: labels.suite ?? grade.suite,
     case: grade.stated.case,
-    model: model ?? grade.model,
-    modelIsGuess: !model,
-    variant: stated.variant ?? run.variant ?? null,
-    batch: stated.batch ?? run.batch ?? grade.batch,
-    tags: overlayLabels(stated, run).tags ?? [],
+    model: labels.model ?? grade.model,
+    modelIsGuess: !labels.model,
+    variant: labels.variant ?? null,
+    batch: labels.batch ?? grade.batch,
+    tags: labels.tags ?? [],
   };
+}
+
+/** The results of an attempt's arm and batch that have its run, as when one session was graded on several cases. */
+export function sharersOfRun(db: Db, runId: number, { grades: [own] }: Attempt): Attempt[] {
+  const armOf = ({ suite, model, stated, batch }: StoredGrade) => JSON.stringify([suite, model, stated.variant, batch]);
+  return db
+    .all<{ id: number }>(sql`select id from results where run_id = ${runId}`)
+    .flatMap(({ id }) => loadAttempt(db, id) ?? [])
+    .filter(({ grades: [grade] }) => armOf(grade) === armOf(own));
 }

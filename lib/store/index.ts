@@ -19,7 +19,7 @@ import {
 } from './read/sources';
 import { inventory, stats } from './read/stats';
 import { latencies, usage } from './read/usage';
-import { abandonSource, commitSource, sweep } from './write/commit';
+import { abandonSource, addAlias, commitSource, sweep } from './write/commit';
 import { beginSource, writePending } from './write/pending';
 import { remove } from './write/remove';
 import { setPrices } from './write/reprice';
@@ -57,7 +57,7 @@ const IMPORT_QUERIES = {
   sourceBytes,
   sourceBytesFrom,
 };
-const COMMANDS = { beginSource, writePending, commitSource, abandonSource, sweep, remove, setPrices };
+const COMMANDS = { beginSource, writePending, commitSource, abandonSource, addAlias, sweep, remove, setPrices };
 
 type Operations = Record<string, (db: Db, ...args: never[]) => unknown>;
 type Bound<T extends Operations> = {

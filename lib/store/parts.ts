@@ -10,18 +10,21 @@ import { parts, type SourceRow, sources } from './schema';
 
 export interface StoredPart extends RunPart {
   ordinal: number;
-  source: Pick<SourceRow, 'id' | 'uid' | 'contentId' | 'name' | 'path' | 'options' | 'fallbacks' | 'importedAt'>;
+  source: Pick<
+    SourceRow,
+    'id' | 'uid' | 'contentId' | 'name' | 'path' | 'aliases' | 'options' | 'fallbacks' | 'importedAt'
+  >;
 }
 
 export type StoredRun = MergedRun<StoredPart>;
 
 const readyParts = once((db) => {
-  const { id, uid, contentId, name, path, options, fallbacks, importedAt } = sources;
+  const { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt } = sources;
   return db
     .select({
       ordinal: parts.ordinal,
       outline: parts.outline,
-      source: { id, uid, contentId, name, path, options, fallbacks, importedAt },
+      source: { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt },
     })
     .from(parts)
     .crossJoin(sources)
@@ -39,9 +42,10 @@ export function loadRun(db: Db, uid: string): StoredRun | null {
 }
 
 /** Flags come first, then the files; among files, the one with most authority. The model that ran counts as stated. */
-export function statedLabels(run: StoredRun): Labels {
-  const layers = [...run.parts.map(({ source }) => source.options.labels), ...run.parts.map(({ labels }) => labels)];
-  return layers.reduceRight(overlayLabels, { model: mainModel(run) ?? undefined });
+export function runLabels(run: StoredRun): { flagged: Labels; stated: Labels } {
+  const flagged = run.parts.map(({ source }) => source.options.labels).reduceRight(overlayLabels, {});
+  const layers = [flagged, ...run.parts.map(({ labels }) => labels)];
+  return { flagged, stated: layers.reduceRight(overlayLabels, { model: mainModel(run) ?? undefined }) };
 }
 
 /** The run's model calls that an earlier run holds too. */

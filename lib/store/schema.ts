@@ -47,6 +47,8 @@ export const sources = sqliteTable(
     contentId: integer('content_id').notNull(),
     name: text('name').notNull(),
     path: text('path').notNull(),
+    /** Other paths that the same bytes came by. */
+    aliases: json<string[]>('aliases').notNull(),
     format: text('format').notNull(),
     hash: text('hash').notNull(),
     size: integer('size').notNull(),
@@ -120,6 +122,8 @@ export const grades = sqliteTable(
     /** A digest of suite, case, arm and batch: the grades that are sorted into trials together. */
     series: text('series').notNull(),
     resultId: integer('result_id'),
+    /** A deleted row keeps its place, without its text, so that the other trials keep their numbers. */
+    isDeleted: flag('is_deleted'),
     /** Only what flags and the file stated. */
     stated: json<Labels & { case: string }>('stated').notNull(),
     suite: text('suite').notNull(),
@@ -156,6 +160,8 @@ export const results = sqliteTable(
     /** The grade that gives the verdict. */
     gradeId: integer('grade_id').notNull(),
     runId: integer('run_id'),
+    /** It found its run by session id or by path, which comes before any other result's claim by case. */
+    isLinkedByName: flag('is_linked_by_name'),
     sessionId: text('session_id'),
     trajectory: text('trajectory'),
     trajectoryName: text('trajectory_name'),
@@ -227,6 +233,8 @@ export const runs = sqliteTable(
     costIsPartial: flag('cost_is_partial'),
     /** Only what flags and its files stated. */
     stated: json<Labels>('stated').notNull(),
+    /** The part of that which flags gave. */
+    flagged: json<Labels>('flagged').notNull().default({}),
     tags: json<string[]>('tags').notNull(),
     strip: text('strip').notNull().default(''),
     title: text('title').notNull().default(''),

@@ -3,8 +3,8 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { NameField, NumberField } from '../filter/fields';
 import { type Filter, parseFilter, type Term } from '../filter/parse';
 import { phraseOf } from '../filter/search';
-import { naturalOrder } from '../model/collections';
 import { systemTimeZone } from '../stats/calendar';
+import { batchesNewestFirst } from './batches';
 import { toNanos } from './codec';
 import type { Db } from './db';
 
@@ -158,6 +158,7 @@ function runCondition(field: NameField, values: string[]): SQL {
       return called(sql`1`);
     case 'ran':
     case 'denied':
+    case 'unanswered':
       return called(sql.raw(`${field} > 0`));
     case 'error':
       return called(sql`errored > 0`);
@@ -212,15 +213,4 @@ function withNamedBatches(db: Db, term: Term, terms: Filter): Term {
   const resolve = (value: string) =>
     RELATIVE_BATCHES.includes(value) ? (batches[RELATIVE_BATCHES.indexOf(value)] ?? []) : value;
   return { ...term, values: term.values.flatMap(resolve) };
-}
-
-/** Batches are ordered by when they began; with no times, by when they were imported, then by name. */
-export function batchesNewestFirst(db: Db, ofRuns: SQL, ofResults: SQL): string[] {
-  const rows = db.all<{ batch: string; began: number }>(sql`
-    select batch, coalesce(min(started), min(imported)) as began from (
-      select batch, min(started_at) as started, min(imported_at) as imported from runs where ${ofRuns} and batch is not null group by batch
-      union all
-      select batch, min(started_at), min(imported_at) from results where ${ofResults} group by batch)
-    group by batch`);
-  return rows.sort((a, b) => b.began - a.began || naturalOrder(b.batch, a.batch)).map(({ batch }) => batch);
 }

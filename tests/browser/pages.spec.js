@@ -2,7 +2,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
 
-const PAGES = ['/', '/runs', '/usage', '/permissions', '/benchmarks', '/benchmarks/bug-fixes', '/sources'];
+const PAGES = ['/', '/runs', '/usage', '/permissions', '/benchmarks', '/benchmarks/bug-fixes', '/results', '/sources'];
 
 for (const [colorScheme, width] of [
   ['light', 1440],

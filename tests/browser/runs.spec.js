@@ -43,6 +43,8 @@ test('j, k and Enter open a run, and its neighbours follow the filter', async ({
   await expect(page.getByRole('link', { name: `2 of ${total}` })).toBeVisible();
   await page.getByRole('link', { name: 'Next run' }).click();
   await expect(page).toHaveURL(new RegExp(runs[2].id));
+  await page.getByRole('link', { name: `3 of ${total}` }).click();
+  await expect(titles(page).nth(2)).toBeFocused();
 });
 
 test('a search shows its match, and opens the run at that step', async ({ page, demo }) => {

@@ -53,11 +53,13 @@ export const test = base.extend({
   async page({ page }, use) {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    // 422 is how an upload is told that its columns are uncertain.
+    // 422 is how an upload is told that its columns are uncertain, and the server stops before the page closes.
     page.on(
       'console',
       (message) =>
-        message.type() === 'error' && !message.text().includes('status of 422') && faults.push(message.text()),
+        message.type() === 'error' &&
+        !/status of 422|CONNECTION_(?:REFUSED|RESET)|EMPTY_RESPONSE|INCOMPLETE_CHUNKED/.test(message.text()) &&
+        faults.push(message.text()),
     );
     page.on(
       'request',
@@ -70,8 +72,13 @@ export const test = base.extend({
 
 export async function visit(page, url) {
   await page.goto(url);
-  await page.locator('body[data-ready]').waitFor();
-  await page.locator('main h1').waitFor();
+  const heading = page.locator('main h1');
+  await heading.waitFor();
+  // React marks an element once it has taken it over from the server's HTML; keys and drops work from then on.
+  await expect
+    .poll(() => heading.evaluate((element) => Object.keys(element).some((key) => key.startsWith('__reactFiber'))))
+    .toBe(true);
+  await page.evaluate(() => new Promise((idle) => requestIdleCallback(idle)));
 }
 
 export async function drop(page, files) {

@@ -111,6 +111,17 @@ describe('streams', () => {
     });
   });
 
+  test('in a dump with no init lines, each result closes its own run', async () => {
+    const run = (session_id) => [
+      { content: [{ id: 't', name: 'Bash', input: {} }], model: MODEL },
+      { subtype: 'success', duration_ms: 1, num_turns: 1, session_id },
+    ];
+    expect((await imported({ a: jsonl([run('a'), run('b'), run('b')]) })).stats).toMatchObject({
+      runs: 2,
+      failedRuns: 0,
+    });
+  });
+
   test('mocked streams with placeholder ids are separate runs, and each message a call', async () => {
     const reply = (content) => ({
       type: 'assistant',

@@ -64,6 +64,7 @@ test('each kind of term selects the right runs', async () => {
     'module -found': 'b',
     'param*': 'c',
     push: 'a',
+    'Error: Cannot find -> module': 'b',
     '"npm test exit"': '',
   };
   const actual = {};
@@ -89,6 +90,7 @@ test.each([
   ['duration>5', 'with a unit'],
   ['after:2026-02-30', 'is not a date'],
   ['model>3', 'is not a number'],
+  ['-"???"', 'not punctuation alone'],
   ['suite:', 'needs a value'],
 ])('%s gets advice', (filter, advice) => {
   expect(() => parseFilter(filter, 'UTC')).toThrow(advice);

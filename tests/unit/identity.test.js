@@ -144,11 +144,37 @@ describe.each([
     expect((await links(runs, [row('x', { model: 'beta' })])).linked).toEqual(['b']);
   });
 
-  test('never by a guess: not among equals, not against a session id, not by a placeholder', async () => {
+  test('repeated rows go to numbered trials in order', async () => {
+    const runs = Object.fromEntries(
+      [0, 1].map((trial) => [`${trial}.jsonl`, simpleRun(`t${trial}`, { labels: { case: 'x', trial } })]),
+    );
+    expect(await (await links(runs, [row('x'), row('x', { passed: false })])).ids('status:failed')).toEqual(['t1']);
+  });
+
+  test('by the next way, if no run has its session id', async () => {
+    expect((await links({ 'x.jsonl': simpleRun('a') }, [row('x', { session_id: 'another' })])).linked).toEqual(['a']);
+  });
+
+  test('by any name that the same bytes came under', async () => {
+    const runs = { 'tmp.jsonl': simpleRun('a'), 'night/run.jsonl': simpleRun('a') };
+    expect((await links(runs, [row('x', { trajectory: 'run.jsonl' })])).linked).toEqual(['a']);
+  });
+
+  test('cases that were graded on one run share its cost', async () => {
+    const space = await links(
+      { a: simpleRun('a', { cost: 0.5 }) },
+      ['x', 'y'].map((name) => row(name, { session_id: 'a' })),
+    );
+    expect([(await space.store.stats()).costUsd, (await space.arms())[0].totalCostUsd]).toEqual([0.5, 0.5]);
+  });
+
+  test('never by a guess: not among equals, not in another folder, not by a placeholder', async () => {
     expect((await links({ 'one/x.jsonl': simpleRun('a'), 'two/x.jsonl': simpleRun('b') }, [row('x')])).linked).toEqual(
       [],
     );
-    expect((await links({ 'x.jsonl': simpleRun('a') }, [row('x', { session_id: 'another' })])).linked).toEqual([]);
+    expect(
+      (await links({ 'night/a/run.jsonl': simpleRun('a') }, [row('x', { trajectory: 'b/run.jsonl' })])).linked,
+    ).toEqual([]);
     expect(
       (await links({ 'y.jsonl': simpleRun('test-session') }, [row('x', { session_id: 'test-session' })])).linked,
     ).toEqual([]);
@@ -160,6 +186,45 @@ describe.each([
       { ending: 'incomplete', status: 'passed', costUsd: 0.5, costIsEstimate: false },
     ]);
   });
+});
+
+test.each([[{ trajectory: 'x.jsonl' }], [{}]])(
+  'a job that overwrites its files every night links each night to its own run (%j)',
+  async (fields) => {
+    const space = await workspace();
+    for (const [id, passed] of [
+      ['a', true],
+      ['b', false],
+    ])
+      await space.add({ 'out/x.jsonl': simpleRun(id), 'out/rows.jsonl': jsonl([row('x', { ...fields, passed })]) });
+    expect([await space.ids('status:passed'), await space.ids('status:failed')]).toEqual([['a'], ['b']]);
+  },
+);
+
+test("a run's flags come before its result's file", async () => {
+  const space = await imported({ a: simpleRun('a') }, { suite: 'flagged' });
+  await space.add({ rows: jsonl([row('x', { suite: 'written', session_id: 'a' })]) });
+  expect([await space.ids('suite:flagged'), (await space.arms())[0].suite]).toEqual([['a'], 'flagged']);
+});
+
+test('each suite has its own order of batches: by their rows, unless they are numbered', async () => {
+  const rows = [
+    ['s', 'main'],
+    ['t', 'pr'],
+    ['t', 'main'],
+    ['u', 'n10'],
+    ['u', 'n9'],
+  ].map(([suite, batch]) => row('x', { suite, batch }));
+  expect((await (await imported({ rows: jsonl(rows) })).arms()).map(({ batch }) => batch)).toEqual([
+    'main',
+    'main',
+    'n10',
+  ]);
+});
+
+test("two models' files that are alike count as one, with a warning", async () => {
+  const { reports } = await imported({ 'haiku.jsonl': jsonl([row('a')]), 'opus.jsonl': jsonl([row('a'), row('b')]) });
+  expect(reports.map(({ warnings }) => warnings)).toEqual([[], [expect.stringContaining('import both with --model')]]);
 });
 
 describe('order and rebuilding', () => {

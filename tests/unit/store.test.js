@@ -66,6 +66,18 @@ describe('deleting', () => {
     expect(TABLES.filter(inspect(database).count)).toEqual([]);
   });
 
+  test('the other trials keep their numbers, after a reindex too', async () => {
+    const { store, results } = await imported({
+      rows: jsonl([
+        { case: 'a', passed: true },
+        { case: 'a', passed: false },
+      ]),
+    });
+    await store.remove({ filter: 'trial:1' });
+    await reindex(store);
+    expect(await results()).toMatchObject([{ trial: 2, verdict: 'failed' }]);
+  });
+
   test('an empty filter and an unknown source are refused', async () => {
     const { store } = await imported(files);
     await expect(store.remove({ filter: ' ' })).rejects.toThrow('would delete everything');
@@ -207,7 +219,7 @@ describe('queries', () => {
 });
 
 test('the sample is the same every time, imports cleanly, and is removed whole', async () => {
-  expect(JSON.stringify(generateSample(T0)) === JSON.stringify(generateSample(T0))).toBe(true);
+  expect(new Set([T0, T0].map((now) => JSON.stringify(generateSample(now)))).size).toBe(1);
   const { store, add, ids } = await workspace();
   const { files } = await loadSample(store, T0);
   expect(files.flatMap(({ error, warnings }) => [error ?? [], warnings].flat())).toEqual([]);

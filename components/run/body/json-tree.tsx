@@ -46,7 +46,7 @@ function Member({ name, value, depth }: { name: string; value: unknown; depth: n
   return (
     <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary className="marker:text-muted">
-        {key} <span className="text-muted">{plural(size, Array.isArray(value) ? 'item' : 'field')}</span>
+        {key}: <span className="text-muted">{plural(size, Array.isArray(value) ? 'item' : 'field')}</span>
       </summary>
       <div className="ml-1 border-l pl-3">{isOpen && <Members value={value} depth={depth + 1} />}</div>
     </details>

@@ -39,7 +39,7 @@ function isStreamLine(raw: Fields): boolean {
 
 export const claudeStream: Format = {
   id: 'claude-sdk',
-  description: 'Claude Agent SDK and `claude -p` streams',
+  description: 'Claude Agent SDK and claude -p streams',
   detect: ({ records }) => records.some(isStreamLine),
   async read(file, output) {
     const reader = new StreamReader(output);
@@ -70,11 +70,14 @@ class StreamReader {
   }
 
   private runOf(id: string | null, type: string): Conversation {
-    let run = id === null ? this.current : this.byId.get(id);
-    // In Python dumps and mocks, only some lines carry the id.
-    if (!run && this.current?.part.externalId === null) run = this.current;
-    const opensNext = id === null && type !== 'result' && this.waiting.some(({ value }) => 'case' in value);
-    if (!run || opensNext) {
+    // In Python dumps and mocks only some lines carry the id, so a message after a result may be another run's.
+    const { current } = this;
+    const isAnonymous = current?.part.externalId === null && (type === 'result' || !this.byId.has(id ?? ''));
+    let run = id === null || isAnonymous ? current : this.byId.get(id);
+    const isAfterResult =
+      current?.part.externalId && current.part.ending !== 'incomplete' && (type === 'assistant' || type === 'user');
+    const isLabelled = type !== 'result' && this.waiting.some(({ value }) => 'case' in value);
+    if (!run || (id === null && (isAfterResult || isLabelled))) {
       run = new Conversation(this.output.openRun(), 'stream');
       run.part.ending = 'incomplete';
       this.runs.push(run);

@@ -63,7 +63,7 @@ function gistOf(input: Fields): string {
   return Object.entries(input)
     .slice(0, 6)
     .map(([key, value]) => {
-      if (Array.isArray(value)) return `${value.length} ${key}`;
+      if (Array.isArray(value)) return `${key} (${value.length})`;
       return typeof value === 'object' && value ? key : `${key}: ${String(value).slice(0, 300)}`;
     })
     .join(', ');

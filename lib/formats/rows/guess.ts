@@ -74,6 +74,8 @@ export function guessMapping(table: TableProfile, given: ColumnMap, warnings: Wa
     throw uncertain('several columns could hold the score', as('score', scores), true);
   if (scores.length === 1) map.score = scores[0]?.name;
 
+  if (isChosen && !map.passed && !map.score)
+    warnings.warn(null, 'no column is chosen for the verdict or the score, so the rows are unscored');
   const nearMiss = isChosen || map.passed ? undefined : describeNearMiss(named('passed'), named('score'));
   if (nearMiss && map.score) warnings.warn(null, `${nearMiss}, so verdicts come from the score`);
   if (!isChosen && !map.passed && !map.score) {

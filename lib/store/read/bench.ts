@@ -5,9 +5,10 @@ import { groupBy } from '../../model/collections';
 import type { ResultPage, ResultSummary } from '../../model/reports';
 import { oneLine } from '../../model/text';
 import { type Attempt, armKey, DEFAULT_LIMITS, recommend, summariseArms } from '../../stats/arms';
+import { batchesOfSuite } from '../batches';
 import { toUsd } from '../codec';
 import type { Db } from '../db';
-import { batchesNewestFirst, type Scope, type Selection, selection, selectTerms } from '../selection';
+import { type Scope, type Selection, selection, selectTerms } from '../selection';
 
 export type BenchQuery = Scope & Partial<Limits>;
 
@@ -21,13 +22,15 @@ function counted(db: Db, chosen: Selection): SQL {
     return chosen.results;
   // Chosen by labels alone: `status:failed` must not fall back to an older batch because the latest had no failure.
   const labelled = selectTerms(db, chosen.terms.filter(isLabel)).results;
-  const order = new Map(batchesNewestFirst(db, sql`1`, sql`1`).map((batch, index) => [batch, index]));
   const ran = db.all<Pick<Attempt, 'suite' | 'model' | 'variant' | 'batch'>>(
     sql`select distinct suite, model, variant, batch from results where ${labelled}`,
   );
-  const latest = [...groupBy(ran, armKey).values()].map((own) =>
-    own.reduce((a, b) => ((order.get(b.batch) ?? 0) < (order.get(a.batch) ?? 0) ? b : a)),
-  );
+  const latest = [...groupBy(ran, ({ suite }) => suite)].flatMap(([suite, ofSuite]) => {
+    const order = new Set(ofSuite.map(({ batch }) => batch)).size > 1 ? batchesOfSuite(db, suite) : [];
+    return [...groupBy(ofSuite, armKey).values()].map((own) =>
+      own.reduce((a, b) => (order.indexOf(b.batch) < order.indexOf(a.batch) ? b : a)),
+    );
+  });
   const keys = JSON.stringify(latest.map(({ suite, model, variant, batch }) => [suite, model, variant ?? '', batch]));
   return sql`${chosen.results} and (results.suite, results.model, coalesce(results.variant, ''), results.batch) in
     (select value ->> 0, value ->> 1, value ->> 2, value ->> 3 from json_each(${keys}))`;

@@ -1,8 +1,9 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { isOneOf, naturalOrder } from '../../model/collections';
 import type { Facet } from '../../model/reports';
+import { batchesNewestFirst } from '../batches';
 import type { Db } from '../db';
-import { batchesNewestFirst, type Scope, selection, selectTerms } from '../selection';
+import { type Scope, selection, selectTerms } from '../selection';
 
 const COLUMN_FACETS = ['status', 'model', 'suite', 'variant', 'batch', 'project', 'ending'] as const;
 const MOST_VALUES = 100;
@@ -65,7 +66,8 @@ function valueSource(field: string): SQL | null {
   if (isOneOf(['model', 'suite', 'case', 'variant', 'batch'], field))
     return sql`select ${column} as value from runs union all select ${column} from results`;
   if (isOneOf(['project', 'mode'], field)) return sql`select ${column} as value from runs`;
-  if (isOneOf(['tool', 'error', 'denied', 'ran'], field)) return sql`select tool as value from tool_totals`;
+  if (isOneOf(['tool', 'error', 'denied', 'ran', 'unanswered'], field))
+    return sql`select tool as value from tool_totals`;
   if (isOneOf(['command', 'tag'], field)) return sql`select value from run_marks where field = ${field}`;
   if (field === 'offered') return sql`select value from toolsets, json_each(tools)`;
   return field === 'uses' ? sql`select model as value from usage_totals` : null;

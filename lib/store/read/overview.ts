@@ -2,8 +2,9 @@ import { sql } from 'drizzle-orm';
 import { narrow } from '../../filter/edit';
 import type { BatchChange, BatchTally, FailureCause, Overview } from '../../model/analyses';
 import { groupBy } from '../../model/collections';
+import { batchesOfSuite } from '../batches';
 import type { Db } from '../db';
-import { batchesNewestFirst, type Scope, type Selection, selection } from '../selection';
+import { type Scope, type Selection, selection } from '../selection';
 import { listResults } from './bench';
 import { listRuns } from './runs';
 import { stats } from './stats';
@@ -37,13 +38,12 @@ function failureCauses(db: Db, chosen: Selection): FailureCause[] {
 
 /** Each suite's two latest batches, over the arms that ran in both: another mix of models would not be a change. */
 function batchChanges(db: Db, chosen: Selection): BatchChange[] {
-  const order = batchesNewestFirst(db, sql`1`, sql`1`);
   const rows = db.all<BatchTally & { suite: string; arm: string }>(sql`
     select suite, json_array(model, variant) as arm, batch, sum(verdict = 'passed') as passed, count(*) as graded
     from results where verdict in ('passed', 'failed', 'errored') and ${chosen.results} group by suite, model, variant, batch`);
   return [...groupBy(rows, ({ suite }) => suite)].flatMap(([suite, own]) => {
     const byBatch = groupBy(own, ({ batch }) => batch);
-    const [latest, previous] = order.filter((batch) => byBatch.has(batch));
+    const [latest, previous] = byBatch.size > 1 ? batchesOfSuite(db, suite).filter((batch) => byBatch.has(batch)) : [];
     if (latest === undefined || previous === undefined) return [];
     const tally = (batch: string, other: string): BatchTally =>
       (byBatch.get(batch) ?? [])

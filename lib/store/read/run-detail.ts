@@ -46,7 +46,8 @@ export function getRun(db: Db, id: string): RunDetail | null {
       tokens,
       steps: stepsOf.get(id) ?? null,
     })),
-    grades: (attempt?.grades ?? []).map(({ grader, verdict, score, scores, reason, error }) => ({
+    grades: (attempt?.grades ?? []).map(({ grader, verdict, score, scores, reason, error, costUsd }) => ({
+      costUsd,
       grader,
       verdict,
       score,

@@ -35,8 +35,14 @@ export function stats(db: Db, scope: Scope = {}): Stats {
       sum(tool_calls) as toolCalls, sum(tool_errors) as toolErrors, sum(denied_calls) as deniedCalls,
       sum(tokens_are_partial) as partialTokens, sum(cost_is_partial) as partialCost
     from runs where ${chosen.runs} group by ending order by 2 desc, 1`);
-  const results = db.get<{ results: number; failed: number; partialTokens: number; partialCost: number }>(sql`
-    select count(*) as results,
+  const results = db.get<{
+    results: number;
+    alone: number;
+    failed: number;
+    partialTokens: number;
+    partialCost: number;
+  }>(sql`
+    select count(*) as results, count(*) filter (where run_id is null) as alone,
       count(*) filter (where run_id is null and status = 'failed') as failed,
       count(*) filter (where run_id is null and verdict <> 'skipped' and total_tokens is null) as partialTokens,
       count(*) filter (where run_id is null and verdict <> 'skipped' and (cost is null or cost_is_partial)) as partialCost
@@ -47,6 +53,7 @@ export function stats(db: Db, scope: Scope = {}): Stats {
     runs: total('runs'),
     failedRuns: total('failedRuns'),
     results: results.results,
+    resultsWithoutRun: results.alone,
     failedResultsWithoutRun: results.failed,
     modelCalls: total('modelCalls'),
     toolCalls: total('toolCalls'),

@@ -19,7 +19,8 @@ export function usage(db: Db, query: UsageQuery = {}): Usage {
   const dated = rows.filter(({ quarter }) => quarter >= 0).sort((a, b) => a.quarter - b.quarter);
   const undated = rows.filter(({ quarter }) => quarter < 0);
   const [first, last] = extent(dated.map(({ quarter }) => quarter * QUARTER_MS));
-  const interval = intervalFor((last ?? 0) - (first ?? 0), query.interval);
+  const span = (last ?? 0) - (first ?? 0);
+  const interval = intervalFor(span, query.interval);
   const byName = (some: SpendRow[]) =>
     [...groupBy(some, ({ name }) => name || null)].map(([name, own]) => ({ name, ...spendOf(own) }));
   let next = 0;
@@ -39,7 +40,15 @@ export function usage(db: Db, query: UsageQuery = {}): Usage {
   const groups = byName(rows).sort(
     (a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || (totalTokens(b.tokens) ?? 0) - (totalTokens(a.tokens) ?? 0),
   );
-  return { split, interval, timeZone, buckets, groups, undated: undated.length ? spendOf(undated) : null };
+  return {
+    split,
+    interval,
+    finestInterval: intervalFor(span, 'quarter-hour'),
+    timeZone,
+    buckets,
+    groups,
+    undated: undated.length ? spendOf(undated) : null,
+  };
 }
 
 interface Timing {

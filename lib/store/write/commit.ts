@@ -45,6 +45,14 @@ export function commitSource(db: Db, id: number, findings: Findings): void {
   if (replacedAny) sweep(db);
 }
 
+/** Notes another path of a stored source, so that results which name that path find its runs. */
+export function addAlias(db: Db, id: number, path: string): void {
+  write(db, () => {
+    db.run(sql`update sources set aliases = json_insert(aliases, '$[#]', ${path}) where id = ${id}`);
+    settle(db, { ...contentsOf(db, [id]), series: [] });
+  });
+}
+
 export function retire(db: Db, sourceIds: number[]): void {
   for (const id of sourceIds) db.run(sql`update sources set state = 'stale' where id = ${id}`);
 }

@@ -1,6 +1,6 @@
 // A result finds its run by session id, else by path, else by labels, else by a file named after its case.
 import { type SQL, sql } from 'drizzle-orm';
-import { caseNamesOf, type Linkable, pairByCase, pathTails } from '../../assemble/linking';
+import { caseNamesOf, chooseByPath, type Linkable, pairUp, pathTails, type Seeker } from '../../assemble/linking';
 import { distinct, isPresent } from '../../model/collections';
 import type { Labels } from '../../model/labels';
 import { isPlaceholderId } from '../../model/names';
@@ -11,39 +11,10 @@ import type { StoredRun } from '../parts';
 import type { ResultKeys } from './result-rows';
 import { addMarks } from './run-rows';
 
-const KEY_MARKS = ['session', 'path', 'case'];
-
-/** Records what a run can be found by, in place of what it could before; returns both. */
-export function writeRunKeys(
-  db: Db,
-  runId: number,
-  run: StoredRun | null,
-  labels: Labels,
-): { field: string; value: string }[] {
-  const own = sql`run_marks indexed by run_marks_run where run_id = ${runId} and field in ${KEY_MARKS}`;
-  const before = db.all<{ field: string; value: string }>(sql`delete from ${own} returning field, value`);
-  if (!run) return before;
-  const paths = mainPaths(run);
-  addMarks(db, runId, 'session', [run.externalId].filter(isPresent));
-  addMarks(db, runId, 'path', paths.flatMap(pathTails));
-  addMarks(db, runId, 'case', labels.case ? [labels.case] : paths.flatMap(caseNamesOf));
-  return [...before, ...db.all<{ field: string; value: string }>(sql`select field, value from ${own}`)];
+export interface RunKey {
+  field: string;
+  value: string;
 }
-
-/** A subagent's file is not what a result means by its run. */
-function mainPaths({ parts }: StoredRun): string[] {
-  return parts
-    .filter(({ steps, ending }) => ending || steps.some(({ thread }) => thread === MAIN_THREAD))
-    .map(({ source }) => source.path);
-}
-
-const selectKeys = (db: Db, where: SQL): ResultKeys[] =>
-  db.all(sql`select id, "case", run_id as runId, session_id as sessionId, trajectory from results where ${where}`);
-
-/** `test-session` names no run. `test-7` may. */
-const namesRun = (sessionId: string | null): sessionId is string =>
-  sessionId !== null && (!isPlaceholderId(sessionId) || /[1-9]/.test(sessionId));
-const isByCase = ({ sessionId, trajectory }: ResultKeys): boolean => !namesRun(sessionId) && trajectory === null;
 
 export interface LinkChange {
   result: number;
@@ -51,99 +22,118 @@ export interface LinkChange {
   to: number | null;
 }
 
+const KEY_MARKS = ['session', 'path', 'case'];
+/** More runs than this with one file name are not told apart by their labels either. */
+const MOST_NAMESAKES = 1000;
+
+const keysOf = (runId: number): SQL =>
+  sql`run_marks indexed by run_marks_run where run_id = ${runId} and field in ${KEY_MARKS}`;
+
+/** Records what a run can be found by, in place of what it could before; returns both. */
+export function writeRunKeys(db: Db, runId: number, run: StoredRun | null, labels: Labels): RunKey[] {
+  const before = db.all<RunKey>(sql`delete from ${keysOf(runId)} returning field, value`);
+  if (!run) return before;
+  // A subagent's file is not what a result means by its run.
+  const mainParts = run.parts.filter(
+    ({ steps, ending }) => ending || steps.some(({ thread }) => thread === MAIN_THREAD),
+  );
+  const paths = mainParts.flatMap(({ source }) => [source.path, ...source.aliases]);
+  addMarks(db, runId, 'session', [run.externalId].filter(isPresent));
+  addMarks(db, runId, 'path', paths.flatMap(pathTails));
+  addMarks(db, runId, 'case', labels.case ? [labels.case] : paths.flatMap(caseNamesOf));
+  return [...before, ...db.all<RunKey>(sql`select field, value from ${keysOf(runId)}`)];
+}
+
+const selectResults = (db: Db, where: SQL): ResultKeys[] =>
+  db.all(
+    sql`select id, "case", trial, run_id as runId, session_id as sessionId, trajectory from results where ${where}`,
+  );
+
 /** Links again the given results, and all that may be after a run with one of the given keys. */
-export function relink(
-  db: Db,
-  changed: ResultKeys[],
-  removed: ResultKeys[],
-  runKeys: { field: string; value: string }[],
-): LinkChange[] {
+export function relink(db: Db, changed: ResultKeys[], removed: ResultKeys[], runKeys: RunKey[]): LinkChange[] {
   if (!db.get(sql`select 1 from results limit 1`)) return [];
-  const valuesOf = (wanted: string) =>
-    distinct(runKeys.filter(({ field }) => field === wanted).map(({ value }) => value));
-  const named = [
-    ...changed.filter((result) => !isByCase(result)),
-    ...valuesOf('session').flatMap((value) => selectKeys(db, sql`session_id = ${value}`)),
-    ...valuesOf('path').flatMap((value) =>
-      value.includes('/') ? [] : selectKeys(db, sql`trajectory_name = ${value}`),
+  const valuesOf = (wanted: string, keys: RunKey[]) =>
+    distinct(keys.filter(({ field }) => field === wanted).map(({ value }) => value));
+  const changes: LinkChange[] = [];
+  const link = ({ id, runId }: ResultKeys, to: number | null, isByName: boolean) => {
+    db.run(sql`update results set run_id = ${to}, is_linked_by_name = ${Number(isByName)} where id = ${id}`);
+    if (to !== runId) changes.push({ result: id, from: runId, to });
+  };
+
+  const mayName = [
+    ...changed,
+    ...valuesOf('session', runKeys).flatMap((value) => selectResults(db, sql`session_id = ${value}`)),
+    ...valuesOf('path', runKeys).flatMap((value) =>
+      value.includes('/') ? [] : selectResults(db, sql`trajectory_name = ${value}`),
     ),
   ];
-  const changes: LinkChange[] = [];
-  const link = ({ id, runId }: ResultKeys, to: number | null) => {
-    if (to === runId) return;
-    db.run(sql`update results set run_id = ${to} where id = ${id}`);
-    changes.push({ result: id, from: runId, to });
-  };
-  for (const result of new Map(named.map((one) => [one.id, one])).values()) {
-    if (!isByCase(result)) link(result, findNamed(db, result));
-  }
-  // A run that a named result has just taken or left changes the choice for the others of its case.
-  const movedRuns = [...changes.flatMap(({ from, to }) => [from, to]), ...removed.map(({ runId }) => runId)].filter(
+  const unnamed = [...new Map(mayName.map((one) => [one.id, one])).values()].filter((result) => {
+    const named = findNamed(db, result);
+    if (named !== null || result.runId !== null) link(result, named, named !== null);
+    return named === null;
+  });
+
+  // A run that a result has just taken or left changes the choice for the others of its case.
+  const moved = [...changes.flatMap(({ from, to }) => [from, to]), ...removed.map(({ runId }) => runId)].filter(
     isPresent,
   );
-  const movedCases = movedRuns.flatMap((id) =>
-    db.all<{ value: string }>(
-      sql`select value from run_marks indexed by run_marks_run where run_id = ${id} and field = 'case'`,
-    ),
-  );
-  const cases = [
-    ...valuesOf('case'),
-    ...movedCases.map(({ value }) => value),
-    ...[...changed, ...removed].filter(isByCase).map((one) => one.case),
-  ];
-  for (const name of distinct(cases)) {
-    const hasCandidates = runsMarked(db, 'case', name).length > 0;
-    const seekers = selectKeys(
+  const movedKeys = moved.flatMap((id) => db.all<RunKey>(sql`select field, value from ${keysOf(id)}`));
+  for (const name of distinct([
+    ...valuesOf('case', [...runKeys, ...movedKeys]),
+    ...[...unnamed, ...removed].map((one) => one.case),
+  ])) {
+    const hasRuns = db.get(sql`select 1 from run_marks where field = 'case' and value = ${name} limit 1`);
+    const seekers = selectResults(
       db,
-      sql`"case" = ${name} and trajectory is null ${hasCandidates ? sql`` : sql`and run_id is not null`}`,
-    ).filter(isByCase);
-    const pairs =
-      seekers.length && hasCandidates
-        ? pairByCase(
-            seekers.map((one) => asSeeker(db, one)),
-            freeRuns(db, name, seekers),
-          )
-        : null;
-    for (const result of seekers) link(result, pairs?.get(result.id) ?? null);
+      sql`"case" = ${name} and not is_linked_by_name ${hasRuns ? sql`` : sql`and +run_id is not null`}`,
+    );
+    const isFree = sql`not exists (select 1 from results where run_id = runs.id and (is_linked_by_name or "case" <> ${name}))`;
+    const runs = seekers.length ? runsMarked(db, 'case', name, isFree) : [];
+    const pairs = pairUp(runs.length ? seekers.map((one) => asSeeker(db, one)) : [], runs);
+    for (const result of seekers)
+      if ((pairs.get(result.id) ?? null) !== result.runId) link(result, pairs.get(result.id) ?? null, false);
   }
   return changes;
 }
 
-/** At most two, which is enough to tell one from several. */
-function runsMarked(db: Db, field: string, value: string): number[] {
-  return db
-    .all<{ id: number }>(sql`select run_id as id from run_marks where field = ${field} and value = ${value} limit 2`)
-    .map(({ id }) => id);
-}
-
-function findNamed(db: Db, { sessionId, trajectory }: ResultKeys): number | null {
-  const [bySession, another] = namesRun(sessionId) ? runsMarked(db, 'session', sessionId) : [];
-  if (bySession !== undefined && another === undefined) return bySession;
-  for (const tail of pathTails(trajectory ?? '')) {
-    const [id, other] = runsMarked(db, 'path', tail);
-    if (id !== undefined) return other === undefined ? id : null;
+function findNamed(db: Db, result: ResultKeys): number | null {
+  const { sessionId, trajectory } = result;
+  // `test-session` names no run. `test-7` may.
+  if (sessionId !== null && (!isPlaceholderId(sessionId) || /[1-9]/.test(sessionId))) {
+    const [only, another] = db.all<{ id: number }>(
+      sql`select run_id as id from run_marks where field = 'session' and value = ${sessionId} limit 2`,
+    );
+    if (only && !another) return only.id;
+  }
+  if (trajectory === null) return null;
+  for (const tail of pathTails(trajectory)) {
+    const runs = runsMarked(db, 'path', tail, sql`1 limit ${MOST_NAMESAKES}`);
+    if (runs.length) return runs.length < MOST_NAMESAKES ? chooseByPath(asSeeker(db, result), trajectory, runs) : null;
   }
   return null;
 }
 
-function asSeeker(db: Db, { id }: ResultKeys): Linkable {
+function asSeeker(db: Db, { id, trial }: ResultKeys): Seeker {
   const attempt = loadAttempt(db, id);
-  return { id, labels: attempt?.stated ?? {}, paths: attempt?.grades.map(({ path }) => path) ?? [] };
+  const grades = attempt?.grades ?? [];
+  return {
+    id,
+    trial,
+    labels: attempt?.stated ?? {},
+    paths: grades.map(({ path }) => path),
+    importedAt: grades[0]?.importedAt ?? 0,
+  };
 }
 
-/** The runs that answer to a case, except those that some other result has. */
-function freeRuns(db: Db, name: string, seekers: ResultKeys[]): Linkable[] {
-  const own = new Set(seekers.map(({ id }) => id));
-  const rows = db.all<{ id: number; stated: string; paths: string; owners: string }>(sql`
-    select runs.id, runs.stated,
-      (select json_group_array(path) from parts cross join sources on sources.id = source_id where run_uid = runs.uid and state = 'ready') as paths,
-      (select json_group_array(id) from results where run_id = runs.id) as owners
-    from run_marks cross join runs on runs.id = run_id where field = 'case' and value = ${name}`);
-  return rows
-    .filter(({ owners }) => (JSON.parse(owners) as number[]).every((id) => own.has(id)))
-    .map(({ id, stated, paths }) => ({
-      id,
-      labels: JSON.parse(stated) as Labels,
-      paths: JSON.parse(paths) as string[],
-    }));
+function runsMarked(db: Db, field: string, value: string, where: SQL): Linkable[] {
+  const ofRun = sql`parts cross join sources on sources.id = source_id where run_uid = runs.uid and state = 'ready'`;
+  const rows = db.all<{ id: number; stated: string; paths: string; importedAt: number }>(sql`
+    select runs.id, runs.stated, (select min(imported_at) from ${ofRun}) as importedAt,
+      (select json_group_array(json_array(path, json(aliases))) from ${ofRun}) as paths
+    from run_marks cross join runs on runs.id = run_id where field = ${field} and value = ${value} and ${where}`);
+  return rows.map(({ stated, paths, ...row }) => ({
+    ...row,
+    labels: JSON.parse(stated),
+    paths: JSON.parse(paths).flat(2),
+  }));
 }

@@ -18,6 +18,7 @@ export type SourceDraft = Pick<
   | 'uid'
   | 'name'
   | 'path'
+  | 'aliases'
   | 'format'
   | 'hash'
   | 'size'
@@ -78,7 +79,14 @@ export function writePending(db: Db, sourceId: number, batch: PendingBatch): voi
       insertPart(db, { sourceId, ordinal, runUid: runUidOf(part, source.uid, ordinal), outline: pack(part) });
     }
     const omitted = new Set(source.omitted.rows);
-    for (const { row, grade } of batch.grades) if (!omitted.has(row)) addGrade(db, source, row, grade);
+    for (const { row, grade } of batch.grades)
+      addGrade(
+        db,
+        source,
+        row,
+        omitted.has(row) ? { ...grade, reason: null, error: null, output: null } : grade,
+        omitted.has(row),
+      );
   });
 }
 
@@ -101,7 +109,13 @@ function runUidOf({ family, externalId, idIsUnique }: RunPart, sourceUid: string
   return digest(idIsUnique ? [family, externalId] : [family, sourceUid, ordinal]);
 }
 
-function addGrade(db: Db, source: SourceRow, row: number, { labels, tokens, output, ...grade }: Grade): void {
+function addGrade(
+  db: Db,
+  source: SourceRow,
+  row: number,
+  { labels, tokens, output, ...grade }: Grade,
+  isDeleted: boolean,
+): void {
   const { options, fallbacks, path } = source;
   const stated = { case: labels.case, ...overlayLabels(labels, options.labels) };
   const resolved = {
@@ -117,10 +131,12 @@ function addGrade(db: Db, source: SourceRow, row: number, { labels, tokens, outp
     row,
     series: digest([resolved.suite, stated.case, resolved.model, stated.variant ?? null, resolved.batch], 24),
     resultId: null,
+    isDeleted,
     stated,
     trial: stated.trial ?? null,
     trajectory: grade.trajectory && trajectoryPath(grade.trajectory, path),
     answer: output,
   });
-  indexGrade(db).run(id, [stated.case, grade.reason, grade.error, output].filter(Boolean).join(BETWEEN_BODIES));
+  if (!isDeleted)
+    indexGrade(db).run(id, [stated.case, grade.reason, grade.error, output].filter(Boolean).join(BETWEEN_BODIES));
 }

@@ -60,12 +60,18 @@ function removeMatches(db: Db, scope: Scope): void {
     where result_id in (select id from results where ${chosen.results} or run_id in (select id from runs where ${chosen.runs}))
       and source_id in (select id from sources where state = 'ready')`);
   for (const { sourceId, uid } of parts) dropParts(db, sourceId, uid);
-  for (const { id } of grades) db.run(sql`delete from grades where id = ${id}`);
+  for (const { id } of grades) {
+    db.run(
+      sql`update grades set is_deleted = 1, result_id = null, reason = null, error = null, answer = null where id = ${id}`,
+    );
+    db.run(sql`delete from grade_index where rowid = ${id}`);
+  }
 
   const [partsOf, gradesOf] = [groupBy(parts, ({ sourceId }) => sourceId), groupBy(grades, ({ sourceId }) => sourceId)];
+  const emptied: number[] = [];
   for (const id of distinct([...partsOf.keys(), ...gradesOf.keys()])) {
     const holdsMore = db.get(
-      sql`select 1 from parts where source_id = ${id} union all select 1 from grades where source_id = ${id} limit 1`,
+      sql`select 1 from parts where source_id = ${id} union all select 1 from grades where source_id = ${id} and not is_deleted limit 1`,
     );
     const before = db.select({ omitted: sources.omitted }).from(sources).where(eq(sources.id, id)).get()?.omitted;
     const omitted = {
@@ -76,6 +82,10 @@ function removeMatches(db: Db, scope: Scope): void {
       .set({ omitted, state: holdsMore ? 'ready' : 'stale' })
       .where(eq(sources.id, id))
       .run();
+    if (!holdsMore) emptied.push(id);
   }
-  settle(db, { runs: parts.map(({ uid }) => uid), series: grades.map(({ series }) => series) });
+  settle(db, {
+    runs: parts.map(({ uid }) => uid),
+    series: [...grades.map(({ series }) => series), ...contentsOf(db, emptied).series],
+  });
 }

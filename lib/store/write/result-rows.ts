@@ -6,7 +6,7 @@ import { digest } from '../../digest';
 import { statusOf } from '../../model/result';
 import { totalTokens } from '../../model/tokens';
 import type { Pricer } from '../../pricing/pricer';
-import { type Attempt, attemptOf, gradesOfSeries, loadAttempt, sharedLabels } from '../attempts';
+import { type Attempt, attemptOf, gradesOfSeries, loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { tokensOfRow, toNanos } from '../codec';
 import { type Db, inserter, once } from '../db';
 import { type ResultRow, type RunRow, results, runs } from '../schema';
@@ -36,7 +36,7 @@ const runById = once((db) =>
 );
 const assignGrade = once((db) => db.$client.prepare('update grades set result_id = ? where id = ?'));
 
-export type ResultKeys = Pick<ResultRow, 'id' | 'case' | 'runId' | 'sessionId' | 'trajectory'>;
+export type ResultKeys = Pick<ResultRow, 'id' | 'case' | 'trial' | 'runId' | 'sessionId' | 'trajectory'>;
 
 /** Sorts a series' grades into results again. They keep their links until linking has had its turn. */
 export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: ResultKeys[]; removed: ResultKeys[] } {
@@ -50,10 +50,17 @@ export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: R
     const attempt = attemptOf(own);
     if (!attempt) continue;
     const { id = null, runId = null } = before.get(trial) ?? {};
-    const row = { ...resultRow(attempt, null, pricer), uid: digest([series, trial]), series, trial, runId };
+    const row = {
+      ...resultRow(attempt, null, pricer),
+      uid: digest([series, trial]),
+      series,
+      trial,
+      runId,
+      isLinkedByName: false,
+    };
     const resultId = saveResult(db, { ...row, id });
-    for (const grade of own) assignGrade(db).run(resultId, grade.id);
-    kept.push({ id: resultId, case: row.case, runId, sessionId: row.sessionId, trajectory: row.trajectory });
+    for (const grade of attempt.grades) assignGrade(db).run(resultId, grade.id);
+    kept.push({ id: resultId, case: row.case, trial, runId, sessionId: row.sessionId, trajectory: row.trajectory });
     before.delete(trial);
   }
   const removed = [...before.values()];
@@ -67,7 +74,10 @@ export function refreshResult(db: Db, id: number, pricer: Pricer): void {
   const attempt = loadAttempt(db, id);
   if (!row || !attempt) return;
   const run = row.runId === null ? undefined : runById(db).get({ id: row.runId });
-  saveResult(db, { ...row, ...resultRow(attempt, run ?? null, pricer) });
+  saveResult(db, {
+    ...row,
+    ...resultRow(attempt, run ?? null, pricer, run && sharersOfRun(db, run.id, attempt).length),
+  });
 }
 
 export function noteResultModels(db: Db, ids: number[]): void {
@@ -76,23 +86,22 @@ export function noteResultModels(db: Db, ids: number[]): void {
   for (const { model } of rows) noteModel(db, model);
 }
 
-function resultRow(attempt: Attempt, run: RunRow | null, pricer: Pricer) {
+function resultRow(attempt: Attempt, run: RunRow | null, pricer: Pricer, sharers = 1) {
   const [grade] = attempt.grades;
-  const labels = sharedLabels(attempt, run?.stated);
+  const labels = sharedLabels(attempt, run);
   const startedAt = run?.startedAt ?? attempt.startedAt;
   const tokens = run && run.totalTokens !== null ? tokensOfRow(run) : attempt.tokens;
   // A recorded zero beside tokens means "no price", not "free".
   const reported = attempt.costUsd === 0 && totalTokens(tokens) ? null : toNanos(attempt.costUsd);
-  const money =
-    reported !== null
-      ? { cost: reported, reportedCost: reported, costIsPartial: false }
-      : run && run.cost !== null
-        ? { cost: run.cost, reportedCost: run.reportedCost, costIsPartial: run.costIsPartial }
-        : {
-            cost: toNanos(pricer.priceTotal(labels.model, tokens, startedAt)),
-            reportedCost: null,
-            costIsPartial: tokens.input === null || tokens.output === null,
-          };
+  const share = (nanos: number | null) => (nanos === null ? null : Math.round(nanos / sharers));
+  let money: Pick<ResultRow, 'cost' | 'reportedCost' | 'costIsPartial'>;
+  if (reported !== null) money = { cost: reported, reportedCost: reported, costIsPartial: false };
+  else if (run)
+    money = { cost: share(run.cost), reportedCost: share(run.reportedCost), costIsPartial: run.costIsPartial };
+  else {
+    const cost = toNanos(pricer.priceTotal(labels.model, tokens, startedAt));
+    money = { cost, reportedCost: null, costIsPartial: tokens.input === null || tokens.output === null };
+  }
   return {
     ...labels,
     ...money,

@@ -10,10 +10,10 @@ import { sumKnown, sumTokens, TOKEN_KINDS, totalTokens } from '../../model/token
 import type { Pricer } from '../../pricing/pricer';
 import { commandNames } from '../../shell/parse';
 import { QUARTER_MS } from '../../stats/calendar';
-import { loadAttempt, sharedLabels } from '../attempts';
+import { loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { toNanos } from '../codec';
 import { type Db, inserter } from '../db';
-import { repeatedCalls, type StoredRun, statedLabels } from '../parts';
+import { repeatedCalls, runLabels, type StoredRun } from '../parts';
 import { modelCalls, runMarks, runs, runTools, runUsage, toolCalls } from '../schema';
 
 const saveRun = inserter(runs, { replace: true });
@@ -41,7 +41,7 @@ export function noteModel(db: Db, name: string | null): void {
 }
 
 /** Of several results for one run, a real grade decides, and among those a failure. */
-export function decidingResult(db: Db, runId: number): { id: number; trial: number } | undefined {
+function decidingResult(db: Db, runId: number): { id: number; trial: number } | undefined {
   return db.get(sql`
     select id, trial from results where run_id = ${runId}
     order by verdict = 'unscored', grader = ${FINISHED_GRADER}, verdict not in ('failed', 'errored'), uid limit 1`);
@@ -52,11 +52,16 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   const attempt = result ? loadAttempt(db, result.id) : null;
   const grade = attempt?.grades[0] ?? null;
   const repeated = repeatedCalls(db, id);
-  const account = accountFor(run, { repeated, result: attempt, pricer });
-  const stated = statedLabels(run);
+  const graded = attempt ? sharersOfRun(db, id, attempt) : [];
+  const reported = {
+    costUsd: sumKnown(graded.map(({ costUsd }) => costUsd)),
+    tokens: sumTokens(graded.map(({ tokens }) => tokens)),
+  };
+  const account = accountFor(run, { repeated, result: reported, pricer });
+  const { stated, flagged } = runLabels(run);
   const origin = run.parts.map(({ source }) => source).reduce((a, b) => (b.importedAt < a.importedAt ? b : a));
   const { modelIsGuess: _, ...labels } = attempt
-    ? sharedLabels(attempt, stated)
+    ? sharedLabels(attempt, { stated, flagged })
     : {
         suite: stated.suite ?? (stated.case ? origin.fallbacks.suite : null),
         case: stated.case ?? null,
@@ -107,6 +112,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
     reportedCost: sumKnown(usage.map((row) => row.reportedCost)),
     costIsPartial: account.costIsPartial,
     stated,
+    flagged,
     strip: stripOf(calls.map(({ outcome }) => outcome)),
     title: labels.case ?? titleOf(run),
     reason: status === 'failed' ? reasonOf(run, grade) : null,

@@ -1,10 +1,10 @@
 import { sql } from 'drizzle-orm';
 import { distinct, isPresent } from '../../model/collections';
 import { type Db, inserter } from '../db';
-import { loadRun, type StoredRun, statedLabels } from '../parts';
+import { loadRun, runLabels, type StoredRun } from '../parts';
 import { pricerOf } from '../prices';
 import { callClaims } from '../schema';
-import { relink, writeRunKeys } from './links';
+import { type RunKey, relink, writeRunKeys } from './links';
 import { noteResultModels, refreshResult, regroupSeries } from './result-rows';
 import { clearRunRows, writeRunRows } from './run-rows';
 
@@ -60,7 +60,7 @@ export function settle(db: Db, touched: Touched): void {
 }
 
 /** Writes what other rows depend on: the run's times, its claims on model calls, and the keys that results seek. */
-function register(db: Db, uid: string, run: StoredRun | null, dirty: Set<number>): { field: string; value: string }[] {
+function register(db: Db, uid: string, run: StoredRun | null, dirty: Set<number>): RunKey[] {
   if (run) db.run(sql`insert or ignore into runs (uid, stated, tags) values (${uid}, '{}', '[]')`);
   const id = db.get<{ id: number } | undefined>(sql`select id from runs where uid = ${uid}`)?.id;
   if (id === undefined) return [];
@@ -74,7 +74,7 @@ function register(db: Db, uid: string, run: StoredRun | null, dirty: Set<number>
   markSharers();
   db.run(sql`delete from call_claims where run_id = ${id}`);
   if (!run) return writeRunKeys(db, id, null, {});
-  const stated = statedLabels(run);
+  const { stated } = runLabels(run);
   db.run(
     sql`update runs set started_at = ${run.startedAt}, ended_at = ${run.endedAt}, stated = ${JSON.stringify(stated)} where id = ${id}`,
   );
