@@ -14,6 +14,7 @@ import { armName } from '@/lib/display/words';
 import type { Arm } from '@/lib/model/analyses';
 import { armKey } from '@/lib/stats/arms';
 import { CHART_ROW_HEIGHT, type ChartRow, RowChart } from '../charts/row-chart';
+import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
 import { ModelName, useModelColour } from '../ui/viewer';
@@ -24,6 +25,8 @@ interface Column {
   text(arm: Arm): string;
   /** Narrows the link to the results that the figure counts. */
   terms?: string;
+  /** Left out of a narrow window. */
+  isMinor?: boolean;
   isShown?(arm: Arm): boolean;
 }
 
@@ -39,11 +42,16 @@ const COLUMNS: Column[] = [
     terms: 'verdict:skipped,unscored',
     isShown: (arm) => arm.skipped + arm.unscored > 0,
   },
-  { name: 'Mean score', text: (arm) => formatScore(arm.meanScore), isShown: (arm) => arm.meanScore !== null },
+  {
+    name: 'Mean score',
+    isMinor: true,
+    text: (arm) => formatScore(arm.meanScore),
+    isShown: (arm) => arm.meanScore !== null,
+  },
   { name: 'Mean latency', text: (arm) => formatDuration(arm.meanLatencyMs) },
-  { name: 'p95', text: (arm) => formatDuration(arm.p95LatencyMs) },
+  { name: 'p95', isMinor: true, text: (arm) => formatDuration(arm.p95LatencyMs) },
   { name: 'Mean cost', text: formatMeanCost },
-  { name: 'Total cost', text: formatTotalCost },
+  { name: 'Total cost', isMinor: true, text: formatTotalCost },
 ];
 
 function ArmLabel({ arm }: { arm: Arm }) {
@@ -65,8 +73,8 @@ export function Leaderboard({ suite, arms, filter }: { suite: string; arms: Arm[
         <thead>
           <tr>
             <th>Arm</th>
-            {columns.map(({ name }) => (
-              <th key={name} className="num">
+            {columns.map(({ name, isMinor }) => (
+              <th key={name} className={cx('num', isMinor && 'max-lg:hidden')}>
                 {name}
               </th>
             ))}
@@ -92,8 +100,8 @@ export function Leaderboard({ suite, arms, filter }: { suite: string; arms: Arm[
                   )}
                 </span>
               </th>
-              {columns.map(({ name, text, terms }, index) => (
-                <td key={name} className={index === 0 ? 'num font-semibold' : 'num'}>
+              {columns.map(({ name, text, terms, isMinor }, index) => (
+                <td key={name} className={cx('num', index === 0 && 'font-semibold', isMinor && 'max-lg:hidden')}>
                   <Link href={armUrl(arm, filter, terms ?? '')} tabIndex={terms ? 0 : -1}>
                     {text(arm)}
                   </Link>

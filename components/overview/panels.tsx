@@ -6,7 +6,7 @@ import type { BatchChange, BatchTally, FailureCause, Overview } from '@/lib/mode
 import type { RunSummary } from '@/lib/model/reports';
 import { Strip } from '../runs/run-figures';
 import { Link } from '../ui/link';
-import { Meter, Panel, PanelNote, Table } from '../ui/page';
+import { Meter, NumberCell, Panel, PanelNote, Table } from '../ui/page';
 import { runsUrl, runUrl, suiteUrl, url } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
 
@@ -46,16 +46,8 @@ export function CausesPanel({ causes, filter }: { causes: FailureCause[]; filter
                   <td className="w-full">
                     <Meter share={runs / (causes[0]?.runs ?? 1)} fill="bg-bad-fill" />
                   </td>
-                  <td className="num">
-                    <Link href={href} tabIndex={-1}>
-                      {formatCount(runs)}
-                    </Link>
-                  </td>
-                  <td className="num">
-                    <Link href={href} tabIndex={-1}>
-                      {formatSpend(spend)}
-                    </Link>
-                  </td>
+                  <NumberCell href={href}>{formatCount(runs)}</NumberCell>
+                  <NumberCell href={href}>{formatSpend(spend)}</NumberCell>
                 </tr>
               );
             })}
@@ -147,11 +139,9 @@ export function DenialsPanel({ denials, filter }: { denials: Overview['denials']
                 <td className="w-full">
                   <Meter share={calls / (denials[0]?.calls ?? 1)} fill="bg-warn-fill" />
                 </td>
-                <td className="num">
-                  <Link href={runsUrl(filter, term('denied', tool))} tabIndex={-1}>
-                    {plural(calls, 'call')} <span className="text-muted">in {plural(runs, 'run')}</span>
-                  </Link>
-                </td>
+                <NumberCell href={runsUrl(filter, term('denied', tool))}>
+                  {plural(calls, 'call')} <span className="text-muted">in {plural(runs, 'run')}</span>
+                </NumberCell>
               </tr>
             ))}
           </tbody>

@@ -15,7 +15,7 @@ import {
 import type { StepView } from '@/lib/model/reports';
 import type { EventKind, ToolKind } from '@/lib/model/step';
 
-export const TOOL_ICONS: Record<ToolKind, LucideIcon> = {
+const TOOL_ICONS: Record<ToolKind, LucideIcon> = {
   shell: SquareTerminal,
   read: FileText,
   edit: Pencil,

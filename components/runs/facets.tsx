@@ -23,7 +23,7 @@ export function Facets({ facets }: { facets: Facet[] }) {
   return (
     <aside
       aria-label="Facets"
-      className="flex shrink-0 gap-3 overflow-auto px-2 py-3 max-xl:max-h-52 max-xl:flex-wrap max-xl:gap-1.5 max-xl:border-b max-xl:px-3 max-xl:py-2 xl:w-48 xl:flex-col xl:border-r"
+      className="flex shrink-0 gap-3 overflow-auto px-2 py-3 max-xl:max-h-52 max-xl:flex-col max-xl:gap-0 max-xl:border-b max-xl:px-3 max-xl:py-2 xl:w-48 xl:flex-col xl:border-r"
     >
       {useful.map((facet) => (
         <FacetGroup key={facet.field} {...facet} />
@@ -38,8 +38,8 @@ function FacetGroup({ field, values }: Facet) {
   const chosen = chosenValues(view.filter, field);
   const shown = values.filter(({ value }, index) => showsAll || index < SHOWN_AT_FIRST || chosen.includes(value));
   return (
-    <section className="shrink-0 max-xl:flex max-xl:max-w-full max-xl:flex-wrap max-xl:items-baseline max-xl:rounded-md max-xl:border">
-      <h2 className="px-2 pb-0.5 text-xs font-medium text-muted capitalize">{field}</h2>
+    <section className="shrink-0 max-xl:flex max-xl:max-w-full max-xl:flex-wrap max-xl:items-center">
+      <h2 className="px-2 text-xs font-medium text-muted capitalize max-xl:w-16 xl:pb-0.5">{field}</h2>
       {shown.map(({ value, count }) => {
         const isChosen = chosen.includes(value);
         return (
@@ -49,7 +49,7 @@ function FacetGroup({ field, values }: Facet) {
             title={value}
             aria-label={`${field} ${value}, ${formatCount(count)}`}
             aria-current={isChosen}
-            className="flex h-6 items-center gap-2 self-center rounded px-2 hover:bg-hover"
+            className="flex h-6 items-center gap-2 rounded px-2 hover:bg-hover"
           >
             <span
               className={cx(

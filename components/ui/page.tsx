@@ -100,6 +100,17 @@ export function Table({ label, children, className }: { label: string; children:
   );
 }
 
+/** A figure that links where its row's heading does, which is why the Tab key passes it by. */
+export function NumberCell({ href, children }: { href: string; children: ReactNode }) {
+  return (
+    <td className="num">
+      <Link href={href} tabIndex={-1}>
+        {children}
+      </Link>
+    </td>
+  );
+}
+
 export function Key({ children }: { children: ReactNode }) {
   return <kbd className="rounded border bg-panel px-1 font-sans text-[11px] text-muted">{children}</kbd>;
 }

@@ -7,7 +7,7 @@ import type { Latencies, SplitDistribution, Usage } from '@/lib/model/analyses';
 import { Histogram } from '../charts/histogram';
 import { Button } from '../ui/button';
 import { Link } from '../ui/link';
-import { Panel, PanelNote, Table } from '../ui/page';
+import { NumberCell, Panel, PanelNote, Table } from '../ui/page';
 import { runsUrl } from '../ui/urls';
 import { groupTerm, useGroups } from './groups';
 
@@ -106,21 +106,9 @@ function LatencyPanel({ title, of, distribution, usage, filter }: LatencyPanelPr
                 <th scope="row" className="max-w-0">
                   <Link href={href}>{label(group.name)}</Link>
                 </th>
-                <td className="num">
-                  <Link href={href} tabIndex={-1}>
-                    {formatCount(group.count)}
-                  </Link>
-                </td>
-                <td className="num">
-                  <Link href={href} tabIndex={-1}>
-                    {formatDuration(group.p50)}
-                  </Link>
-                </td>
-                <td className="num">
-                  <Link href={href} tabIndex={-1}>
-                    {formatDuration(group.p95)}
-                  </Link>
-                </td>
+                <NumberCell href={href}>{formatCount(group.count)}</NumberCell>
+                <NumberCell href={href}>{formatDuration(group.p50)}</NumberCell>
+                <NumberCell href={href}>{formatDuration(group.p95)}</NumberCell>
               </tr>
             );
           })}

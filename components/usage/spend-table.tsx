@@ -5,7 +5,7 @@ import { formatSpend, TOKEN_WORDS } from '@/lib/display/words';
 import type { Usage } from '@/lib/model/analyses';
 import { TOKEN_KINDS } from '@/lib/model/tokens';
 import { Link } from '../ui/link';
-import { Panel, Table } from '../ui/page';
+import { NumberCell, Panel, Table } from '../ui/page';
 import { runsUrl } from '../ui/urls';
 import { groupTerm, useGroups } from './groups';
 
@@ -32,11 +32,9 @@ export function SpendTable({ usage, filter }: { usage: Usage; filter: string }) 
             const href = runsUrl(filter, groupTerm(split, group.name, 'call'));
             const cost = group.costUsd === null && group.unpricedModels.length ? 'unpriced' : formatSpend(group);
             const cell = (key: string, text: string) => (
-              <td key={key} className="num">
-                <Link href={href} tabIndex={-1}>
-                  {text}
-                </Link>
-              </td>
+              <NumberCell key={key} href={href}>
+                {text}
+              </NumberCell>
             );
             return (
               <tr key={group.name} className="hover:bg-panel">

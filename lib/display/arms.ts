@@ -16,7 +16,7 @@ export function describeMisses(arm: Arm, limits: Limits): string {
     .join(', ');
 }
 
-export const gradedOf = (arm: Arm): number => arm.passed + arm.failed + arm.errored;
+const gradedOf = (arm: Arm): number => arm.passed + arm.failed + arm.errored;
 
 export const describePasses = (arm: Arm): string => `${formatCount(arm.passed)} of ${formatCount(gradedOf(arm))}`;
 

@@ -19,7 +19,7 @@ export function narrow(filter: string, ...terms: string[]): string {
   return [...new Set([...present, ...added])].join(' ');
 }
 
-export const withoutField = (filter: string, field: string): string =>
+const withoutField = (filter: string, field: string): string =>
   without(filter, (token) => token.field === field && !token.negated);
 
 export function chosenValues(filter: string, field: string): string[] {

@@ -2,7 +2,7 @@ import { VERDICTS } from '../model/result';
 import { ENDINGS, STATUSES } from '../model/run';
 import { REFUSERS } from '../model/step';
 
-export const FEATURES = ['error', 'denial', 'retry', 'compaction', 'subagent', 'result', 'run', 'unpriced'] as const;
+const FEATURES = ['error', 'denial', 'retry', 'compaction', 'subagent', 'result', 'run', 'unpriced'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** Fields that are matched against names. Those with `values` take no others. */

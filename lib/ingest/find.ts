@@ -28,7 +28,7 @@ export function fileInput(file: string, about: Omit<Input, 'file' | 'open'>): In
 }
 
 /** An input that can't be had. It fails when opened, so it is reported in its turn and the others still import. */
-export function failedInput(about: Omit<Input, 'file' | 'open'>, error: unknown): Input {
+function failedInput(about: Omit<Input, 'file' | 'open'>, error: unknown): Input {
   return {
     ...about,
     open() {

@@ -16,7 +16,7 @@ export function mapTokens(value: (kind: TokenKind) => number | null): Tokens {
 export const UNKNOWN_TOKENS: Tokens = Object.freeze(mapTokens(() => null));
 
 /** Adds what is known; unknown only if both are. */
-export const addKnown = (a: number | null, b: number | null): number | null => (a === null ? b : a + (b ?? 0));
+const addKnown = (a: number | null, b: number | null): number | null => (a === null ? b : a + (b ?? 0));
 
 export function sumKnown(values: Iterable<number | null>): number | null {
   let sum: number | null = null;
@@ -24,7 +24,7 @@ export function sumKnown(values: Iterable<number | null>): number | null {
   return sum;
 }
 
-export const addTokens = (a: Tokens, b: Tokens): Tokens => mapTokens((kind) => addKnown(a[kind], b[kind]));
+const addTokens = (a: Tokens, b: Tokens): Tokens => mapTokens((kind) => addKnown(a[kind], b[kind]));
 
 export const sumTokens = (list: Tokens[]): Tokens => list.reduce(addTokens, UNKNOWN_TOKENS);
 

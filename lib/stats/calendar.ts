@@ -38,7 +38,7 @@ export function fromWallTime(wall: number, timeZone: string): number {
   return Math.min(...guesses.filter((time) => wallTime(time, timeZone) >= wall));
 }
 
-export function startOf(interval: Interval, time: number, timeZone: string): number {
+function startOf(interval: Interval, time: number, timeZone: string): number {
   if (interval === 'quarter-hour') return time - (time % QUARTER_MS);
   const wall = wallTime(time, timeZone);
   if (interval === 'hour') return time - (wall % HOUR_MS);

@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
-import { getTableColumns, sql } from 'drizzle-orm';
+import { getTableColumns, getTableName } from 'drizzle-orm';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
-import type { SQLiteInsertValue, SQLiteTable } from 'drizzle-orm/sqlite-core';
+import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
 import { getOrAdd } from '../model/collections';
 import { messageOf, UserError } from '../model/errors';
 import { packageRoot } from '../root';
@@ -89,17 +89,18 @@ export function once<T>(build: (db: Db) => T): (db: Db) => T {
 
 type Whole<T extends SQLiteTable> = Omit<T['$inferSelect'], 'id'> & { id?: number | null };
 
-/** A quick insert of a whole row, which returns its id. With `replace`, a row of the same id is overwritten. */
+/** Inserts a whole row, several times quicker than through Drizzle, and returns its id. With `replace`, a row of the same id is overwritten. */
 export function inserter<T extends SQLiteTable>(table: T, { replace = false } = {}): (db: Db, row: Whole<T>) => number {
   const columns = Object.entries(getTableColumns(table));
-  const values = Object.fromEntries(columns.map(([key]) => [key, sql.placeholder(key)])) as SQLiteInsertValue<T>;
-  const statement = once((db) => {
-    const insert = db.insert(table).values(values);
-    const set = Object.fromEntries(columns.map(([key, { name }]) => [key, sql.raw(`excluded."${name}"`)]));
-    return (replace ? insert.onConflictDoUpdate({ target: sql`id`, set: set as never }) : insert).prepare();
-  });
+  const names = columns.map(([, { name }]) => `"${name}"`);
+  const overwrite = `on conflict (id) do update set ${names.map((name) => `${name} = excluded.${name}`)}`;
+  const text = `insert into ${getTableName(table)} (${names}) values (${names.map(() => '?')}) ${replace ? overwrite : ''}`;
   return (db, row) => {
-    const { lastInsertRowid } = statement(db).run({ id: null, ...row });
+    const values = columns.map(([key, column]) => {
+      const value: unknown = Reflect.get(row, key) ?? null;
+      return value === null ? null : column.mapToDriverValue(value);
+    });
+    const { lastInsertRowid } = db.$client.prepare(text).run(values);
     return row.id ?? Number(lastInsertRowid);
   };
 }

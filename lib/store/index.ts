@@ -32,20 +32,23 @@ export type { Removable } from './write/remove';
 
 /** What pages, the API and reporting commands ask. */
 const QUERIES = {
-  ...{
-    inventory,
-    stats,
-    overview,
-    listRuns,
-    runNeighbours,
-    facets,
-    fieldValues,
-    getRun,
-    getStep,
-    getRawStep,
-    findInRun,
-  },
-  ...{ usage, latencies, permissionMatrix, bench, listResults, listSources },
+  inventory,
+  stats,
+  overview,
+  listRuns,
+  runNeighbours,
+  facets,
+  fieldValues,
+  getRun,
+  getStep,
+  getRawStep,
+  findInRun,
+  usage,
+  latencies,
+  permissionMatrix,
+  bench,
+  listResults,
+  listSources,
 };
 const IMPORT_QUERIES = {
   getSource,

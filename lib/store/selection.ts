@@ -181,7 +181,7 @@ function runCondition(field: NameField, values: string[]): SQL {
 }
 
 /** Only letters and digits reach FTS5, inside quotes, so no text is ever taken for its syntax. */
-export function ftsQuery(text: string): string {
+function ftsQuery(text: string): string {
   const { words, isPrefix } = phraseOf(text);
   return `"${words.join(' ')}"${isPrefix && words.length ? '*' : ''}`;
 }

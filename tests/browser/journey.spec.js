@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import { applyFilter, drop, goTo, test, visit } from '../support/app';
 import { simpleRun } from '../support/lines';
@@ -80,12 +81,23 @@ test('an uncertain table is mapped in a form, then corrected and deleted on Sour
   await expect(page.getByText('Nothing imported yet')).toBeVisible();
 });
 
-test('a chosen folder is one import, and what it holds besides is skipped', async ({ page, app }) => {
-  await visit(page, app.url);
-  await page.locator('input[webkitdirectory]').setInputFiles('examples');
-  await expect(page.getByRole('status')).toHaveText(/^5 files imported, \d skipped\.$/);
-  expect((await app.get('bench')).arms).toMatchObject([{ results: 4, resultsWithRun: 4, batch: expect.any(String) }]);
-});
+async function dropFolder(page, folder) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [resolve(folder)], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await session.send('Input.dispatchDragEvent', { type, x: 700, y: 400, data });
+}
+
+const chooseFolder = (page, folder) => page.locator('input[webkitdirectory]').setInputFiles(folder);
+
+for (const [how, give] of Object.entries({ dropped: dropFolder, chosen: chooseFolder })) {
+  test(`a ${how} folder is one import, and what it holds besides is skipped`, async ({ page, app }) => {
+    await visit(page, app.url);
+    await give(page, 'examples');
+    await expect(page.getByRole('status')).toHaveText(/^5 files imported, \d skipped\.$/);
+    expect((await app.get('bench')).arms).toMatchObject([{ results: 4, resultsWithRun: 4, batch: expect.any(String) }]);
+  });
+}
 
 test('sample data is loaded in one click, marked, and removed in one more', async ({ page, app }) => {
   await visit(page, app.url);

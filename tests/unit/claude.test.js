@@ -149,6 +149,14 @@ describe('streams', () => {
     });
   });
 
+  test('numbered placeholder ids hold within their file only', async () => {
+    const mock = (id) => jsonl(['a', 'b'].map((words) => transcript(id).reply(words, { id: 'msg_test_1' })));
+    expect((await imported({ a: mock('a'), b: mock('b') })).stats).toMatchObject({
+      modelCalls: 2,
+      tokens: { input: 20 },
+    });
+  });
+
   test('several sessions in one file are several runs, each with its own spoor line', async () => {
     const { runs } = await imported({
       a:

@@ -107,7 +107,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
               </span>
             ),
         )}
-        <span className="ml-auto truncate">
+        <span className="ml-auto truncate max-lg:invisible">
           {!isTimed
             ? 'In step order: the file has too few times. '
             : axis.stretches.length > 1 && 'Hatched gaps are folded idle time. '}

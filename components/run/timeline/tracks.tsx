@@ -16,7 +16,7 @@ export const LANE_PADDING = 4;
 const THINNEST = 3;
 
 /** Clamped, because browsers misplace coordinates that are millions of pixels off screen. */
-export const toPixel = ({ view: [left, right], width }: Frame, at: number): number =>
+const toPixel = ({ view: [left, right], width }: Frame, at: number): number =>
   Math.min(Math.max(((at - left) / (right - left)) * width, -50), width + 50);
 
 export function boxOf(frame: Frame, bar: Bar) {
@@ -55,7 +55,7 @@ export const Bars = memo(function Bars({ lane, steps, ...frame }: Frame & { lane
   });
 });
 
-export const CONTEXT_HEIGHT = 40;
+const CONTEXT_HEIGHT = 40;
 
 export const ContextTrack = memo(function ContextTrack({
   lanes,

@@ -33,7 +33,9 @@ export class ModelCalls {
   add(message: Fields, line: Fields, place: { thread: string; at: number | null; offset: number }): ModelCall {
     const { thread, at } = place;
     const given = asText(message.id ?? line.message_id ?? line.requestId ?? line.request_id);
-    const realId = given && !isPlaceholderId(given) ? given : null;
+    // `msg_test` names nothing, but `msg_test_2` names a reply within its own file.
+    const isPlaceholder = given !== null && isPlaceholderId(given);
+    const realId = isPlaceholder && !/[-_]\d+$/.test(given) ? null : given;
     const tokens = tokensOf(message.usage);
     const { askedAt, reply } = this.threads.get(thread) ?? { askedAt: null, reply: null };
     const continues = !given && reply && promptTokens(reply.call.tokens) === promptTokens(tokens);
@@ -43,7 +45,7 @@ export class ModelCalls {
       const model = asText(message.model);
       const call: ModelCall = {
         id,
-        portable: realId !== null && (!this.isStream || realId.length >= SHORTEST_REAL_ID),
+        portable: realId !== null && !isPlaceholder && (!this.isStream || realId.length >= SHORTEST_REAL_ID),
         thread,
         model: model && plainModel(model),
         startedAt: reply ? reply.call.endedAt : askedAt,

@@ -16,7 +16,7 @@ const KINDS = new Map<string, ToolKind>(
   }).flatMap(([kind, names]) => names.map((name) => [name, kind as ToolKind] as const)),
 );
 
-export const toolKindOf = (tool: string): ToolKind => KINDS.get(tool) ?? 'other';
+const toolKindOf = (tool: string): ToolKind => KINDS.get(tool) ?? 'other';
 
 export const briefOf = (prompt: string): string => digest([prompt.trim()]);
 

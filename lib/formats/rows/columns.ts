@@ -6,7 +6,7 @@ export const plainName = (name: string): string => name.toLowerCase().replace(/[
 const names = (list: string): string[] => list.split(' ').map(plainName);
 
 /** The names under which people write each field, the surest first. */
-export const KNOWN_NAMES: Record<RowField, string[]> = {
+const KNOWN_NAMES: Record<RowField, string[]> = {
   case: names(
     'case case_id task_id instance_id question_id custom_id sample_id problem_id example_id test_id test_case task task_name id name test_name nodeid test question input',
   ),

@@ -93,9 +93,17 @@ function summarise(db: Db, row: SourceRow): SourceSummary {
     select count(*) filter (where run_id is null) as unlinked, count(*) filter (where model_is_guess) as guesses from ${resultsOf(id)}`);
   return {
     id: row.uid,
-    ...{ name, format, bytes: row.size, importedAt: new Date(row.importedAt).toISOString() },
+    name,
+    format,
+    bytes: row.size,
+    importedAt: new Date(row.importedAt).toISOString(),
     ...sourceCounts(db, id),
-    ...{ unlinked, warnings, unknownRecords, mapping, options, sample },
+    unlinked,
+    warnings,
+    unknownRecords,
+    mapping,
+    options,
+    sample,
     resolved: { suites: values('suite'), models: values('model'), batches: values('batch'), modelIsGuess: guesses > 0 },
   };
 }

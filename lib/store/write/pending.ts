@@ -50,8 +50,8 @@ const insertBytes = inserter(sourceBlocks);
 const insertBodies = inserter(bodyBlocks);
 const insertPart = inserter(parts);
 const insertGrade = inserter(grades);
-const indexBodies = once((db) => db.$client.prepare('insert into body_index (rowid, text) values (?, ?)'));
-const indexGrade = once((db) => db.$client.prepare('insert into grade_index (rowid, text) values (?, ?)'));
+const addToIndex = (db: Db, index: 'body_index' | 'grade_index', id: number, text: string) =>
+  db.$client.prepare(`insert into ${index} (rowid, text) values (?, ?)`).run(id, text);
 
 export function beginSource(db: Db, draft: SourceDraft): number {
   return write(db, () => {
@@ -74,7 +74,7 @@ export function writePending(db: Db, sourceId: number, batch: PendingBatch): voi
     const source = pendingSource(db, sourceId);
     db.run(sql`update sources set touched_at = ${Date.now()} where id = ${sourceId}`);
     for (const block of bytes) insertBytes(db, { ...block, contentId: source.contentId });
-    for (const { row, text } of bodies) indexBodies(db).run(insertBodies(db, row), text);
+    for (const { row, text } of bodies) addToIndex(db, 'body_index', insertBodies(db, row), text);
     for (const { ordinal, part } of batch.parts) {
       insertPart(db, { sourceId, ordinal, runUid: runUidOf(part, source.uid, ordinal), outline: pack(part) });
     }
@@ -138,5 +138,10 @@ function addGrade(
     answer: output,
   });
   if (!isDeleted)
-    indexGrade(db).run(id, [stated.case, grade.reason, grade.error, output].filter(Boolean).join(BETWEEN_BODIES));
+    addToIndex(
+      db,
+      'grade_index',
+      id,
+      [stated.case, grade.reason, grade.error, output].filter(Boolean).join(BETWEEN_BODIES),
+    );
 }

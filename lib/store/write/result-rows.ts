@@ -34,7 +34,6 @@ const runById = once((db) =>
     .where(eq(runs.id, sql.placeholder('id')))
     .prepare(),
 );
-const assignGrade = once((db) => db.$client.prepare('update grades set result_id = ? where id = ?'));
 
 export type ResultKeys = Pick<ResultRow, 'id' | 'case' | 'trial' | 'runId' | 'sessionId' | 'trajectory'>;
 
@@ -59,7 +58,7 @@ export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: R
       isLinkedByName: false,
     };
     const resultId = saveResult(db, { ...row, id });
-    for (const grade of attempt.grades) assignGrade(db).run(resultId, grade.id);
+    for (const grade of attempt.grades) db.run(sql`update grades set result_id = ${resultId} where id = ${grade.id}`);
     kept.push({ id: resultId, case: row.case, trial, runId, sessionId: row.sessionId, trajectory: row.trajectory });
     before.delete(trial);
   }
