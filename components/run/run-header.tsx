@@ -18,17 +18,19 @@ import { RunFacts } from './run-facts';
 export function RunHeader({
   run,
   neighbours,
+  sought,
   onSelect,
 }: {
   run: RunDetail;
   neighbours: Neighbours;
+  sought: string;
   onSelect(stepNumber: number): void;
 }) {
   const router = useRouter();
   const { search } = useView();
   const list = Object.fromEntries(['filter', 'sort', 'order', 'columns'].map((name) => [name, search.get(name)]));
   const [previous = null, next = null] = [neighbours.previous, neighbours.next].map(
-    (id) => id && runUrl(id, { ...list, find: search.get('find') }),
+    (id) => id && runUrl(id, { ...list, find: sought }),
   );
   useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
   const focus = run.steps.find(({ id }) => id === run.focusStep);

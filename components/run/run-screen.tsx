@@ -47,7 +47,9 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   useEffect(() => {
     const zoom = view[1] - view[0] < 1 ? view.map((edge) => edge.toFixed(7).replace(/\.?0+$/, '')).join('-') : null;
     const timer = setTimeout(
-      () => location.pathname === path && rememberInUrl({ step: chosen, zoom, find: sought, raw: isRaw ? 1 : null }),
+      () =>
+        location.pathname === path &&
+        rememberInUrl({ step: chosen, zoom, find: sought, raw: isRaw ? 1 : null }, { quiet: true }),
       URL_DELAY_MS,
     );
     return () => clearTimeout(timer);
@@ -89,7 +91,7 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   const position = selected ? hits.indexOf(selected) + 1 : 0;
   return (
     <div className="flex h-full min-h-[600px] flex-col">
-      <RunHeader run={run} neighbours={neighbours} onSelect={select} />
+      <RunHeader run={run} neighbours={neighbours} sought={sought} onSelect={select} />
       {selected ? (
         <>
           <Timeline run={run} selected={selected} view={view} onView={setView} onSelect={select} />

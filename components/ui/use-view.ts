@@ -15,8 +15,12 @@ export function useView() {
   };
 }
 
-/** Records state that the browser alone acts on, with no request and no history entry. */
-export function rememberInUrl(query: Query): void {
+/**
+ * Records state that the browser alone acts on, with no request and no history entry. Unless it is `quiet`, `useView`
+ * sees it too. A write that a timer makes must be quiet, or it would cancel a navigation that is under way.
+ */
+export function rememberInUrl(query: Query, { quiet = false } = {}): void {
   const next = url(location.pathname, query, location.search);
-  if (next !== location.pathname + location.search) history.replaceState(null, '', next);
+  // Next's router passes over a change that carries its own state.
+  if (next !== location.pathname + location.search) history.replaceState(quiet ? history.state : null, '', next);
 }

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { test, visit } from '../support/app';
+import { goTo, test, visit } from '../support/app';
 import { jsonl, text, transcript } from '../support/lines';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
@@ -81,6 +81,19 @@ test('find, next error and the timeline choose steps, and the URL keeps the view
   await page.reload();
   await expect(selected).toContainText('Edit');
   await expect.poll(async () => (await bar.boundingBox())?.width).toBeGreaterThan(box.width * 3);
+});
+
+test('choosing a step does not cancel a slow navigation, and Back returns to the step', async ({ page, app }) => {
+  const { selected } = await open(page, app, everyKindOfStep());
+  await page.route('**/usage*', async (route) => {
+    await expect(page).toHaveURL(/step=/);
+    await route.continue();
+  });
+  await goTo(page, 'Usage');
+  await page.getByRole('option', { name: /Edit/ }).click();
+  await expect(page.getByTestId('figure-Cost')).toBeVisible();
+  await page.goBack();
+  await expect(selected).toContainText('Edit');
 });
 
 test('a long run renders only the steps in view, and a huge output a portion at a time', async ({ page, app }) => {
