@@ -1,7 +1,7 @@
 import { describeLimits, describeMisses, describePasses, formatMeanCost, formatTotalCost } from '../lib/display/arms';
 import { formatCount, formatDuration, formatInterval, formatPercent } from '../lib/display/numbers';
 import { armName } from '../lib/display/words';
-import type { Bench, Limits } from '../lib/model/analyses';
+import type { Bench, Limits } from '../lib/model/bench';
 import { groupBy } from '../lib/model/collections';
 import { type CommonFlags, withStore } from './context';
 import { answer, table } from './output';

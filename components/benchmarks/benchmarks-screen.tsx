@@ -1,5 +1,5 @@
 import { plural } from '@/lib/display/numbers';
-import type { Arm } from '@/lib/model/analyses';
+import type { Arm } from '@/lib/model/bench';
 import { groupBy, sumOf } from '@/lib/model/collections';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel } from '../ui/page';

@@ -11,7 +11,7 @@ import {
   formatUsdTick,
 } from '@/lib/display/numbers';
 import { armName } from '@/lib/display/words';
-import type { Arm } from '@/lib/model/analyses';
+import type { Arm } from '@/lib/model/bench';
 import { armKey } from '@/lib/stats/arms';
 import { CHART_ROW_HEIGHT, type ChartRow, RowChart } from '../charts/row-chart';
 import { cx } from '../ui/cx';

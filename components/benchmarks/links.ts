@@ -1,6 +1,6 @@
 import { narrow, term } from '@/lib/filter/edit';
 import { quote } from '@/lib/filter/tokens';
-import type { Arm } from '@/lib/model/analyses';
+import type { Arm } from '@/lib/model/bench';
 import { runsUrl, suiteUrl } from '../ui/urls';
 
 /** The runs behind an arm's figure; where some of its results have no run, the results. */

@@ -1,7 +1,7 @@
 import { describePasses } from '@/lib/display/arms';
 import { formatPercent, plural } from '@/lib/display/numbers';
 import { armName } from '@/lib/display/words';
-import type { Arm } from '@/lib/model/analyses';
+import type { Arm } from '@/lib/model/bench';
 import { distinct } from '@/lib/model/collections';
 
 /** A suite's result in a sentence or two. Arms come best first. */

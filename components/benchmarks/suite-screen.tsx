@@ -1,4 +1,4 @@
-import type { Arm } from '@/lib/model/analyses';
+import type { Arm } from '@/lib/model/bench';
 import type { ResultPage } from '@/lib/model/reports';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel, PanelNote } from '../ui/page';

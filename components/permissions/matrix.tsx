@@ -1,7 +1,7 @@
 import { formatCount, plural } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
-import type { PermissionCell, PermissionMatrix } from '@/lib/model/analyses';
 import { groupBy } from '@/lib/model/collections';
+import type { PermissionCell, PermissionMatrix } from '@/lib/model/permissions';
 import type { Outcome } from '@/lib/model/step';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';

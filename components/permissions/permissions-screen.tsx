@@ -1,8 +1,8 @@
 import { formatCount, plural } from '@/lib/display/numbers';
 import { REFUSER_WORDS } from '@/lib/display/words';
 import { term } from '@/lib/filter/edit';
-import type { PermissionMatrix } from '@/lib/model/analyses';
 import { sumOf } from '@/lib/model/collections';
+import type { PermissionMatrix } from '@/lib/model/permissions';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';

@@ -1,4 +1,4 @@
-import type { Arm, Limits } from '../model/analyses';
+import type { Arm, Limits } from '../model/bench';
 import { missedLimits } from '../stats/arms';
 import { formatCost, formatCount, formatDuration, formatPercent, formatUsd } from './numbers';
 

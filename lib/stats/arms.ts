@@ -1,4 +1,4 @@
-import type { Arm, Limits } from '../model/analyses';
+import type { Arm, Limits } from '../model/bench';
 import { distinct, groupBy, isPresent, naturalOrder } from '../model/collections';
 import { FINISHED_GRADER, type Verdict } from '../model/result';
 import { sumKnown } from '../model/tokens';

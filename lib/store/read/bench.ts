@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Term } from '../../filter/parse';
-import type { Bench, Limits } from '../../model/analyses';
+import type { Bench, Limits } from '../../model/bench';
 import { groupBy } from '../../model/collections';
 import type { ResultPage, ResultSummary } from '../../model/reports';
 import { oneLine } from '../../model/text';

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
-import type { PermissionCell, PermissionMatrix } from '../../model/analyses';
 import { distinct, groupBy, naturalOrder, sumOf } from '../../model/collections';
+import type { PermissionCell, PermissionMatrix } from '../../model/permissions';
 import { TOOL_KINDS, type ToolKind } from '../../model/step';
 import type { Db } from '../db';
 import { type Scope, selection } from '../selection';

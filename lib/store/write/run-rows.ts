@@ -5,7 +5,7 @@ import { projectOf, reasonOf, stripOf, titleOf } from '../../assemble/describe';
 import type { Feature } from '../../filter/fields';
 import { distinct, groupBy, isPresent } from '../../model/collections';
 import { FINISHED_GRADER, statusOf } from '../../model/result';
-import { elapsed, isToolError, MAIN_THREAD, type Outcome, type ToolStep } from '../../model/step';
+import { elapsed, isToolError, MAIN_THREAD } from '../../model/step';
 import { sumKnown, sumTokens, TOKEN_KINDS, totalTokens } from '../../model/tokens';
 import type { Pricer } from '../../pricing/pricer';
 import { commandNames } from '../../shell/parse';
@@ -14,21 +14,20 @@ import { loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { toNanos } from '../codec';
 import { type Db, inserter } from '../db';
 import { repeatedCalls, runLabels, type StoredRun } from '../parts';
-import { modelCalls, runMarks, runs, runTools, runUsage, toolCalls } from '../schema';
+import { modelCalls, runMarks, runs, runUsage } from '../schema';
+import { clearToolRows, writeToolRows } from './tool-rows';
 
 const saveRun = inserter(runs, { replace: true });
 const insertMark = inserter(runMarks);
 const insertModelCall = inserter(modelCalls);
-const insertToolCall = inserter(toolCalls);
-const insertTools = inserter(runTools);
 const insertUsage = inserter(runUsage);
 
 /** Marks that filters use. The others belong to linking, which comes before these rows are written. */
 const FILTER_MARKS = ['has', 'command', 'tag'];
 
 export function clearRunRows(db: Db, id: number): void {
-  for (const table of [modelCalls, toolCalls, runTools, runUsage])
-    db.run(sql`delete from ${table} where run_id = ${id}`);
+  for (const table of [modelCalls, runUsage]) db.run(sql`delete from ${table} where run_id = ${id}`);
+  clearToolRows(db, id);
   db.run(sql`delete from run_marks indexed by run_marks_run where run_id = ${id} and field in ${FILTER_MARKS}`);
 }
 
@@ -122,7 +121,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   for (const [number, call] of account.calls.entries()) {
     insertModelCall(db, { runId: id, number, model: call.model, durationMs: elapsed(call) });
   }
-  writeToolRows(db, id, labels.model, calls);
+  writeToolRows(db, id, run, labels.model, calls);
   addMarks(db, id, 'has', featuresOf(run, account));
   addMarks(
     db,
@@ -131,31 +130,6 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
     calls.flatMap(({ commands = [] }) => commands.flatMap(commandNames)),
   );
   addMarks(db, id, 'tag', labels.tags);
-}
-
-function writeToolRows(db: Db, runId: number, model: string | null, calls: (ToolStep & { number: number })[]): void {
-  for (const call of calls) {
-    const { number: step, tool, outcome, refusedBy } = call;
-    // A refused call never ran, so its wait says nothing about the tool.
-    insertToolCall(db, {
-      runId,
-      step,
-      tool,
-      outcome,
-      refusedBy,
-      durationMs: outcome === 'denied' ? null : elapsed(call),
-    });
-  }
-  for (const [tool, own] of groupBy(calls, (call) => call.tool)) {
-    const count = (wanted: Outcome) => own.filter(({ outcome }) => outcome === wanted).length;
-    const counts = {
-      ran: count('ok'),
-      errored: count('error'),
-      denied: count('denied'),
-      unanswered: count('unanswered'),
-    };
-    insertTools(db, { runId, tool, model: model ?? '', kind: own[0]?.toolKind ?? 'other', ...counts });
-  }
 }
 
 function featuresOf({ steps }: StoredRun, { charges }: Account): Feature[] {

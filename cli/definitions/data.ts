@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { Option } from 'commander';
+import { UserError } from '../../lib/model/errors';
+import { RUN_SORTS } from '../../lib/model/sorting';
+import { nearest } from '../../lib/model/text';
+import { command, importing, number, program, reporting, withJson } from './shared';
+
+export function defineDataCommands(): void {
+  importing(
+    command(
+      'serve [paths...]',
+      'import the paths, then start the web app (the default)',
+      'spoor serve ./runs --port 8080',
+      { isDefault: true },
+    ),
+  )
+    .option(
+      '--port <n>',
+      'the port (default: 4747, or the next free one)',
+      number('--port', { max: 65_535, isWhole: true }),
+    )
+    .option('--host <address>', 'a loopback address', '127.0.0.1')
+    .option('--demo', 'serve made-up sample data from a throw-away database')
+    .option('--no-open', 'do not open a browser')
+    .addOption(new Option('--dev').hideHelp())
+    .action(async (paths: string[], flags) => {
+      const [first] = paths;
+      if (first && /^[a-z]+$/.test(first) && !existsSync(first) && !process.argv.includes('serve')) {
+        const names = program.commands.map((one) => one.name());
+        throw new UserError(`"${first}" is neither a command nor a file. Did you mean ${nearest(first, names)}?`);
+      }
+      await (await import('../serve')).run(paths, flags);
+    });
+
+  importing(
+    withJson(
+      command(
+        'import <paths...>',
+        'import files, folders, archives, or - for standard input',
+        'spoor import ./runs --suite review --batch nightly-41',
+      ),
+    ),
+  ).action(async (paths, flags) => (await import('../import')).run(paths, flags));
+
+  reporting(command('stats', 'totals: runs, tool calls, tokens and cost', 'spoor stats --filter "after:7d"')).action(
+    async (flags) => (await import('../stats')).run(flags),
+  );
+
+  reporting(command('runs', 'list runs, newest first', 'spoor runs --filter "status:failed" --sort cost'))
+    .option('--limit <n>', 'how many (default: 50)', number('--limit', { isWhole: true }))
+    .addOption(new Option('--sort <by>', 'what to sort by').choices(RUN_SORTS))
+    .addOption(new Option('--order <way>', 'which way').choices(['desc', 'asc']))
+    .option('--after <cursor>', "go on from an earlier page's `next`")
+    .action(async (flags) => (await import('../runs')).run(flags));
+
+  reporting(
+    command(
+      'delete',
+      'delete the runs and results that match a filter, or a source',
+      'spoor delete --filter "batch:nightly-41" --yes',
+    ),
+  )
+    .option('--source <id>', "a source's id, from the Sources page or `import --json`")
+    .option('--yes', 'do not ask')
+    .action(async (flags) => (await import('../delete')).run(flags));
+
+  withJson(command('reindex', 'rebuild everything from the kept sources', 'spoor reindex')).action(async (flags) =>
+    (await import('../reindex')).run(flags),
+  );
+}

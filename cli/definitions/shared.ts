@@ -1,0 +1,44 @@
+import { Command } from 'commander';
+import { parseNumber, type Range } from '../../lib/server/params';
+import { version } from '../../package.json';
+
+export const program = new Command('spoor')
+  .description('Why did these runs fail, is model B better than A, and which permissions does the agent need?')
+  .version(version)
+  .exitOverride();
+
+export const number = (name: string, range?: Range) => (text: string) => parseNumber(name, text, range);
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function command(usage: string, description: string, example: string, options = {}): Command {
+  return program
+    .command(usage, options)
+    .description(description)
+    .option('--db <file>', 'the database (default: $SPOOR_DB, else in your data folder)')
+    .option('--config <file>', 'the configuration (default: spoor.yaml, if there)')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+}
+
+export const withJson = (target: Command) => target.option('--json', 'print JSON');
+export const reporting = (target: Command) =>
+  withJson(target).option('--filter <terms>', 'such as "status:failed model:claude-* cost>0.5"');
+
+export const importing = (target: Command) =>
+  target
+    .option('--suite <name>', 'label everything with this suite')
+    .option('--model <name>', '… this model')
+    .option('--variant <name>', '… this variant')
+    .option('--batch <name>', '… this batch')
+    .option('--case <name>', '… this case')
+    .option('--tag <name>', '… this tag (repeatable)', collect)
+    .option('--map <field=column>', 'say which column of a results file holds a field (repeatable)', collect)
+    .option(
+      '--threshold <score>',
+      'the lowest score that passes, for rows with no verdict',
+      number('--threshold', { max: 1 }),
+    )
+    .option(
+      '--cases <n>',
+      'how many cases the suite has; recorded with the source',
+      number('--cases', { min: 1, isWhole: true }),
+    );

@@ -1,0 +1,7 @@
+// Only `sources`, `source_blocks` and `settings` are the user's data. The rest derives from them: see `spoor reindex`.
+// Drizzle can't express WITHOUT ROWID, FTS5 tables or triggers; those are written by hand in the migrations.
+// A rollup has a per-run table for filtered views, and a whole-store twin that triggers keep equal to its sum.
+// In their keys, an empty name stands for unknown.
+export * from './permissions';
+export * from './runs';
+export * from './sources';

@@ -1,0 +1,154 @@
+// Runs and results, derived from all their sources.
+import { sql } from 'drizzle-orm';
+import { index, integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Labels } from '../../model/labels';
+import type { Verdict } from '../../model/result';
+import type { Ending, Status } from '../../model/run';
+import { count, flag, json, money, ofRun, tokens } from './columns';
+
+export const results = sqliteTable(
+  'results',
+  {
+    id: integer('id').primaryKey(),
+    uid: text('uid').notNull().unique(),
+    series: text('series').notNull(),
+    /** The grade that gives the verdict. */
+    gradeId: integer('grade_id').notNull(),
+    runId: integer('run_id'),
+    /** It found its run by session id or by path, which comes before any other result's claim by case. */
+    isLinkedByName: flag('is_linked_by_name'),
+    sessionId: text('session_id'),
+    trajectory: text('trajectory'),
+    trajectoryName: text('trajectory_name'),
+    suite: text('suite').notNull(),
+    case: text('case').notNull(),
+    model: text('model').notNull(),
+    modelIsGuess: flag('model_is_guess'),
+    variant: text('variant'),
+    batch: text('batch').notNull(),
+    trial: integer('trial').notNull(),
+    tags: json<string[]>('tags').notNull(),
+    status: text('status').$type<Status>().notNull(),
+    verdict: text('verdict').$type<Verdict>().notNull(),
+    grader: text('grader').notNull(),
+    score: real('score'),
+    startedAt: integer('started_at'),
+    importedAt: integer('imported_at').notNull(),
+    durationMs: real('duration_ms'),
+    ...tokens(),
+    totalTokens: integer('total_tokens'),
+    ...money(),
+    costIsPartial: flag('cost_is_partial'),
+  },
+  (t) => [
+    index('results_series').on(t.series),
+    index('results_run').on(t.runId),
+    index('results_arm').on(t.suite, t.model, t.variant, t.batch, t.startedAt, t.importedAt),
+    index('results_case').on(t.case),
+    index('results_session').on(t.sessionId).where(sql`session_id is not null`),
+    index('results_trajectory').on(t.trajectoryName).where(sql`trajectory_name is not null`),
+  ],
+);
+
+export const runs = sqliteTable(
+  'runs',
+  {
+    id: integer('id').primaryKey(),
+    uid: text('uid').notNull().unique(),
+    externalId: text('external_id'),
+    resultId: integer('result_id'),
+    status: text('status').$type<Status>().notNull().default('unknown'),
+    verdict: text('verdict').$type<Verdict>(),
+    ending: text('ending').$type<Ending>().notNull().default('unknown'),
+    score: real('score'),
+    model: text('model'),
+    suite: text('suite'),
+    case: text('case'),
+    variant: text('variant'),
+    batch: text('batch'),
+    trial: integer('trial'),
+    project: text('project'),
+    mode: text('mode'),
+    toolsetId: integer('toolset_id'),
+    startedAt: integer('started_at'),
+    endedAt: integer('ended_at'),
+    importedAt: count('imported_at'),
+    /** When it started, else when it was imported. */
+    sortAt: count('sort_at'),
+    durationMs: real('duration_ms'),
+    steps: count('steps'),
+    modelCalls: count('model_calls'),
+    toolCalls: count('tool_calls'),
+    toolErrors: count('tool_errors'),
+    deniedCalls: count('denied_calls'),
+    ...tokens(),
+    totalTokens: integer('total_tokens'),
+    tokensArePartial: flag('tokens_are_partial'),
+    ...money(),
+    costIsPartial: flag('cost_is_partial'),
+    /** Only what flags and its files stated. */
+    stated: json<Labels>('stated').notNull(),
+    /** The part of that which flags gave. */
+    flagged: json<Labels>('flagged').notNull().default({}),
+    tags: json<string[]>('tags').notNull(),
+    strip: text('strip').notNull().default(''),
+    title: text('title').notNull().default(''),
+    reason: text('reason'),
+  },
+  (t) => [
+    index('runs_time').on(t.sortAt),
+    index('runs_external').on(t.externalId),
+    index('runs_status').on(t.status, t.sortAt),
+    index('runs_model').on(t.model, t.sortAt),
+    index('runs_case').on(t.case),
+    index('runs_batch').on(t.batch, t.suite, t.startedAt, t.importedAt),
+    index('runs_facets').on(t.status, t.model, t.suite, t.variant, t.batch, t.project, t.ending),
+    index('runs_toolset').on(t.model, t.toolsetId),
+  ],
+);
+
+/** Facts that a run can be looked up by: for filters, and for results that seek their run. */
+export const runMarks = sqliteTable(
+  'run_marks',
+  { field: text('field').notNull(), value: text('value').notNull(), runId: ofRun() },
+  (t) => [primaryKey({ columns: [t.field, t.value, t.runId] }), index('run_marks_run').on(t.runId)],
+);
+
+/** Every run that holds a model call. The earliest of them counts it. */
+export const callClaims = sqliteTable('call_claims', { call: text('call').notNull(), runId: ofRun() }, (t) => [
+  primaryKey({ columns: [t.call, t.runId] }),
+  index('call_claims_run').on(t.runId),
+]);
+
+export const modelCalls = sqliteTable(
+  'model_calls',
+  { runId: ofRun(), number: integer('number').notNull(), model: text('model'), durationMs: integer('duration_ms') },
+  (t) => [primaryKey({ columns: [t.runId, t.number] })],
+);
+
+/** Model names in order of first import. */
+export const models = sqliteTable('models', { id: integer('id').primaryKey(), name: text('name').notNull().unique() });
+
+const usage = () => ({
+  /** Quarter hours since 1970, which line up with days in every time zone. -1 where the time is unknown. */
+  quarter: integer('quarter').notNull(),
+  model: text('model').notNull(),
+  project: text('project').notNull(),
+  suite: text('suite').notNull(),
+  /** A bit for each figure that is known. Rows add up only with their like, so unknown never turns into zero. */
+  known: integer('known').notNull(),
+  ...tokens(),
+  ...money(),
+});
+
+export const runUsage = sqliteTable('run_usage', { runId: ofRun(), ...usage() }, (t) => [
+  primaryKey({ columns: [t.runId, t.quarter, t.model, t.known] }),
+  index('run_usage_model').on(t.model),
+]);
+
+export const usageTotals = sqliteTable('usage_totals', { ...usage(), members: count('members') }, (t) => [
+  primaryKey({ columns: [t.quarter, t.model, t.project, t.suite, t.known] }),
+]);
+
+export type ResultRow = typeof results.$inferSelect;
+export type RunRow = typeof runs.$inferSelect;

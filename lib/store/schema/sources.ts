@@ -1,0 +1,138 @@
+import { index, integer, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Labels } from '../../model/labels';
+import type { Verdict } from '../../model/result';
+import type { Fallbacks, ImportOptions, Mapping } from '../../model/source';
+import { bytes, flag, json, tokens } from './columns';
+
+/** Runs (by id) and rows (by number) that the user deleted from a source that holds others too. */
+export interface Omitted {
+  runs: string[];
+  rows: number[];
+}
+
+export const settings = sqliteTable('settings', {
+  name: text('name').primaryKey(),
+  value: json<unknown>('value').notNull(),
+});
+
+/**
+ * One reading of a source. It is written while `pending`, and one commit makes it `ready` and the reading that it
+ * replaces `stale`. Queries see only ready ones; the others are swept away.
+ */
+export const sources = sqliteTable(
+  'sources',
+  {
+    id: integer('id').primaryKey({ autoIncrement: true }),
+    /** The public id, the same for every reading. */
+    uid: text('uid').notNull(),
+    state: text('state').$type<'pending' | 'ready' | 'stale'>().notNull(),
+    /** The key of its bytes in `source_blocks`. Readings of the same bytes share them. */
+    contentId: integer('content_id').notNull(),
+    name: text('name').notNull(),
+    path: text('path').notNull(),
+    /** Other paths that the same bytes came by. */
+    aliases: json<string[]>('aliases').notNull(),
+    format: text('format').notNull(),
+    hash: text('hash').notNull(),
+    size: integer('size').notNull(),
+    /** Its first bytes, by which a grown file finds it. */
+    head: bytes('head'),
+    options: json<ImportOptions>('options').notNull(),
+    fallbacks: json<Fallbacks>('fallbacks').notNull(),
+    omitted: json<Omitted>('omitted').notNull(),
+    warnings: json<string[]>('warnings').notNull(),
+    unknownRecords: json<Record<string, number>>('unknown_records').notNull(),
+    mapping: json<Mapping | null>('mapping'),
+    sample: flag('sample'),
+    importedAt: integer('imported_at').notNull(),
+    /** The process that is writing it, and when it last did, to tell a crashed import from a slow one. */
+    writer: integer('writer').notNull(),
+    touchedAt: integer('touched_at').notNull(),
+  },
+  (t) => [
+    index('sources_uid').on(t.uid),
+    index('sources_head').on(t.head),
+    index('sources_content').on(t.contentId),
+    index('sources_state').on(t.state, t.sample),
+  ],
+);
+
+export const sourceBlocks = sqliteTable(
+  'source_blocks',
+  { contentId: integer('content_id').notNull(), start: integer('start').notNull(), data: bytes('data') },
+  (t) => [uniqueIndex('source_blocks_place').on(t.contentId, t.start)],
+);
+
+const ofSource = () =>
+  integer('source_id')
+    .notNull()
+    .references(() => sources.id);
+
+export const parts = sqliteTable(
+  'parts',
+  {
+    id: integer('id').primaryKey(),
+    sourceId: ofSource(),
+    ordinal: integer('ordinal').notNull(),
+    runUid: text('run_uid').notNull(),
+    /** The compressed `RunPart`: narrow steps and model calls, without their text. */
+    outline: bytes('outline'),
+  },
+  (t) => [uniqueIndex('parts_source').on(t.sourceId, t.ordinal, t.runUid), index('parts_run').on(t.runUid, t.sourceId)],
+);
+
+/** Consecutive bodies of one part, compressed. Each block is one document of the `body_index` FTS5 table. */
+export const bodyBlocks = sqliteTable(
+  'body_blocks',
+  {
+    id: integer('id').primaryKey({ autoIncrement: true }),
+    sourceId: ofSource(),
+    part: integer('part').notNull(),
+    first: integer('first').notNull(),
+    data: bytes('data'),
+  },
+  (t) => [uniqueIndex('body_blocks_place').on(t.sourceId, t.part, t.first)],
+);
+
+/** A row of a results file, with its labels resolved. Each is one document of the `grade_index` FTS5 table. */
+export const grades = sqliteTable(
+  'grades',
+  {
+    id: integer('id').primaryKey({ autoIncrement: true }),
+    sourceId: ofSource(),
+    row: integer('row').notNull(),
+    line: integer('line').notNull(),
+    /** A digest of suite, case, arm and batch: the grades that are sorted into trials together. */
+    series: text('series').notNull(),
+    resultId: integer('result_id'),
+    /** A deleted row keeps its place, without its text, so that the other trials keep their numbers. */
+    isDeleted: flag('is_deleted'),
+    /** Only what flags and the file stated. */
+    stated: json<Labels & { case: string }>('stated').notNull(),
+    suite: text('suite').notNull(),
+    model: text('model').notNull(),
+    batch: text('batch').notNull(),
+    trial: integer('trial'),
+    grader: text('grader').notNull(),
+    verdict: text('verdict').$type<Verdict>().notNull(),
+    score: real('score'),
+    scores: json<Record<string, number>>('scores').notNull(),
+    latencyMs: real('latency_ms'),
+    costUsd: real('cost_usd'),
+    ...tokens(),
+    startedAt: integer('started_at'),
+    sessionId: text('session_id'),
+    trajectory: text('trajectory'),
+    reason: text('reason'),
+    error: text('error'),
+    answer: text('answer'),
+  },
+  (t) => [
+    index('grades_source').on(t.sourceId),
+    index('grades_series').on(t.series),
+    index('grades_result').on(t.resultId),
+  ],
+);
+
+export type SourceRow = typeof sources.$inferSelect;
+export type GradeRow = typeof grades.$inferSelect;

@@ -1,0 +1,45 @@
+// A run's tool calls, as narrow rows and as counts by tool.
+import { sql } from 'drizzle-orm';
+import { groupBy } from '../../model/collections';
+import { elapsed, type Outcome, type ToolStep } from '../../model/step';
+import { type Db, inserter } from '../db';
+import type { StoredRun } from '../parts';
+import { runTools, toolCalls } from '../schema';
+
+const insertToolCall = inserter(toolCalls);
+const insertTools = inserter(runTools);
+
+export function clearToolRows(db: Db, runId: number): void {
+  for (const table of [toolCalls, runTools]) db.run(sql`delete from ${table} where run_id = ${runId}`);
+}
+
+export function writeToolRows(
+  db: Db,
+  runId: number,
+  _run: StoredRun,
+  model: string | null,
+  calls: (ToolStep & { number: number })[],
+): void {
+  for (const call of calls) {
+    const { number: step, tool, outcome, refusedBy } = call;
+    // A refused call never ran, so its wait says nothing about the tool.
+    insertToolCall(db, {
+      runId,
+      step,
+      tool,
+      outcome,
+      refusedBy,
+      durationMs: outcome === 'denied' ? null : elapsed(call),
+    });
+  }
+  for (const [tool, own] of groupBy(calls, (call) => call.tool)) {
+    const count = (wanted: Outcome) => own.filter(({ outcome }) => outcome === wanted).length;
+    const counts = {
+      ran: count('ok'),
+      errored: count('error'),
+      denied: count('denied'),
+      unanswered: count('unanswered'),
+    };
+    insertTools(db, { runId, tool, model: model ?? '', kind: own[0]?.toolKind ?? 'other', ...counts });
+  }
+}
