@@ -37,7 +37,7 @@ export function BenchmarksScreen({ arms, filter }: { arms: Arm[]; filter: string
           aside={
             <>
               <span>{describeBasis(own)}</span>
-              <Link href={suiteUrl(suite, { filter })} className="text-accent hover:underline">
+              <Link href={suiteUrl(suite, { filter })} className="link-accent">
                 {plural(
                   sumOf(own, ({ results }) => results),
                   'result',

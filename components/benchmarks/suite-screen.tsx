@@ -31,7 +31,7 @@ export function SuiteScreen({ suite, arms, results, offset, show, filter }: Suit
     <>
       {show && <code>{show}</code>}
       {show && (
-        <Link href={suiteUrl(suite, { filter })} scroll={false} className="text-accent hover:underline">
+        <Link href={suiteUrl(suite, { filter })} scroll={false} className="link-accent">
           Show all
         </Link>
       )}

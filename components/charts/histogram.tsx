@@ -1,10 +1,9 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { formatCount, formatDurationTick, formatTokens } from '@/lib/display/numbers';
 import type { Distribution } from '@/lib/model/analyses';
-import { AXIS, BASELINE, clickedIndex, GRID, TOOLTIP, TooltipBox } from './parts';
+import { AXIS, BASELINE, GRID, TOOLTIP, TooltipBox, useChartLink } from './parts';
 
 type Bin = Distribution['bins'][number];
 
@@ -21,7 +20,7 @@ const MOST_TICKS = 6;
 
 /** Bins grow with their values but are drawn equally wide, so the axis is close to logarithmic. */
 export function Histogram({ label, distribution: { bins, p50, p95 }, unit, hrefOf, height }: HistogramProps) {
-  const router = useRouter();
+  const followLink = useChartLink((index) => bins[index] && hrefOf(bins[index]));
   const data = bins.map((bin, index) => ({ ...bin, middle: index + 0.5 }));
   const edges = [...bins.map(({ from }) => from), bins.at(-1)?.to ?? 0];
   const stride = Math.ceil(edges.length / MOST_TICKS);
@@ -50,10 +49,7 @@ export function Histogram({ label, distribution: { bins, p50, p95 }, unit, hrefO
       style={{ width: '100%', height, cursor: 'pointer' }}
       margin={{ top: 24, right: 28, bottom: 0, left: 0 }}
       barSize={`${88 / bins.length}%`}
-      onClick={(state) => {
-        const bin = bins[clickedIndex(state)];
-        if (bin) router.push(hrefOf(bin));
-      }}
+      onClick={followLink}
     >
       <CartesianGrid {...GRID} vertical={false} />
       <XAxis

@@ -1,4 +1,5 @@
-// What every chart shares: axis styling, the tooltip and the legend.
+// What every chart shares: axis styling, the tooltip, the legend and clicks.
+import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Swatch } from '../ui/viewer';
 
@@ -47,6 +48,11 @@ export function Legend({ series }: { series: Series[] }): ReactNode {
   ));
 }
 
-/** The index of the category that a click on a chart fell in. */
-export const clickedIndex = ({ activeTooltipIndex }: { activeTooltipIndex?: number | string | null }): number =>
-  Number(activeTooltipIndex ?? NaN);
+/** A chart's `onClick`: it follows the link of the category that the click fell in. */
+export function useChartLink(hrefAt: (index: number) => string | undefined) {
+  const router = useRouter();
+  return ({ activeTooltipIndex }: { activeTooltipIndex?: number | string | null }) => {
+    const href = hrefAt(Number(activeTooltipIndex ?? NaN));
+    if (href) router.push(href);
+  };
+}

@@ -1,8 +1,7 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
-import { AXIS, clickedIndex, GRID, TOOLTIP, TooltipBox } from './parts';
+import { AXIS, GRID, TOOLTIP, TooltipBox, useChartLink } from './parts';
 
 export interface ChartRow {
   name: string;
@@ -29,7 +28,7 @@ export function RowChart({
   format(value: number): string;
   isShare?: boolean;
 }) {
-  const router = useRouter();
+  const followLink = useChartLink((index) => rows[index]?.href);
   const data = rows.map((row, index) => ({ index, span: row.interval ?? [0, row.value ?? 0] }));
   const shape = ({ x, y, width, height, originalDataIndex }: BarShapeProps) => {
     const row = rows[originalDataIndex];
@@ -58,10 +57,7 @@ export function RowChart({
       data={data}
       style={{ width: '100%', height: rows.length * CHART_ROW_HEIGHT + AXIS_HEIGHT, cursor: 'pointer' }}
       margin={{ top: 0, right: 26, bottom: 0, left: 16 }}
-      onClick={(state) => {
-        const row = rows[clickedIndex(state)];
-        if (row) router.push(row.href);
-      }}
+      onClick={followLink}
     >
       <CartesianGrid {...GRID} horizontal={false} />
       <XAxis

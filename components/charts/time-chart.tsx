@@ -1,8 +1,7 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
-import { AXIS, BASELINE, clickedIndex, GRID, type Series, TOOLTIP, TooltipBox } from './parts';
+import { AXIS, BASELINE, GRID, type Series, TOOLTIP, TooltipBox, useChartLink } from './parts';
 
 export interface TimePoint {
   label: string;
@@ -31,7 +30,7 @@ export function TimeChart({
   isShare,
   height = 200,
 }: TimeChartProps) {
-  const router = useRouter();
+  const followLink = useChartLink((index) => points[index]?.href);
   const data = points.map((point, index) => ({ ...point, index }));
   const tooltipOf = (point: TimePoint | undefined) => {
     const rows = series.flatMap(({ key, name, colour }) => {
@@ -48,10 +47,7 @@ export function TimeChart({
       style={{ width: '100%', height, cursor: 'pointer' }}
       margin={{ top: 16, right: 40, bottom: 4, left: 8 }}
       barCategoryGap="12%"
-      onClick={(state) => {
-        const point = points[clickedIndex(state)];
-        if (point) router.push(point.href);
-      }}
+      onClick={followLink}
     >
       <CartesianGrid {...GRID} vertical={false} />
       <XAxis

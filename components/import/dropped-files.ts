@@ -1,15 +1,17 @@
+import { NEVER_LOGS } from '@/lib/model/paths';
+
 export interface Picked {
   file: File;
   /** With the folders that it was dropped in. */
   path: string;
 }
 
-const NEVER_LOGS = /(?:^|\/)(?:node_modules|\.git|__pycache__|\.venv)(?:\/|$)/;
+const isNeverLog = (path: string): boolean => path.split('/').some((part) => NEVER_LOGS.has(part));
 
 export const pickedFiles = (files: FileList | null): Picked[] =>
   [...(files ?? [])]
     .map((file) => ({ file, path: file.webkitRelativePath || file.name }))
-    .filter(({ path }) => !NEVER_LOGS.test(path));
+    .filter(({ path }) => !isNeverLog(path));
 
 /** Must be called while the drop event is being handled; its items are gone afterwards. */
 export async function droppedFiles(transfer: DataTransfer): Promise<Picked[]> {
@@ -20,7 +22,7 @@ export async function droppedFiles(transfer: DataTransfer): Promise<Picked[]> {
 
 async function walk(entry: FileSystemEntry): Promise<Picked[]> {
   const path = entry.fullPath.replace(/^\//, '');
-  if (NEVER_LOGS.test(path)) return [];
+  if (isNeverLog(path)) return [];
   if (entry.isFile)
     return [
       { path, file: await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)) },

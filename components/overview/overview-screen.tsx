@@ -94,7 +94,7 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
         <Panel
           title="Failed results with no run"
           aside={
-            <Link href={resultsUrl(filter, 'status:failed -has:run')} className="text-accent hover:underline">
+            <Link href={resultsUrl(filter, 'status:failed -has:run')} className="link-accent">
               All {formatCount(orphans)}
             </Link>
           }

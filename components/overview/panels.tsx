@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
 import { CAUSE_WORDS, formatSpend } from '@/lib/display/words';
-import { term } from '@/lib/filter/edit';
+import { narrow, term } from '@/lib/filter/edit';
 import type { BatchChange, BatchTally, FailureCause, Overview } from '@/lib/model/analyses';
 import type { RunSummary } from '@/lib/model/reports';
 import { Strip } from '../runs/run-figures';
@@ -11,7 +11,7 @@ import { runsUrl, runUrl, suiteUrl, url } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
 
 const more = (href: string, text: string) => (
-  <Link href={href} className="text-accent hover:underline">
+  <Link href={href} className="link-accent">
     {text}
   </Link>
 );
@@ -67,7 +67,7 @@ export const pointsOf = ({ latest, previous }: BatchChange): number =>
 export function ChangesPanel({ changes, filter }: { changes: BatchChange[]; filter: string }) {
   const tally = (suite: string, one: BatchTally) => (
     <td className="num">
-      <Link href={suiteUrl(suite, { filter: `${filter} ${term('batch', one.batch)}`.trim() })}>
+      <Link href={suiteUrl(suite, { filter: narrow(filter, term('batch', one.batch)) })}>
         {formatPercent(rateOf(one))}{' '}
         <span className="text-muted">
           ({formatCount(one.passed)} of {formatCount(one.graded)})
@@ -152,7 +152,7 @@ export function DenialsPanel({ denials, filter }: { denials: Overview['denials']
 }
 
 export function RecentFailures({ runs, total, filter }: { runs: RunSummary[]; total: number; filter: string }) {
-  const failed = `${filter} status:failed`.trim();
+  const failed = narrow(filter, 'status:failed');
   return (
     <Panel title="Latest failed runs" aside={more(runsUrl(failed), `All ${formatCount(total)}`)}>
       <Table label="Latest failed runs">

@@ -8,6 +8,7 @@ import type { GradeView, RunDetail } from '@/lib/model/reports';
 import { FINISHED_GRADER } from '@/lib/model/result';
 import { describeTokens } from '../runs/run-figures';
 import { Link } from '../ui/link';
+import { Facts } from '../ui/page';
 import { StatusLabel } from '../ui/status';
 import { runsUrl, url } from '../ui/urls';
 
@@ -56,24 +57,14 @@ export function RunFacts({ run }: { run: RunDetail }) {
   ];
   return (
     <Popover.Root>
-      <Popover.Trigger className="text-accent hover:underline">Details</Popover.Trigger>
+      <Popover.Trigger className="link-accent">Details</Popover.Trigger>
       <Popover.Portal>
         <Popover.Positioner sideOffset={6} collisionPadding={16} className="z-30">
           <Popover.Popup
             aria-label="Run details"
             className="max-h-(--available-height) w-[min(38rem,90vw)] overflow-y-auto rounded-lg border border-edge bg-page p-4 shadow-xl outline-none"
           >
-            <dl className="grid grid-cols-[max-content_1fr] gap-x-4 gap-y-1.5">
-              {facts.map(
-                ([name, value]) =>
-                  value && (
-                    <div key={name} className="contents">
-                      <dt className="text-muted">{name}</dt>
-                      <dd className="min-w-0 wrap-anywhere">{value}</dd>
-                    </div>
-                  ),
-              )}
-            </dl>
+            <Facts facts={facts} className="gap-y-1.5" />
           </Popover.Popup>
         </Popover.Positioner>
       </Popover.Portal>

@@ -10,6 +10,7 @@ import type { SourceSummary } from '@/lib/model/source';
 import { Button } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { Facts } from '../ui/page';
 import { PathText } from '../ui/path-text';
 import { resultsUrl, runsUrl } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
@@ -111,17 +112,5 @@ function SourceFacts({
       )
       .join('\n'),
   };
-  return (
-    <dl className="grid grid-cols-[max-content_1fr] gap-x-4 gap-y-1 text-xs">
-      {Object.entries(facts).map(
-        ([label, value]) =>
-          value && (
-            <div key={label} className="contents">
-              <dt className="text-muted">{label}</dt>
-              <dd className="whitespace-pre-wrap wrap-anywhere">{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <Facts facts={Object.entries(facts)} className="gap-y-1 text-xs whitespace-pre-wrap" />;
 }

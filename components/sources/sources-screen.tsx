@@ -25,7 +25,7 @@ export function SourcesScreen({
   const controls = (
     <>
       {search && (
-        <Link href="/sources" className="text-accent hover:underline">
+        <Link href="/sources" className="link-accent">
           Show all
         </Link>
       )}
@@ -88,7 +88,7 @@ export function SourcesScreen({
                 They still count in benchmarks. A result finds its run by session id, trajectory path, labels or file
                 name.
               </span>
-              <Link href={resultsUrl('-has:run')} className="text-accent hover:underline">
+              <Link href={resultsUrl('-has:run')} className="link-accent">
                 All {formatCount(leftovers.total)}
               </Link>
             </>

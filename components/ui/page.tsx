@@ -111,6 +111,23 @@ export function NumberCell({ href, children }: { href: string; children: ReactNo
   );
 }
 
+/** Names beside their values. A fact with no value is left out. */
+export function Facts({ facts, className }: { facts: [string, ReactNode][]; className: string }) {
+  return (
+    <dl className={cx('grid grid-cols-[max-content_1fr] gap-x-4', className)}>
+      {facts.map(
+        ([name, value]) =>
+          value && (
+            <div key={name} className="contents">
+              <dt className="text-muted">{name}</dt>
+              <dd className="min-w-0 wrap-anywhere">{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
 export function Key({ children }: { children: ReactNode }) {
   return <kbd className="rounded border bg-panel px-1 font-sans text-[11px] text-muted">{children}</kbd>;
 }

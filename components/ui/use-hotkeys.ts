@@ -9,7 +9,6 @@ export function useHotkeys(actions: Record<string, () => void>): void {
     if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(actions, event.key))
       return;
     if (target.closest('input, textarea, select, [role=dialog], [role=menu]')) return;
-    if (event.key === 'Enter' && target.closest('a, button, summary')) return;
     event.preventDefault();
     actions[event.key]?.();
   });

@@ -38,12 +38,11 @@ export function chooseByPath(result: Seeker, trajectory: string, runs: Linkable[
   // If only the file name matches, `b/x.jsonl` must not take `a/x.jsonl`. A file dropped by itself has no folder to compare.
   const beside = result.paths.map((path) => segments(path).length);
   const namesFolder = !isAbsolute(trajectory) && !beside.includes(resolvedSegments(trajectory).length);
+  const tails = pathTails(trajectory);
   const isPossible = (run: Linkable) =>
-    run.paths.some(
-      (path) => pathTails(path).at(-2) === pathTails(trajectory).at(-2) || !namesFolder || segments(path).length === 1,
-    );
+    run.paths.some((path) => pathTails(path).at(-2) === tails.at(-2) || !namesFolder || segments(path).length === 1);
   const possible = runs.filter(isPossible);
-  const isExact = (run: Linkable) => run.paths.some((path) => pathTails(path)[0] === pathTails(trajectory)[0]);
+  const isExact = (run: Linkable) => run.paths.some((path) => pathTails(path)[0] === tails[0]);
   const [only, another] = possible;
   if (only && !another && isExact(only)) return only.id;
   return pairUp([result], possible).get(result.id) ?? null;

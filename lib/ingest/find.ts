@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { naturalOrder } from '../model/collections';
 import { UserError } from '../model/errors';
-import { stemOf } from '../model/paths';
+import { NEVER_LOGS, stemOf } from '../model/paths';
 
 /** Something to import. */
 export interface Input {
@@ -20,7 +20,6 @@ export interface Input {
   open(): AsyncIterable<Buffer>;
 }
 
-const NEVER_LOGS = new Set(['node_modules', '.git', '__pycache__', '.venv']);
 const CHUNK_BYTES = 1024 * 1024;
 
 export function fileInput(file: string, about: Omit<Input, 'file' | 'open'>): Input {

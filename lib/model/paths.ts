@@ -3,6 +3,9 @@ export const segments = (path: string): string[] => path.split(/[\\/]+/).filter(
 
 export const baseName = (path: string): string => segments(path).at(-1) ?? path;
 
+/** Folders that an import does not enter. */
+export const NEVER_LOGS = new Set(['node_modules', '.git', '__pycache__', '.venv']);
+
 export const isAbsolute = (path: string): boolean => /^(?:[\\/]|[a-z]:[\\/])/i.test(path);
 
 /** Segments with `..` resolved. */

@@ -121,7 +121,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   for (const [number, call] of account.calls.entries()) {
     insertModelCall(db, { runId: id, number, model: call.model, durationMs: elapsed(call) });
   }
-  writeToolRows(db, id, run, labels.model, calls);
+  writeToolRows(db, id, labels.model, calls);
   addMarks(db, id, 'has', featuresOf(run, account));
   addMarks(
     db,

@@ -3,7 +3,6 @@ import { sql } from 'drizzle-orm';
 import { groupBy } from '../../model/collections';
 import { elapsed, type Outcome, type ToolStep } from '../../model/step';
 import { type Db, inserter } from '../db';
-import type { StoredRun } from '../parts';
 import { runTools, toolCalls } from '../schema';
 
 const insertToolCall = inserter(toolCalls);
@@ -16,7 +15,6 @@ export function clearToolRows(db: Db, runId: number): void {
 export function writeToolRows(
   db: Db,
   runId: number,
-  _run: StoredRun,
   model: string | null,
   calls: (ToolStep & { number: number })[],
 ): void {
