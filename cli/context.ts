@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../lib/config/config';
 import { openStore, type Store } from '../lib/store';
+import { applyConfig } from './apply-config';
 
 export interface CommonFlags {
   db?: string;
@@ -25,7 +26,7 @@ export async function withStore<T>(flags: CommonFlags, work: (store: Store) => P
   const config = await loadConfig(flags.config);
   const store = await openStore(databasePath(flags));
   try {
-    if (config) await store.setPrices(config.prices);
+    if (config) await applyConfig(store, config);
     return await work(store);
   } finally {
     await store.close();

@@ -3,12 +3,20 @@
 import { CommanderError } from 'commander';
 import { codeOf, isUserError } from '../lib/model/errors';
 import { defineBenchmarkCommands } from './definitions/benchmarks';
+import { defineContractCommands } from './definitions/contracts';
 import { defineDataCommands } from './definitions/data';
+import { defineEvalCommands } from './definitions/evals';
+import { defineFailureCommands } from './definitions/failures';
+import { definePermissionCommands } from './definitions/permissions';
 import { program } from './definitions/shared';
 import { tell } from './output';
 
 defineDataCommands();
+defineFailureCommands();
 defineBenchmarkCommands();
+definePermissionCommands();
+defineContractCommands();
+defineEvalCommands();
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => {

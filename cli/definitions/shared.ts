@@ -8,7 +8,7 @@ export const program = new Command('spoor')
   .exitOverride();
 
 export const number = (name: string, range?: Range) => (text: string) => parseNumber(name, text, range);
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function command(usage: string, description: string, example: string, options = {}): Command {
   return program

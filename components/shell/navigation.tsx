@@ -1,6 +1,6 @@
 'use client';
 
-import { ChartColumn, FolderInput, LayoutDashboard, List, ShieldCheck, SunMoon, Trophy } from 'lucide-react';
+import { ChartColumn, CircleX, FolderInput, LayoutDashboard, List, ShieldCheck, SunMoon, Trophy } from 'lucide-react';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { url } from '../ui/urls';
@@ -10,6 +10,7 @@ import { saveCookie, THEME_COOKIE } from './cookies';
 const PAGES = [
   { path: '/', name: 'Overview', icon: LayoutDashboard },
   { path: '/runs', name: 'Runs', icon: List },
+  { path: '/failures', name: 'Failures', icon: CircleX },
   { path: '/benchmarks', name: 'Benchmarks', icon: Trophy },
   { path: '/permissions', name: 'Permissions', icon: ShieldCheck },
   { path: '/usage', name: 'Usage', icon: ChartColumn },

@@ -4,6 +4,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { messageOf, UserError } from '../model/errors';
 import type { PriceOverrides } from '../pricing/pricer';
+import { type Suites, suitesSchema } from './suites';
 
 const DEFAULT_FILE = 'spoor.yaml';
 
@@ -24,10 +25,12 @@ const schema = z.strictObject({
       }),
     )
     .nullish(),
+  suites: suitesSchema.nullish(),
 });
 
 export interface Config {
   prices: PriceOverrides;
+  suites: Suites;
 }
 
 /** Reads the named file, else spoor.yaml in the working folder. Null if neither is there. */
@@ -48,7 +51,7 @@ export function parseConfig(text: string, path: string): Config {
   const [syntax] = document.errors;
   if (syntax) throw fault(syntax.pos[0], syntax.message);
   const parsed = schema.safeParse(document.toJS() ?? {});
-  if (parsed.success) return { prices: parsed.data.prices ?? {} };
+  if (parsed.success) return { prices: parsed.data.prices ?? {}, suites: parsed.data.suites ?? {} };
 
   // A mistyped key also makes the right one missing; the typo is the more useful of the two.
   const { issues } = parsed.error;

@@ -1,8 +1,9 @@
+import { SIGNALS } from '../failures/signals';
 import { VERDICTS } from '../model/result';
 import { ENDINGS, STATUSES } from '../model/run';
 import { REFUSERS } from '../model/step';
 
-const FEATURES = ['error', 'denial', 'retry', 'compaction', 'subagent', 'result', 'run', 'unpriced'] as const;
+const FEATURES = ['error', ...SIGNALS, 'violation', 'subagent', 'result', 'run', 'unpriced'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** Fields that are matched against names. Those with `values` take no others. */
@@ -12,6 +13,10 @@ export const NAME_FIELDS = {
   ending: { help: 'how the run ended', values: ENDINGS },
   has: { help: 'something that happened in the run', values: FEATURES },
   refused: { help: 'who refused one of its calls', values: REFUSERS },
+  cause: { help: 'failed for this cause, by the id of its group' },
+  sign: { help: "shows a group's sign, whether or not it failed for it" },
+  broke: { help: 'broke this contract' },
+  meta: { help: "the case's metadata: meta:severity=high" },
   model: { help: 'the model under test' },
   uses: { help: "any model that it spent tokens on, a subagent's too" },
   suite: { help: 'a named set of cases' },

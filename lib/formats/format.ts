@@ -3,6 +3,7 @@ import type { Grade } from '../model/result';
 import type { RunPart } from '../model/run';
 import type { ImportOptions, Mapping } from '../model/source';
 import type { Body } from '../model/step';
+import type { StatedSummary } from '../model/summary';
 import type { Fields } from './text/fields';
 
 /** A file's content as UTF-8, already unzipped. It can be read more than once. */
@@ -35,6 +36,7 @@ export interface Warnings {
 export interface Output extends Warnings {
   openRun(): RunWriter;
   addGrade(grade: Grade): void;
+  addSummary(summary: StatedSummary): void;
   countUnknown(recordType: string): void;
   setMapping(mapping: Mapping): void;
 }

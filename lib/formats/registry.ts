@@ -1,8 +1,20 @@
+import { AGENT_FORMATS } from './agents';
 import { claudeStream } from './claude/stream';
 import { claudeSubagentMeta } from './claude/subagent-meta';
 import { claudeTranscript } from './claude/transcript';
+import { EVAL_FORMATS } from './evals';
 import type { Format } from './format';
+import { HOOK_FORMATS } from './hooks';
 import { csvRows, jsonRows } from './rows/rows';
 
 /** The first to recognise a file reads it. Plain rows accept almost any table, so they come last. */
-export const FORMATS: Format[] = [claudeTranscript, claudeStream, claudeSubagentMeta, jsonRows, csvRows];
+export const FORMATS: Format[] = [
+  claudeTranscript,
+  claudeStream,
+  claudeSubagentMeta,
+  ...HOOK_FORMATS,
+  ...EVAL_FORMATS,
+  ...AGENT_FORMATS,
+  jsonRows,
+  csvRows,
+];

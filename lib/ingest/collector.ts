@@ -2,8 +2,10 @@ import type { Output, RunWriter } from '../formats/format';
 import type { Grade } from '../model/result';
 import type { Mapping } from '../model/source';
 import type { Body } from '../model/step';
+import type { StatedSummary } from '../model/summary';
 import { oneLine } from '../model/text';
 import type { Findings, PendingBatch } from '../store';
+import { BodyFacts } from './body-facts';
 
 /** Small enough to load for one step, large enough to compress well. */
 const BLOCK_SIZE = 192 * 1024;
@@ -27,15 +29,18 @@ export class Collector implements Output {
   private readonly warnings: string[] = [];
   private warningCount = 0;
   private readonly unknown = new Map<string, number>();
+  private readonly summaries: StatedSummary[] = [];
   private mapping: Mapping | null = null;
 
   constructor(private readonly name: string) {}
 
   openRun(): RunWriter {
     const ordinal = this.runs++;
+    const facts = new BodyFacts();
     let bodies = 0;
     return {
       addBody: (step, body) => {
+        facts.note(body);
         const size = sizeOf(body);
         let current = this.open.get(ordinal);
         if (!current || current.size + size > BLOCK_SIZE) {
@@ -48,13 +53,17 @@ export class Collector implements Output {
         this.size += size;
         return bodies++;
       },
-      finish: (part) => void this.batch.parts.push({ ordinal, part }),
+      finish: (part) => void this.batch.parts.push({ ordinal, part: facts.applyTo(part) }),
     };
   }
 
   addGrade(grade: Grade): void {
     this.batch.grades.push({ row: this.rows++, grade });
     this.size += 1000 + (grade.output?.length ?? 0);
+  }
+
+  addSummary(summary: StatedSummary): void {
+    this.summaries.push(summary);
   }
 
   warn(line: number | null, message: string): void {
@@ -90,6 +99,7 @@ export class Collector implements Output {
       warnings: untold ? [...this.warnings, `${this.name}: and ${untold} more warnings`] : this.warnings,
       unknownRecords: Object.fromEntries(this.unknown),
       mapping: this.mapping,
+      summaries: this.summaries,
     };
   }
 }

@@ -1,5 +1,7 @@
 // What queries return. Pages, the API and the command line all show these same values.
-import type { Verdict } from './result';
+import type { Violation } from './contracts';
+import type { Diagnosis } from './failures';
+import type { GradeDetails, Verdict } from './result';
 import type { Ending, Status } from './run';
 import type { Body, EventKind, Outcome, Refuser, Step, ToolKind } from './step';
 import type { Tokens } from './tokens';
@@ -132,14 +134,18 @@ export interface GradeView {
   reason: string | null;
   error: string | null;
   costUsd: number | null;
+  details: GradeDetails | null;
 }
 
 export interface RunDetail extends Omit<RunSummary, 'steps'> {
   cwd: string | null;
   agent: string | null;
   permissionMode: string | null;
-  /** Where to look first in a failed run: its last error. */
+  /** Where to look first in a failed run: the step of its diagnosis. */
   focusStep: string | null;
+  diagnosis: Diagnosis | null;
+  violations: Violation[];
+  signals: { signal: string; step: string }[];
   threads: { id: string; name: string; parentStep: string | null }[];
   steps: StepView[];
   calls: CallView[];

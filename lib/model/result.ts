@@ -8,6 +8,23 @@ export type Verdict = (typeof VERDICTS)[number];
 /** The grader of rows whose verdict says only that the run finished. Any other grade of the attempt wins over it. */
 export const FINISHED_GRADER = 'finished';
 
+/** The grader of a verdict that a person set in the app. It wins over every other. */
+export const PERSON_GRADER = 'person';
+
+/** What a grader says beyond its verdict and scores. */
+export interface GradeDetails {
+  criteria?: { name: string; score: number | null; passed?: boolean; reasoning?: string }[];
+  /** A model gave the scores. */
+  isModelGraded?: boolean;
+  /** What grading cost, which is no part of the agent's cost. */
+  graderCostUsd?: number;
+  /** Expected phrases that were found or missed, and unexpected ones that were found. */
+  expectations?: { found: string[]; missed: string[]; unexpected: string[] };
+  problems?: string[];
+  /** Set where the variant is a weakened prompt. `of` names the original's variant. */
+  mutant?: { of: string | null; change: string; isBenign?: boolean; killedBy?: string[] };
+}
+
 /** One grader's word on one attempt, as a file gives it. */
 export interface Grade {
   /** The row's line in its source. */
@@ -26,6 +43,9 @@ export interface Grade {
   startedAt: number | null;
   sessionId: string | null;
   trajectory: string | null;
+  /** Facts about the case that results can be sliced by, such as its severity. */
+  metadata?: Record<string, string>;
+  details?: GradeDetails;
 }
 
 const TOLERANCE = 1e-9;

@@ -44,6 +44,8 @@ interface StepBase {
   /** The model call that produced it. */
   call: string | null;
   content: Content | null;
+  /** Its text, input or output looks as if it holds a credential. */
+  hasSecret?: boolean;
 }
 
 export interface TextStep extends StepBase {
@@ -65,10 +67,18 @@ export interface ToolStep extends StepBase {
   /** True where the file records that permission was given. */
   allowed: boolean;
   path?: string;
+  /** The further files of a call that touches several. */
+  otherPaths?: string[];
+  url?: string;
+  /** The shell line as written, and its simple commands. */
+  command?: string;
   commands?: ShellCommand[];
   lines?: { added: number; removed: number };
-  /** For a delegating call: the subagent's name, and a digest of the task that finds its thread. */
-  delegate?: { name: string | null; brief: string };
+  /** For a delegating call: the subagent's name and type, and a digest of the task that finds its thread. */
+  delegate?: { name: string | null; type?: string | null; brief: string };
+  /** Checksums that tell the same call, and the same answer, without loading their text. */
+  inputDigest?: number;
+  outputDigest?: number;
   /** The most telling line of a failed call's output. */
   errorLine?: string;
   result: Content | null;

@@ -1,6 +1,6 @@
 // What pages and routes may ask of the store. It runs in worker threads, so nothing here loads SQLite.
-import type { FileReport, ImportOptions, ImportReport, Removal } from '../model/source';
-import type { Queries, Removable } from '../store';
+import type { FileReport, ImportOptions, ImportReport } from '../model/source';
+import type { Edits, Queries } from '../store';
 
 export interface Upload {
   /** A temporary file that holds the request's body. */
@@ -13,12 +13,11 @@ export interface Upload {
   isFound: boolean;
 }
 
-export interface Commands {
+export interface Commands extends Edits {
   importUpload(upload: Upload): Promise<ImportReport>;
   relabel(id: string, options: ImportOptions): Promise<FileReport>;
   reindex(): Promise<ImportReport>;
   loadSample(): Promise<ImportReport>;
-  remove(what: Removable, options?: { dryRun?: boolean }): Promise<Removal>;
 }
 
 export interface Backend {

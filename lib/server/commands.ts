@@ -19,6 +19,7 @@ export function commandsOn(store: Store): Commands {
   }
 
   return {
+    ...store,
     async importUpload({ file, name, options, group, nameRepeats, isFound }) {
       const [first = name, second] = segments(name);
       const input = fileInput(file, {
@@ -32,6 +33,5 @@ export function commandsOn(store: Store): Commands {
     relabel: (id, options) => relabel(store, id, options),
     reindex: () => reindex(store),
     loadSample: () => loadSample(store),
-    remove: (what, options) => store.remove(what, options),
   };
 }

@@ -41,6 +41,7 @@ export interface Attempt {
   latencyMs: number | null;
   costUsd: number | null;
   tokens: Tokens;
+  metadata: Record<string, string> | null;
 }
 
 /** Grades of one attempt describe the same run, so each figure is taken once, from the first that has it. */
@@ -58,6 +59,9 @@ export function attemptOf(unordered: StoredGrade[]): Attempt | null {
     latencyMs: first(({ latencyMs }) => latencyMs),
     costUsd: first(({ costUsd }) => costUsd),
     tokens: first((grade) => (totalTokens(grade) === null ? null : tokensOfRow(grade))) ?? UNKNOWN_TOKENS,
+    metadata: all.some(({ metadata }) => metadata)
+      ? Object.assign({}, ...all.map(({ metadata }) => metadata).reverse())
+      : null,
   };
 }
 

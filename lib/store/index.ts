@@ -1,40 +1,31 @@
 // The store's whole surface. Its functions are async and take and give plain values, so that they can run in another
 // thread, or one day against another engine, with no change to their callers.
+
+import * as benchmarks from './areas/benchmarks';
+import * as contracts from './areas/contracts';
+import * as evals from './areas/evals';
+import * as failures from './areas/failures';
+import { importQueries, importSteps } from './areas/imports';
+import * as notes from './areas/notes';
+import * as permissions from './areas/permissions';
 import { type Db, openDb, read } from './db';
-import { bench, listResults } from './read/bench';
-import { sourceBytes, sourceBytesFrom } from './read/bodies';
 import { facets, fieldValues } from './read/facets';
-import { overview } from './read/overview';
-import { permissionMatrix } from './read/permissions';
 import { findInRun, getRawStep, getRun, getStep } from './read/run-detail';
 import { listRuns, runNeighbours } from './read/runs';
-import {
-  carriesLabels,
-  getSource,
-  isBatchTaken,
-  listSources,
-  sourceCounts,
-  sourceIds,
-  sourcesLike,
-} from './read/sources';
+import { listSources } from './read/sources';
 import { inventory, stats } from './read/stats';
 import { latencies, usage } from './read/usage';
-import { abandonSource, addAlias, commitSource, sweep } from './write/commit';
-import { beginSource, writePending } from './write/pending';
 import { remove } from './write/remove';
 import { setPrices } from './write/reprice';
 
-export type { StoredSource } from './read/sources';
+export type * from './areas/imports';
 export type { Scope } from './selection';
-export type { Findings } from './write/commit';
-export type { PendingBatch, SourceDraft, StoredBody } from './write/pending';
 export type { Removable } from './write/remove';
 
 /** What pages, the API and reporting commands ask. */
 const QUERIES = {
   inventory,
   stats,
-  overview,
   listRuns,
   runNeighbours,
   facets,
@@ -45,22 +36,25 @@ const QUERIES = {
   findInRun,
   usage,
   latencies,
-  permissionMatrix,
-  bench,
-  listResults,
   listSources,
+  ...failures.queries,
+  ...permissions.queries,
+  ...benchmarks.queries,
+  ...contracts.queries,
+  ...evals.queries,
+  ...notes.queries,
 };
-const IMPORT_QUERIES = {
-  getSource,
-  sourceIds,
-  sourcesLike,
-  sourceCounts,
-  carriesLabels,
-  isBatchTaken,
-  sourceBytes,
-  sourceBytesFrom,
+/** What pages and commands change. Each takes the write lock itself. */
+const EDITS = {
+  remove,
+  setPrices,
+  ...failures.edits,
+  ...permissions.edits,
+  ...benchmarks.edits,
+  ...contracts.edits,
+  ...evals.edits,
+  ...notes.edits,
 };
-const COMMANDS = { beginSource, writePending, commitSource, abandonSource, addAlias, sweep, remove, setPrices };
 
 type Operations = Record<string, (db: Db, ...args: never[]) => unknown>;
 type Bound<T extends Operations> = {
@@ -70,7 +64,11 @@ type Bound<T extends Operations> = {
 };
 
 export type Queries = Bound<typeof QUERIES>;
-export type Store = Queries & Bound<typeof IMPORT_QUERIES> & Bound<typeof COMMANDS> & { close(): Promise<void> };
+export type Edits = Bound<typeof EDITS>;
+export type Store = Queries &
+  Edits &
+  Bound<typeof importQueries> &
+  Bound<typeof importSteps> & { close(): Promise<void> };
 
 export async function openStore(path: string): Promise<Store> {
   const db = openDb(path);
@@ -82,8 +80,8 @@ export async function openStore(path: string): Promise<Store> {
       ]),
     ) as Bound<T>;
   return {
-    ...bind({ ...QUERIES, ...IMPORT_QUERIES }, (work) => read(db, work)),
-    ...bind(COMMANDS, (work) => work()),
+    ...bind({ ...QUERIES, ...importQueries }, (work) => read(db, work)),
+    ...bind({ ...EDITS, ...importSteps }, (work) => work()),
     close: async () => void db.$client.close(),
   };
 }

@@ -5,6 +5,7 @@ import { type Filter, parseFilter, type Term } from '../filter/parse';
 import { phraseOf } from '../filter/search';
 import { systemTimeZone } from '../stats/calendar';
 import { batchesNewestFirst } from './batches';
+import { causeCondition } from './cause-terms';
 import { toNanos } from './codec';
 import type { Db } from './db';
 
@@ -107,6 +108,13 @@ function nameCondition(table: Table, field: NameField, values: string[]): SQL {
     case 'batch':
     case 'verdict':
       return own(field);
+    case 'cause':
+    case 'sign':
+      return causeCondition(table, field, values);
+    case 'meta': {
+      const described = sql`exists (select 1 from json_each(results.metadata) where ${matches(sql`key || '=' || value`, values)})`;
+      return table === 'results' ? described : sql`runs.id in (select run_id from results where ${described})`;
+    }
     case 'status':
       return values.includes('errored') ? any([own('status'), own('verdict', ['errored'])]) : own('status');
   }
@@ -151,6 +159,7 @@ function runCondition(field: NameField, values: string[]): SQL {
   switch (field) {
     case 'has':
       return any(values.map((value) => COUNTED_FEATURES[value] ?? marked('has', [value])));
+    case 'broke':
     case 'command':
     case 'tag':
       return marked(field, values);

@@ -20,7 +20,10 @@ const toolKindOf = (tool: string): ToolKind => KINDS.get(tool) ?? 'other';
 
 export const briefOf = (prompt: string): string => digest([prompt.trim()]);
 
-type ToolFacts = Pick<ToolStep, 'summary' | 'toolKind' | 'path' | 'commands' | 'lines' | 'delegate'>;
+type ToolFacts = Pick<
+  ToolStep,
+  'summary' | 'toolKind' | 'path' | 'url' | 'command' | 'commands' | 'lines' | 'delegate'
+>;
 
 /** What a call does, in the model's terms. */
 export function describeCall(tool: string, rawInput: unknown): { facts: ToolFacts; body: Body } {
@@ -32,15 +35,21 @@ export function describeCall(tool: string, rawInput: unknown): { facts: ToolFact
   if (path && (toolKind === 'read' || toolKind === 'edit' || toolKind === 'search')) facts.path = path.toWellFormed();
   if (toolKind === 'shell' && typeof input.command === 'string') {
     body.command = input.command;
+    facts.command = input.command;
     if (tool === 'Bash') facts.commands = parseShell(input.command);
   }
+  if (toolKind === 'web' && typeof input.url === 'string') facts.url = input.url;
   const edits = toolKind === 'edit' ? editsOf(input) : [];
   if (edits.length) {
     body.edits = edits;
     facts.lines = countLines(edits);
   }
   if (toolKind === 'delegate') {
-    facts.delegate = { name: asText(input.name ?? input.subagent_type), brief: briefOf(asText(input.prompt) ?? '') };
+    facts.delegate = {
+      name: asText(input.name ?? input.subagent_type),
+      type: asText(input.subagent_type),
+      brief: briefOf(asText(input.prompt) ?? ''),
+    };
   }
   return { facts, body };
 }

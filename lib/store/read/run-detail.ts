@@ -1,6 +1,6 @@
 import { accountFor } from '../../assemble/account';
-import { focusOf } from '../../assemble/describe';
 import type { MergedStep } from '../../assemble/merge';
+import { signalsOf } from '../../failures/signals';
 import { searchableText } from '../../filter/search';
 import { isPresent } from '../../model/collections';
 import { relativeTo } from '../../model/paths';
@@ -11,6 +11,8 @@ import type { Db } from '../db';
 import { loadRun, repeatedCalls, type StoredPart, type StoredRun } from '../parts';
 import { pricerOf } from '../prices';
 import { bodiesOfPart, loadBody, sourceBytes } from './bodies';
+import { violationsOfRun } from './contracts';
+import { diagnosisOfRun } from './failures';
 import { findRun, summaryOf } from './runs';
 
 export function getRun(db: Db, id: string): RunDetail | null {
@@ -20,6 +22,7 @@ export function getRun(db: Db, id: string): RunDetail | null {
   const attempt = row.resultId === null ? null : loadAttempt(db, row.resultId);
   const repeated = repeatedCalls(db, row.id);
   const { tokensFrom, unattributed } = accountFor(run, { repeated, result: attempt, pricer: pricerOf(db) });
+  const diagnosis = diagnosisOfRun(db, row, run);
   const stepsOf = new Map<string | null, [number, number]>();
   for (const [index, { call }] of run.steps.entries())
     stepsOf.set(call, [stepsOf.get(call)?.[0] ?? index + 1, index + 1]);
@@ -28,7 +31,10 @@ export function getRun(db: Db, id: string): RunDetail | null {
     cwd: run.cwd?.toWellFormed() ?? null,
     agent: run.agent,
     permissionMode: run.permissionMode,
-    focusStep: row.status === 'failed' ? (focusOf(run)?.id ?? null) : null,
+    focusStep: diagnosis?.step ?? null,
+    diagnosis,
+    violations: violationsOfRun(db, row.id),
+    signals: signalsOf(run),
     threads: run.threads
       .toSorted((a, b) => Number(b.id === MAIN_THREAD) - Number(a.id === MAIN_THREAD))
       .map(({ id, name, parentStep }) => ({
@@ -46,7 +52,8 @@ export function getRun(db: Db, id: string): RunDetail | null {
       tokens,
       steps: stepsOf.get(id) ?? null,
     })),
-    grades: (attempt?.grades ?? []).map(({ grader, verdict, score, scores, reason, error, costUsd }) => ({
+    grades: (attempt?.grades ?? []).map(({ grader, verdict, score, scores, reason, error, costUsd, details }) => ({
+      details,
       costUsd,
       grader,
       verdict,

@@ -2,6 +2,8 @@
 // Drizzle can't express WITHOUT ROWID, FTS5 tables or triggers; those are written by hand in the migrations.
 // A rollup has a per-run table for filtered views, and a whole-store twin that triggers keep equal to its sum.
 // In their keys, an empty name stands for unknown.
+export * from './contracts';
+export * from './failures';
 export * from './permissions';
 export * from './runs';
 export * from './sources';

@@ -39,6 +39,8 @@ export const results = sqliteTable(
     totalTokens: integer('total_tokens'),
     ...money(),
     costIsPartial: flag('cost_is_partial'),
+    /** Its grades' metadata together. */
+    metadata: json<Record<string, string>>('metadata'),
   },
   (t) => [
     index('results_series').on(t.series),

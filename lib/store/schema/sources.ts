@@ -1,7 +1,8 @@
 import { index, integer, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Labels } from '../../model/labels';
-import type { Verdict } from '../../model/result';
+import type { GradeDetails, Verdict } from '../../model/result';
 import type { Fallbacks, ImportOptions, Mapping } from '../../model/source';
+import type { StatedSummary } from '../../model/summary';
 import { bytes, flag, json, tokens } from './columns';
 
 /** Runs (by id) and rows (by number) that the user deleted from a source that holds others too. */
@@ -43,6 +44,7 @@ export const sources = sqliteTable(
     warnings: json<string[]>('warnings').notNull(),
     unknownRecords: json<Record<string, number>>('unknown_records').notNull(),
     mapping: json<Mapping | null>('mapping'),
+    summaries: json<StatedSummary[]>('summaries').notNull().default([]),
     sample: flag('sample'),
     importedAt: integer('imported_at').notNull(),
     /** The process that is writing it, and when it last did, to tell a crashed import from a slow one. */
@@ -126,6 +128,8 @@ export const grades = sqliteTable(
     reason: text('reason'),
     error: text('error'),
     answer: text('answer'),
+    metadata: json<Record<string, string>>('metadata'),
+    details: json<GradeDetails>('details'),
   },
   (t) => [
     index('grades_source').on(t.sourceId),

@@ -5,7 +5,7 @@ import { type SourceRow, sources } from '../schema';
 import { pendingSource } from './pending';
 import { settle, type Touched } from './settle';
 
-export type Findings = Pick<SourceRow, 'warnings' | 'unknownRecords' | 'mapping'>;
+export type Findings = Pick<SourceRow, 'warnings' | 'unknownRecords' | 'mapping' | 'summaries'>;
 
 const SILENCE_OF_A_CRASH_MS = 6 * 3_600_000;
 const ROWS_A_SWEEP = 200;

@@ -55,7 +55,7 @@ const addToIndex = (db: Db, index: 'body_index' | 'grade_index', id: number, tex
 
 export function beginSource(db: Db, draft: SourceDraft): number {
   return write(db, () => {
-    const unread = { warnings: [], unknownRecords: {}, mapping: null };
+    const unread = { warnings: [], unknownRecords: {}, mapping: null, summaries: [] };
     const row = { ...draft, ...unread, contentId: draft.contentId ?? 0, writer: process.pid, touchedAt: Date.now() };
     const id = insertSource(db, { ...row, id: null, state: 'pending' });
     if (draft.contentId === null) db.run(sql`update sources set content_id = id where id = ${id}`);
@@ -113,7 +113,7 @@ function addGrade(
   db: Db,
   source: SourceRow,
   row: number,
-  { labels, tokens, output, ...grade }: Grade,
+  { labels, tokens, output, metadata, details, ...grade }: Grade,
   isDeleted: boolean,
 ): void {
   const { options, fallbacks, path } = source;
@@ -136,6 +136,8 @@ function addGrade(
     trial: stated.trial ?? null,
     trajectory: grade.trajectory && trajectoryPath(grade.trajectory, path),
     answer: output,
+    metadata: metadata ?? null,
+    details: isDeleted ? null : (details ?? null),
   });
   if (!isDeleted)
     addToIndex(

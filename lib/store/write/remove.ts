@@ -62,7 +62,7 @@ function removeMatches(db: Db, scope: Scope): void {
   for (const { sourceId, uid } of parts) dropParts(db, sourceId, uid);
   for (const { id } of grades) {
     db.run(
-      sql`update grades set is_deleted = 1, result_id = null, reason = null, error = null, answer = null where id = ${id}`,
+      sql`update grades set is_deleted = 1, result_id = null, reason = null, error = null, answer = null, details = null where id = ${id}`,
     );
     db.run(sql`delete from grade_index where rowid = ${id}`);
   }

@@ -107,6 +107,7 @@ function resultRow(attempt: Attempt, run: RunRow | null, pricer: Pricer, sharers
     ...tokens,
     totalTokens: totalTokens(tokens),
     gradeId: grade.id,
+    metadata: attempt.metadata,
     sessionId: attempt.sessionId,
     trajectory: attempt.trajectory,
     trajectoryName: attempt.trajectory && (pathTails(attempt.trajectory).at(-1) ?? null),

@@ -1,7 +1,8 @@
 // Everything that queries read about a run, derived from its parts.
 import { sql } from 'drizzle-orm';
 import { type Account, accountFor, type Charge } from '../../assemble/account';
-import { projectOf, reasonOf, stripOf, titleOf } from '../../assemble/describe';
+import { projectOf, stripOf, titleOf } from '../../assemble/describe';
+import { signalsOf } from '../../failures/signals';
 import type { Feature } from '../../filter/fields';
 import { distinct, groupBy, isPresent } from '../../model/collections';
 import { FINISHED_GRADER, statusOf } from '../../model/result';
@@ -14,7 +15,9 @@ import { loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { toNanos } from '../codec';
 import { type Db, inserter } from '../db';
 import { repeatedCalls, runLabels, type StoredRun } from '../parts';
-import { modelCalls, runMarks, runs, runUsage } from '../schema';
+import { modelCalls, type RunRow, runMarks, runs, runUsage } from '../schema';
+import { clearContractRows, writeContractRows } from './contract-rows';
+import { clearFailureRows, writeFailureRows } from './failure-rows';
 import { clearToolRows, writeToolRows } from './tool-rows';
 
 const saveRun = inserter(runs, { replace: true });
@@ -23,11 +26,13 @@ const insertModelCall = inserter(modelCalls);
 const insertUsage = inserter(runUsage);
 
 /** Marks that filters use. The others belong to linking, which comes before these rows are written. */
-const FILTER_MARKS = ['has', 'command', 'tag'];
+const FILTER_MARKS = ['has', 'command', 'tag', 'broke'];
 
 export function clearRunRows(db: Db, id: number): void {
   for (const table of [modelCalls, runUsage]) db.run(sql`delete from ${table} where run_id = ${id}`);
   clearToolRows(db, id);
+  clearContractRows(db, id);
+  clearFailureRows(db, id);
   db.run(sql`delete from run_marks indexed by run_marks_run where run_id = ${id} and field in ${FILTER_MARKS}`);
 }
 
@@ -80,7 +85,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   const cost = sumKnown(usage.map((row) => row.cost));
 
   clearRunRows(db, id);
-  saveRun(db, {
+  const row: RunRow = {
     id,
     uid,
     ...labels,
@@ -114,14 +119,16 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
     flagged,
     strip: stripOf(calls.map(({ outcome }) => outcome)),
     title: labels.case ?? titleOf(run),
-    reason: status === 'failed' ? reasonOf(run, grade) : null,
-  });
-  for (const row of usage) insertUsage(db, { ...row, runId: id, project: project ?? '', suite: labels.suite ?? '' });
+    reason: null,
+  };
+  saveRun(db, row);
+  for (const own of usage) insertUsage(db, { ...own, runId: id, project: project ?? '', suite: labels.suite ?? '' });
   for (const model of distinct([labels.model, ...usage.map((row) => row.model)])) noteModel(db, model);
   for (const [number, call] of account.calls.entries()) {
     insertModelCall(db, { runId: id, number, model: call.model, durationMs: elapsed(call) });
   }
-  writeToolRows(db, id, labels.model, calls);
+  const settled = { row, run, grade, calls };
+  writeToolRows(db, settled);
   addMarks(db, id, 'has', featuresOf(run, account));
   addMarks(
     db,
@@ -130,14 +137,27 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
     calls.flatMap(({ commands = [] }) => commands.flatMap(commandNames)),
   );
   addMarks(db, id, 'tag', labels.tags);
+
+  // Last, because a set of contracts may be limited to a filter, which reads the rows above.
+  const violations = writeContractRows(db, settled);
+  if (violations.length) {
+    row.status = 'failed';
+    db.run(sql`update runs set status = 'failed' where id = ${id}`);
+    addMarks(db, id, 'has', ['violation']);
+    addMarks(
+      db,
+      id,
+      'broke',
+      violations.map(({ contract }) => contract),
+    );
+  }
+  writeFailureRows(db, settled, violations);
 }
 
-function featuresOf({ steps }: StoredRun, { charges }: Account): Feature[] {
-  const features: Feature[] = [];
-  for (const step of steps) {
-    if (step.thread !== MAIN_THREAD || (step.kind === 'tool' && step.delegate)) features.push('subagent');
-    if (step.kind === 'event' && (step.event === 'retry' || step.event === 'compaction')) features.push(step.event);
-  }
+function featuresOf(run: StoredRun, { charges }: Account): Feature[] {
+  const features: Feature[] = signalsOf(run).map(({ signal }) => signal);
+  if (run.steps.some((step) => step.thread !== MAIN_THREAD || (step.kind === 'tool' && step.delegate)))
+    features.push('subagent');
   if (charges.some(({ costUsd, tokens }) => costUsd === null && totalTokens(tokens) !== null))
     features.push('unpriced');
   return features;

@@ -4,6 +4,7 @@ import { type Db, inserter } from '../db';
 import { loadRun, runLabels, type StoredRun } from '../parts';
 import { pricerOf } from '../prices';
 import { callClaims } from '../schema';
+import { settleFailures } from './failure-rows';
 import { type RunKey, relink, writeRunKeys } from './links';
 import { noteResultModels, refreshResult, regroupSeries } from './result-rows';
 import { clearRunRows, writeRunRows } from './run-rows';
@@ -57,6 +58,11 @@ export function settle(db: Db, touched: Touched): void {
       db,
       changed.map(({ id }) => id),
     );
+  settleFailures(db, {
+    runs: [...dirtyRuns],
+    results: [...dirtyResults, ...changed.map(({ id }) => id)],
+    removedResults: removed.map(({ id }) => id),
+  });
 }
 
 /** Writes what other rows depend on: the run's times, its claims on model calls, and the keys that results seek. */

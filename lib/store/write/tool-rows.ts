@@ -1,9 +1,10 @@
 // A run's tool calls, as narrow rows and as counts by tool.
 import { sql } from 'drizzle-orm';
 import { groupBy } from '../../model/collections';
-import { elapsed, type Outcome, type ToolStep } from '../../model/step';
+import { elapsed, type Outcome } from '../../model/step';
 import { type Db, inserter } from '../db';
 import { runTools, toolCalls } from '../schema';
+import type { SettledRun } from './settled-run';
 
 const insertToolCall = inserter(toolCalls);
 const insertTools = inserter(runTools);
@@ -12,12 +13,7 @@ export function clearToolRows(db: Db, runId: number): void {
   for (const table of [toolCalls, runTools]) db.run(sql`delete from ${table} where run_id = ${runId}`);
 }
 
-export function writeToolRows(
-  db: Db,
-  runId: number,
-  model: string | null,
-  calls: (ToolStep & { number: number })[],
-): void {
+export function writeToolRows(db: Db, { row: { id: runId, model }, calls }: SettledRun): void {
   for (const call of calls) {
     const { number: step, tool, outcome, refusedBy } = call;
     // A refused call never ran, so its wait says nothing about the tool.

@@ -1,0 +1,3 @@
+export const queries = {};
+
+export const edits = {};

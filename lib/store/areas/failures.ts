@@ -1,0 +1,5 @@
+import { overview } from '../read/overview';
+
+export const queries = { overview };
+
+export const edits = {};

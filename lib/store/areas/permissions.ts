@@ -1,0 +1,5 @@
+import { permissionMatrix } from '../read/permissions';
+
+export const queries = { permissionMatrix };
+
+export const edits = {};

@@ -1,0 +1,14 @@
+import type { ToolStep } from '../../model/step';
+import type { StoredGrade } from '../attempts';
+import type { StoredRun } from '../parts';
+import type { RunRow } from '../schema';
+
+/** A run whose own row is written, as the tables that depend on it see it. */
+export interface SettledRun {
+  row: RunRow;
+  run: StoredRun;
+  /** The grade that gives its verdict. */
+  grade: StoredGrade | null;
+  /** Its tool calls, without those that an earlier run counts. `number` is the step's, from 1. */
+  calls: (ToolStep & { number: number })[];
+}
