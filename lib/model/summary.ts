@@ -10,6 +10,12 @@ export interface StatedSummary {
   rate: number | null;
   passed: number | null;
   total: number | null;
-  /** The file lists only the cases that passed, so no pass rate follows from its rows alone. */
+  /** The file leaves out cases that failed and nobody said how many there are, so no pass rate follows from its rows. */
   listsOnlyPassed?: boolean;
 }
+
+/** With `--cases N`, each case that a file leaves out becomes a failed result with a name of this form. */
+export const unlistedCase = (number: number): string => `(unlisted ${number})`;
+
+/** Such a name stands for some case, not for a known one, so it pairs with nothing in another arm. */
+export const isUnlistedCase = (name: string): boolean => /^\(unlisted \d+\)$/.test(name);

@@ -3,16 +3,15 @@ import { FINISHED_GRADER, type Grade, type Verdict, verdictOfScore } from '../..
 import type { ColumnMap, RowField } from '../../model/source';
 import { oneLine } from '../../model/text';
 import type { Tokens } from '../../model/tokens';
+import { LONGEST_TEXT } from '../evals/grade';
 import type { Warnings } from '../format';
 import { asName, asTexts } from '../text/fields';
 import { asTime } from '../text/time';
 import { isBlank, numberOf, textOf, timeUnitOf, verdictOf } from './cells';
 import { isPartOfInput, NAMED_SCORES, plainName, SCORE_GROUPS } from './columns';
+import { detailsOf, metadataOf } from './extras';
 import type { TableProfile } from './profile';
 import type { Row } from './table';
-
-/** The rest of a longer output stays in the kept source. */
-const LONGEST_TEXT = 64_000;
 
 /** Turns a table's rows into grades, by a mapping. */
 export class RowGrader {
@@ -80,6 +79,8 @@ export class RowGrader {
       startedAt,
       sessionId: this.label(row, 'session_id') ?? null,
       trajectory: asName(this.cell(row, 'trajectory'))?.slice(0, 1000) ?? null,
+      metadata: metadataOf(row, this.map, this.warnings),
+      details: detailsOf(row, this.table.decimalMark, this.warnings),
     };
   }
 
