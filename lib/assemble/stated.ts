@@ -31,7 +31,7 @@ export function statedTotals(parts: RunPart[], calls: ModelCall[], repeated: Rea
   if (!last) return null;
   const covered = callsUpTo(calls, last.lastCall);
   // A resumed session may have begun counting again, and then its last total is not the run's.
-  if ((promptTokens(tokensIn(last.models)) ?? 0) < promptOf(covered)) return null;
+  if (last.models.length && (promptTokens(tokensIn(last.models)) ?? 0) < promptOf(covered)) return null;
   return {
     costUsd: last.costUsd,
     models: last.models,

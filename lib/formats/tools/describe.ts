@@ -1,0 +1,137 @@
+// Other agents' tools are restated as the Claude tool that does the same, so one module says what each kind means.
+import { isPresent } from '../../model/collections';
+import { oneLine } from '../../model/text';
+import { describeCall } from '../claude/tools';
+import { asFields, asList, asText, asTexts, type Fields, isFields } from '../text/fields';
+import { commandLineOf } from './command-line';
+import { actionOf } from './names';
+import { readPatch } from './patch';
+
+type Described = ReturnType<typeof describeCall> & { facts: { otherPaths?: string[] } };
+
+const PATH_KEYS = [
+  'file_path',
+  'filePath',
+  'absolute_path',
+  'path',
+  'target_file',
+  'filename',
+  'file',
+  'notebook_path',
+  'dir_path',
+  'directory',
+  'dir',
+];
+const COMMAND_KEYS = ['command', 'cmd', 'commands', 'keystrokes', 'script', 'input'];
+const BEFORE_KEYS = ['old_string', 'old_str', 'oldString', 'old_text', 'oldText'];
+const AFTER_KEYS = ['new_string', 'new_str', 'newString', 'new_text', 'newText', 'insert_text', 'file_text', 'content'];
+const PATCH_IN_SHELL =
+  /^\s*apply_?patch\s+(?:<<\s*['"]?\w+['"]?\s+|')(\*\*\* Begin Patch[\s\S]*\*\*\* End Patch)'?\s*\w*\s*$/;
+
+const pick = (input: Fields, keys: string[]): string | undefined =>
+  keys.map((key) => input[key]).find((value) => typeof value === 'string');
+
+/** What any agent's call does, in the model's terms. `given` may be the arguments, their JSON, or free text. */
+export function describeTool(name: string, given: unknown): Described {
+  const input = decoded(given);
+  const fields = typeof input === 'string' ? { input } : asFields(input);
+  const { facts, body } = restate(name, fields) ?? describeCall('', fields);
+  if (facts.toolKind === 'other' && typeof input === 'string') facts.summary = oneLine(input, 300);
+  return { facts, body: { ...body, json: input ?? {} } };
+}
+
+/** The value that a string holds as a JSON object or list; anything else as it is. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Null where the name is unknown, or the arguments show that it means something else here. */
+function restate(name: string, input: Fields): Described | null {
+  const path = pick(input, PATH_KEYS);
+  switch (actionOf(name)) {
+    case 'shell':
+      return shell(name, input);
+    case 'read':
+      return withPaths(describeCall('Read', { path }), [path, ...asTexts(input.paths ?? input.include)]);
+    case 'edit':
+      return edit(input);
+    case 'patch':
+      return patch(pick(input, ['input', 'patch', 'patchText', 'diff']) ?? '') ?? operation(input) ?? edit(input);
+    case 'editor':
+      return input.command === 'view' ? describeCall('Read', { path }) : edit(input);
+    case 'search':
+      return describeCall('Grep', { pattern: pick(input, ['pattern', 'query', 'regex', 'search_term']), path });
+    case 'web':
+      return web(input);
+    case 'delegate':
+      return delegate(input);
+    default:
+      return null;
+  }
+}
+
+function shell(name: string, input: Fields): Described | null {
+  const key = COMMAND_KEYS.find((one) => isPresent(input[one])) ?? '';
+  const command = key === 'commands' ? asTexts(input.commands).join('\n') : commandLineOf(input[key]);
+  if (command === null) return null;
+  const tool = /powershell/i.test(name) ? 'PowerShell' : 'Bash';
+  return patch(PATCH_IN_SHELL.exec(command)?.[1] ?? '') ?? describeCall(tool, { command: command.trimEnd() });
+}
+
+function edit(input: Fields): Described | null {
+  const path = pick(input, PATH_KEYS);
+  const edits = (Array.isArray(input.edits) ? input.edits.map(asFields) : [input]).map((one) => {
+    const before = pick(one, BEFORE_KEYS);
+    const after = pick(one, [...AFTER_KEYS, 'new_source', 'code_edit']) ?? (before ? '' : undefined);
+    return { old_string: before, new_string: after };
+  });
+  const changed = asList(input.changes).map((change) => asText(asFields(change).path));
+  return withPaths(describeCall('Edit', { path, edits }), [path, ...changed]);
+}
+
+function patch(text: string): Described | null {
+  const { paths, edits } = readPatch(text);
+  const hunks = edits.map(({ before, after }) => ({ old_string: before, new_string: after }));
+  const described = withPaths(describeCall('Edit', { edits: hunks }), paths);
+  if (described && edits.length) described.body.edits = edits;
+  return described;
+}
+
+/** The Responses API's own patch tool names one file, and gives its hunks without a header. */
+function operation(input: Fields): Described | null {
+  const { path, diff } = isFields(input.operation) ? input.operation : input;
+  return asText(path) && asText(diff) ? patch(`*** Update File: ${path}\n${diff}`) : null;
+}
+
+function withPaths({ facts, body }: Described, given: (string | null | undefined)[]): Described | null {
+  const paths = given.flatMap((path) => (path ? [path.toWellFormed()] : []));
+  const [path, ...otherPaths] = paths;
+  if (!path) return null;
+  const summary = oneLine(paths.join(', '), 300);
+  return { facts: { ...facts, summary, path, ...(otherPaths.length && { otherPaths }) }, body };
+}
+
+function web(input: Fields): Described {
+  const request = pick(input, ['query', 'prompt', 'code', 'browser_actions', 'input']) ?? asTexts(input.queries)[0];
+  // Gemini's fetch and OpenHands' browser take the address inside a sentence or a script.
+  const inRequest = 'query' in input ? undefined : /https?:\/\/[^\s'"<>)]+/.exec(request ?? '')?.[0];
+  const url = asText(input.url) ?? asTexts(input.urls)[0] ?? inRequest;
+  return describeCall('WebFetch', url || request ? { url, query: request } : input);
+}
+
+function delegate(input: Fields): Described | null {
+  const prompt =
+    pick(input, ['prompt', 'message', 'task', 'objective', 'goal']) ?? pick(asFields(input.inputs), ['task']);
+  if (prompt === undefined) return null;
+  return describeCall('Agent', {
+    prompt,
+    description: asText(input.description) ?? oneLine(prompt, 80),
+    name: pick(input, ['name', 'task_name']),
+    subagent_type: pick(input, ['subagent_type', 'agent_type', 'agent_name', 'agent']),
+  });
+}

@@ -1,0 +1,214 @@
+import { digest } from '../../digest';
+import { getOrAdd } from '../../model/collections';
+import { isPlaceholderId } from '../../model/names';
+import type { Ending, ModelCall, RunPart, Thread } from '../../model/run';
+import {
+  type Body,
+  type Content,
+  type EventKind,
+  MAIN_THREAD,
+  type Refuser,
+  type Span,
+  type Step,
+  type TextStep,
+  type ToolStep,
+} from '../../model/step';
+import { oneLine, withoutMarkdown } from '../../model/text';
+import { type Tokens, totalTokens, UNKNOWN_TOKENS } from '../../model/tokens';
+import { emptyPart } from '../claude/conversation';
+import { briefOf, describeResult } from '../claude/tools';
+import type { Output, RunWriter } from '../format';
+import { tellingLine } from '../telling-line';
+import { bodyOf } from './content';
+import { describeTool } from './describe';
+
+/** Where a step is: in the file, in time and in the run. A JSON record will do as it is. */
+export interface Place extends Span {
+  at?: number | null;
+  thread?: string;
+  /** The model call that produced it. */
+  call?: ModelCall | null;
+  /** Keeps like steps apart when several files hold different stretches of one run. */
+  key?: string;
+}
+
+export interface Answer {
+  content: unknown;
+  isError?: boolean;
+  refusedBy?: Refuser | null;
+}
+
+interface Usage {
+  model?: string | null;
+  tokens?: Tokens;
+  costUsd?: number | null;
+}
+
+const STEP_ID_LENGTH = 12;
+const CALL_ID_LENGTH = 24;
+
+/** Builds a run part step by step. What it has no method for, such as labels, is set on `part`. */
+export class RunBuilder {
+  readonly part: RunPart;
+  private readonly writer: RunWriter;
+  private readonly uses = new Map<string, number>();
+  private readonly threads = new Map<string, Thread>();
+  /** Calls without a result, oldest first, by the file's id, which some recorders repeat. */
+  private readonly open = new Map<string, ToolStep[]>();
+
+  constructor(output: Output, about: Pick<RunPart, 'family'> & Partial<RunPart>) {
+    this.writer = output.openRun();
+    this.part = { ...emptyPart('record'), agent: null, ...about };
+  }
+
+  thread(id: string): Thread {
+    return getOrAdd(this.threads, id, () => ({ id, name: null, parentStep: null, brief: null }));
+  }
+
+  sawTime(at: number | null | undefined): void {
+    if (at === null || at === undefined) return;
+    this.part.startedAt = Math.min(this.part.startedAt ?? at, at);
+    this.part.endedAt = Math.max(this.part.endedAt ?? at, at);
+  }
+
+  /** A request that was answered at `place.at`. Give `globalId` only if a copy in another run is the same request. */
+  modelCall(place: Place, given: Usage & { globalId?: string | null; startedAt?: number | null } = {}): ModelCall {
+    const { at = null, thread = MAIN_THREAD } = place;
+    const call: ModelCall = {
+      id: given.globalId
+        ? digest([this.part.family, given.globalId], CALL_ID_LENGTH)
+        : this.idOf(place, ['call'], CALL_ID_LENGTH),
+      portable: Boolean(given.globalId),
+      thread,
+      model: given.model?.toWellFormed() || null,
+      startedAt: given.startedAt ?? null,
+      endedAt: at,
+      tokens: given.tokens ?? UNKNOWN_TOKENS,
+      cacheWrite1h: 0,
+      outputIsFloor: false,
+      reportedCostUsd: given.costUsd ?? null,
+    };
+    this.sawTime(call.startedAt);
+    this.sawTime(at);
+    this.part.calls.push(call);
+    return call;
+  }
+
+  /** `content` is a string or a list of parts. Blank content makes no step. */
+  text(place: Place, kind: TextStep['kind'], content: unknown): void {
+    const body = bodyOf(content);
+    const text = body.text?.trim() ?? '';
+    if (!text && !body.images && body.json === undefined) return;
+    const summary = withoutMarkdown(text) || (body.images ? 'An image' : 'An attachment');
+    const base = this.base(place, [kind, text], summary, body);
+    this.part.steps.push({ ...base, kind, call: kind === 'prompt' ? null : base.call });
+    if (kind === 'prompt' && base.thread !== MAIN_THREAD) this.thread(base.thread).brief ??= briefOf(text);
+  }
+
+  event(place: Place, event: EventKind, summary: string, extra: { body?: Body; isError?: boolean } = {}): void {
+    const base = this.base(place, [event, summary], summary, extra.body ?? { text: summary });
+    this.part.steps.push({ ...base, kind: 'event', event, isError: extra.isError ?? false });
+  }
+
+  /** `as` names the tool that it works like, where its own name would not say. */
+  toolCall(place: Place, call: { id?: string | null; name: string; input: unknown; as?: string }): ToolStep {
+    const { facts, body } = describeTool(call.as ?? call.name, call.input);
+    const step: ToolStep = {
+      ...this.base(place, ['tool', call.id ?? '', call.name], '', body),
+      ...facts,
+      kind: 'tool',
+      tool: oneLine(call.name) || 'unnamed',
+      endedAt: null,
+      outcome: 'unanswered',
+      refusedBy: null,
+      allowed: false,
+      result: null,
+    };
+    getOrAdd(this.open, call.id ?? '', () => []).push(step);
+    this.part.steps.push(step);
+    return step;
+  }
+
+  /** The oldest call with this id that has no result yet. */
+  openCall(id: string | null): ToolStep | undefined {
+    const waiting = this.open.get(id ?? '') ?? [];
+    while (waiting[0]?.result) waiting.shift();
+    return waiting[0];
+  }
+
+  /** Answers a call, given as its step or its id. A result that answers nothing is kept as a notice. */
+  toolResult(place: Place, call: ToolStep | string | null, { content, isError = false, refusedBy }: Answer): void {
+    const step = typeof call === 'object' && call ? call : this.openCall(call);
+    const body = bodyOf(content);
+    if (!step) {
+      const summary = `Result of a call that is not in the file${call ? ` (${call})` : ''}`;
+      this.event(place, 'notice', summary, { body, isError });
+      return;
+    }
+    if (body.text) Object.assign(body, describeResult(step.toolKind, body.text, {}));
+    this.sawTime(place.at);
+    step.endedAt = place.at ?? null;
+    step.result = this.store(place, step.id, body);
+    step.refusedBy = refusedBy ?? null;
+    step.outcome = refusedBy ? 'denied' : isError ? 'error' : 'ok';
+    if (step.outcome !== 'ok') step.errorLine = tellingLine(body.text ?? JSON.stringify(body.json) ?? '');
+  }
+
+  /** Totals that the file states for everything so far. */
+  state({ model = this.part.model, tokens = UNKNOWN_TOKENS, costUsd = null }: Usage): void {
+    const hasTokens = Boolean(totalTokens(tokens));
+    if (!hasTokens && !costUsd) return;
+    this.part.statements.push({
+      id: digest([costUsd, totalTokens(tokens)]),
+      at: this.part.endedAt,
+      lastCall: this.part.calls.at(-1)?.id ?? null,
+      costUsd,
+      models: hasTokens ? [{ model, tokens, costUsd }] : [],
+      carried: null,
+      increment: null,
+      durationMs: null,
+    });
+  }
+
+  end(ending: Ending | null, detail: string | null = null): void {
+    this.part.ending = ending;
+    this.part.endingDetail = detail ? oneLine(detail) : null;
+  }
+
+  /** Pass false for an id that holds only within its file, such as the name of a case. */
+  finish(isIdUnique = true): void {
+    const { part } = this;
+    part.idIsUnique = isIdUnique && part.externalId !== null && !isPlaceholderId(part.externalId);
+    part.calls = part.calls.map((call) => ({ ...call, portable: call.portable && part.idIsUnique }));
+    part.threads = [...this.threads.values()];
+    this.writer.finish(part);
+  }
+
+  private base(place: Place, content: string[], summary: string, body: Body): Omit<Step, 'kind'> {
+    const { at = null, thread = MAIN_THREAD } = place;
+    const id = this.idOf(place, content, STEP_ID_LENGTH);
+    this.sawTime(at);
+    if (thread !== MAIN_THREAD) this.thread(thread);
+    return {
+      id,
+      thread,
+      startedAt: at,
+      endedAt: at,
+      summary: oneLine(summary),
+      call: place.call?.id ?? null,
+      content: this.store(place, id, body),
+    };
+  }
+
+  /** The same in every file that holds the step, and different for each repeat within one. */
+  private idOf({ thread = MAIN_THREAD, key = '', at = null }: Place, content: string[], length: number): string {
+    const first = digest([thread, key, at, ...content], length);
+    const repeats = this.uses.get(first) ?? 0;
+    this.uses.set(first, repeats + 1);
+    return repeats ? digest([first, repeats], length) : first;
+  }
+
+  private store({ line, offset, length }: Span, step: string, body: Body): Content {
+    return { line, offset, length, body: this.writer.addBody(step, body) };
+  }
+}

@@ -1,0 +1,45 @@
+import { type Tokens, UNKNOWN_TOKENS } from '../../model/tokens';
+import { asAmount, asFields } from '../text/fields';
+
+interface Counts {
+  prompt: unknown;
+  output: unknown;
+  cacheRead?: unknown;
+  cacheWrite?: unknown;
+}
+
+function asCount(value: unknown): number | null {
+  const amount = asAmount(value);
+  return amount === null ? null : Math.round(amount);
+}
+
+/** Tokens from counts whose prompt includes the cached part. A prompt too small to hold it was given without it. */
+export function splitPrompt(counts: Counts): Tokens {
+  const [prompt, output] = [asCount(counts.prompt), asCount(counts.output)];
+  if (prompt === null) return { ...UNKNOWN_TOKENS, output };
+  const [cacheRead, cacheWrite] = [asCount(counts.cacheRead) ?? 0, asCount(counts.cacheWrite) ?? 0];
+  const cached = [cacheRead + cacheWrite, cacheRead].find((part) => part <= prompt) ?? 0;
+  return { input: prompt - cached, output, cacheRead, cacheWrite };
+}
+
+/** The `usage` of OpenAI's Chat Completions and Responses APIs, with what Codex and LiteLLM add to it. */
+export function openAiTokens(value: unknown): Tokens {
+  const usage = asFields(value);
+  const details = asFields(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  return splitPrompt({
+    prompt: usage.prompt_tokens ?? usage.input_tokens,
+    output: usage.completion_tokens ?? usage.output_tokens,
+    cacheRead:
+      details.cached_tokens ??
+      usage.cached_input_tokens ??
+      usage.cache_read_tokens ??
+      usage.cache_read_input_tokens ??
+      usage.prompt_cache_hit_tokens,
+    cacheWrite:
+      usage.cache_creation_input_tokens ??
+      usage.cache_write_tokens ??
+      usage.cache_write_input_tokens ??
+      details.cache_creation_tokens ??
+      details.cache_write_tokens,
+  });
+}
