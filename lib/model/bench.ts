@@ -1,3 +1,5 @@
+export type Interval = [low: number, high: number];
+
 export interface Arm {
   suite: string;
   model: string;

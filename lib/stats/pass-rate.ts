@@ -1,6 +1,6 @@
 import { sumOf } from '../model/collections';
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 const MOST_K = 20;
 
 export interface CaseTally {
