@@ -1,0 +1,88 @@
+'use client';
+
+import { Menu } from '@base-ui/react/menu';
+import { Download } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { type TableRows, toCsv, toMarkdown } from '@/lib/display/table-text';
+import { messageOf } from '@/lib/model/errors';
+import { request } from './api';
+import { buttonClass } from './button';
+import { ErrorLine } from './states';
+
+const FORMATS = [
+  { name: 'CSV', extension: 'csv', type: 'text/csv' },
+  { name: 'Markdown', extension: 'md', type: 'text/markdown' },
+] as const;
+
+/** Without it, Excel reads UTF-8 as a local code page. */
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** What a cell says, without its decorations. A cell's `data-text` replaces that; in CSV, so does `data-value`. */
+function textOf(cell: HTMLTableCellElement, wantsValues: boolean): string {
+  const stated = (wantsValues ? cell.dataset.value : undefined) ?? cell.dataset.text;
+  if (stated !== undefined) return stated;
+  const copy = cell.cloneNode(true) as HTMLElement;
+  for (const decoration of copy.querySelectorAll('[aria-hidden=true], svg')) decoration.remove();
+  for (const part of copy.querySelectorAll('div, p, li, a, span + span')) part.before(' ');
+  return copy.textContent.replace(/\s+/g, ' ').trim();
+}
+
+const rowsOf = (table: HTMLTableElement, wantsValues: boolean): TableRows =>
+  [...table.rows].map((row) =>
+    [...row.cells].flatMap((cell) => [textOf(cell, wantsValues), ...Array<string>(cell.colSpan - 1).fill('')]),
+  );
+
+function tableNear(element: Element | null): HTMLTableElement | null {
+  return element && (element.querySelector('table') ?? tableNear(element.parentElement));
+}
+
+function save(name: string, type: string, text: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text], { type: `${type};charset=utf-8` }));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** Saves the nearest table as it is shown. For a paged table, `allRows` is an address that gives every row. */
+export function ExportMenu({ allRows }: { allRows?: string }) {
+  const trigger = useRef<HTMLButtonElement>(null);
+  const [error, setError] = useState<string | null>(null);
+  async function exportAs({ extension, type }: (typeof FORMATS)[number]) {
+    const table = tableNear(trigger.current);
+    if (!table) return;
+    const isCsv = extension === 'csv';
+    const rows = allRows ? await request<TableRows>(allRows) : rowsOf(table, isCsv);
+    const name = (table.ariaLabel ?? 'table').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
+    save(`${name}.${extension}`, type, isCsv ? BYTE_ORDER_MARK + toCsv(rows) : toMarkdown(rows));
+    setError(null);
+  }
+  return (
+    <Menu.Root modal={false}>
+      <ErrorLine>{error}</ErrorLine>
+      <Menu.Trigger
+        ref={trigger}
+        aria-label="Export the table"
+        title="Export the table"
+        className={buttonClass({ look: 'ghost', label: 'Export' })}
+      >
+        <Download aria-hidden />
+      </Menu.Trigger>
+      <Menu.Portal>
+        <Menu.Positioner align="end" sideOffset={4} className="z-30">
+          <Menu.Popup className="rounded-lg border border-edge bg-page p-1 shadow-xl outline-none">
+            {FORMATS.map((format) => (
+              <Menu.Item
+                key={format.name}
+                onClick={() => exportAs(format).catch((fault: unknown) => setError(messageOf(fault)))}
+                className="cursor-pointer rounded px-2 py-1 outline-none data-highlighted:bg-hover"
+              >
+                Save as {format.name}
+              </Menu.Item>
+            ))}
+          </Menu.Popup>
+        </Menu.Positioner>
+      </Menu.Portal>
+    </Menu.Root>
+  );
+}
