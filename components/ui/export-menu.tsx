@@ -7,7 +7,6 @@ import { type TableRows, toCsv, toMarkdown } from '@/lib/display/table-text';
 import { messageOf } from '@/lib/model/errors';
 import { request } from './api';
 import { buttonClass } from './button';
-import { ErrorLine } from './states';
 
 const FORMATS = [
   { name: 'CSV', extension: 'csv', type: 'text/csv' },
@@ -59,7 +58,11 @@ export function ExportMenu({ allRows }: { allRows?: string }) {
   }
   return (
     <Menu.Root modal={false}>
-      <ErrorLine>{error}</ErrorLine>
+      {error && (
+        <span role="alert" className="text-xs text-bad">
+          Not exported: {error}
+        </span>
+      )}
       <Menu.Trigger
         ref={trigger}
         aria-label="Export the table"
