@@ -5,3 +5,33 @@ ALTER TABLE `grades` ADD `metadata` text;
 ALTER TABLE `grades` ADD `details` text;
 --> statement-breakpoint
 ALTER TABLE `results` ADD `metadata` text;
+--> statement-breakpoint
+ALTER TABLE `runs` ADD `has_own_verdict` integer DEFAULT false NOT NULL;
+--> statement-breakpoint
+ALTER TABLE `runs` ADD `has_note` integer DEFAULT false NOT NULL;
+--> statement-breakpoint
+CREATE TABLE `notes` (
+	`run_uid` text NOT NULL,
+	`step` text NOT NULL,
+	`text` text NOT NULL,
+	`tags` text NOT NULL,
+	PRIMARY KEY(`run_uid`, `step`)
+);
+--> statement-breakpoint
+CREATE TABLE `own_verdicts` (
+	`source_uid` text NOT NULL,
+	`row` integer NOT NULL,
+	`verdict` text NOT NULL,
+	`reason` text NOT NULL,
+	PRIMARY KEY(`source_uid`, `row`)
+);
+--> statement-breakpoint
+CREATE TABLE `suite_graders` (
+	`suite` text PRIMARY KEY NOT NULL,
+	`grader` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `saved_filters` (
+	`name` text PRIMARY KEY NOT NULL,
+	`filter` text NOT NULL
+);

@@ -2,15 +2,13 @@
 
 import { Popover } from '@base-ui/react/popover';
 import type { ReactNode } from 'react';
-import { formatScore, formatUsd } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
-import type { GradeView, RunDetail } from '@/lib/model/reports';
-import { FINISHED_GRADER } from '@/lib/model/result';
+import type { RunDetail } from '@/lib/model/reports';
 import { describeTokens } from '../runs/run-figures';
 import { Link } from '../ui/link';
 import { Facts } from '../ui/page';
-import { StatusLabel } from '../ui/status';
 import { runsUrl, url } from '../ui/urls';
+import { Grades } from './grades';
 
 const filterLink = (field: string, value: string | null) =>
   value && (
@@ -38,7 +36,7 @@ export function RunFacts({ run }: { run: RunDetail }) {
           ? 'Estimated from list prices, call by call.'
           : 'As reported.',
     ],
-    ['Grades', run.grades.length > 0 && run.grades.map((grade) => <Grade key={JSON.stringify(grade)} grade={grade} />)],
+    ['Grades', run.grades.length > 0 && <Grades key="grades" grades={run.grades} />],
     ['Suite', filterLink('suite', run.suite)],
     ['Case', filterLink('case', run.case)],
     ['Batch', filterLink('batch', run.batch)],
@@ -69,24 +67,5 @@ export function RunFacts({ run }: { run: RunDetail }) {
         </Popover.Positioner>
       </Popover.Portal>
     </Popover.Root>
-  );
-}
-
-function Grade({ grade: { grader, verdict, score, scores, reason, error, costUsd } }: { grade: GradeView }) {
-  const figures = [...(score === null ? [] : [['score', score] as const]), ...Object.entries(scores)].map(
-    ([name, value]) => `${name} ${formatScore(value)}`,
-  );
-  return (
-    <div className="not-first:mt-1.5">
-      <p className="flex flex-wrap gap-x-2 text-muted">
-        <StatusLabel status={verdict} />
-        {[
-          grader === FINISHED_GRADER ? 'says only whether it finished' : `grader: ${grader}`,
-          ...figures,
-          ...(costUsd === null ? [] : [`its row says ${formatUsd(costUsd)}`]),
-        ].join(' · ')}
-      </p>
-      <p className="whitespace-pre-wrap">{[reason, error].filter(Boolean).join('\n')}</p>
-    </div>
   );
 }

@@ -3,10 +3,12 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/numbers';
-import { ENDING_WORDS, REFUSER_WORDS } from '@/lib/display/words';
-import type { Neighbours, RunDetail, StepView } from '@/lib/model/reports';
+import { ENDING_WORDS } from '@/lib/display/words';
+import type { Neighbours, RunDetail } from '@/lib/model/reports';
+import { NoteButton, NoteText } from '../notes/note-button';
+import { OwnVerdictMark, VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
-import { Button, ButtonLink } from '../ui/button';
+import { ButtonLink } from '../ui/button';
 import { Link } from '../ui/link';
 import { StatusLabel } from '../ui/status';
 import { runUrl, url } from '../ui/urls';
@@ -14,6 +16,7 @@ import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
 import { ModelName, Moment } from '../ui/viewer';
 import { RunFacts } from './run-facts';
+import { Signals, Why } from './run-findings';
 
 export function RunHeader({
   run,
@@ -33,15 +36,26 @@ export function RunHeader({
     (id) => id && runUrl(id, { ...list, find: sought }),
   );
   useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
-  const focus = run.steps.find(({ id }) => id === run.focusStep);
+  const note = run.notes.find(({ step }) => step === null);
   const isAbnormal = run.ending !== 'completed' && run.ending !== 'unknown';
   return (
     <header className="flex shrink-0 flex-col gap-1 border-b px-5 pt-2.5 pb-3">
       <div className="flex items-center gap-3">
         <StatusLabel status={run.status} detail={isAbnormal ? ENDING_WORDS[run.ending] : null} />
+        {run.hasOwnVerdict && <OwnVerdictMark />}
         <h1 title={run.title} className="min-w-0 flex-1 truncate text-[17px] font-medium tracking-[-0.01em]">
           {run.title}
         </h1>
+        <div className="flex">
+          <NoteButton runId={run.id} step={null} notes={run.notes} title="Note on the run" />
+          {run.resultId && run.verdict && (
+            <VerdictButton
+              resultId={run.resultId}
+              verdict={run.verdict}
+              ownReason={run.hasOwnVerdict ? (run.grades[0]?.reason ?? '') : null}
+            />
+          )}
+        </div>
         <nav
           aria-label="Runs in the filter"
           className="-mr-1.5 flex shrink-0 items-center gap-1 text-xs text-muted tabular-nums"
@@ -81,31 +95,12 @@ export function RunHeader({
             .join(' · ')}
         </span>
         <RunFacts run={run} />
+        <span className="flex gap-1.5">
+          <Signals run={run} onSelect={onSelect} />
+        </span>
       </div>
-      {run.reason && <Why reason={run.reason} focus={focus} onSelect={onSelect} />}
+      <Why run={run} onSelect={onSelect} />
+      <NoteText note={note} />
     </header>
-  );
-}
-
-function Why({
-  reason,
-  focus,
-  onSelect,
-}: {
-  reason: string;
-  focus: StepView | undefined;
-  onSelect(stepNumber: number): void;
-}) {
-  const lastError = focus?.refusedBy
-    ? `Last error: ${focus.tool} was denied by ${REFUSER_WORDS[focus.refusedBy]}.`
-    : focus?.errorLine && `Last error, in ${focus.tool}: ${focus.errorLine}`;
-  return (
-    <div className="mt-1.5 flex items-center gap-3 rounded-md bg-bad-soft py-1.5 pr-1.5 pl-3">
-      <p className="line-clamp-2 min-w-0 flex-1 py-1 wrap-anywhere">
-        <span className="font-medium">{/[.!?…]$/.test(reason) ? reason : `${reason}.`}</span>{' '}
-        <span className="text-muted">{lastError}</span>
-      </p>
-      {focus && <Button onClick={() => onSelect(focus.number)}>Go to step {formatCount(focus.number)}</Button>}
-    </div>
   );
 }

@@ -44,6 +44,7 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   const number = selected?.number ?? 0;
   const select = (to: number) => steps[to - 1] && setChosen(steps[to - 1]?.id ?? null);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a live run's refresh puts back the URL that the router knows
   useEffect(() => {
     const zoom = view[1] - view[0] < 1 ? view.map((edge) => edge.toFixed(7).replace(/\.?0+$/, '')).join('-') : null;
     const timer = setTimeout(
@@ -53,7 +54,7 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
       URL_DELAY_MS,
     );
     return () => clearTimeout(timer);
-  }, [chosen, view, sought, isRaw, path]);
+  }, [chosen, view, sought, isRaw, path, run]);
 
   const matches = useFetched<string[]>(
     sought ? url(`/api/ui/runs/${run.id}/find`, { text: sought }) : null,

@@ -1,7 +1,7 @@
 'use client';
 
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { CornerDownRight } from 'lucide-react';
+import { CornerDownRight, ShieldX, StickyNote } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { formatCount, formatDuration } from '@/lib/display/numbers';
 import type { RunDetail, StepView } from '@/lib/model/reports';
@@ -21,7 +21,7 @@ interface StepListProps {
   onSelect(stepNumber: number): void;
 }
 
-export function StepList({ run: { steps, threads }, selected, found, onSelect }: StepListProps) {
+export function StepList({ run: { steps, threads, notes, violations }, selected, found, onSelect }: StepListProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: steps.length,
@@ -90,6 +90,12 @@ export function StepList({ run: { steps, threads }, selected, found, onSelect }:
                   </span>
                 )}
                 <StepLine step={step} />
+                {violations.some((one) => one.step === step.id) && (
+                  <ShieldX aria-label="Broke a contract" className="size-3.5 shrink-0 text-bad" />
+                )}
+                {notes.some((one) => one.step === step.id) && (
+                  <StickyNote aria-label="Has a note" className="size-3.5 shrink-0 text-muted" />
+                )}
               </div>
             )
           );

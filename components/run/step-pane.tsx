@@ -1,12 +1,13 @@
 'use client';
 
-import { Braces, Link2 } from 'lucide-react';
+import { Braces, Link2, ShieldX } from 'lucide-react';
 import { useRef } from 'react';
 import { formatCount, formatDuration } from '@/lib/display/numbers';
 import { REFUSER_WORDS } from '@/lib/display/words';
 import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/model/reports';
 import { type Body, elapsed, MAIN_THREAD } from '@/lib/model/step';
 import { stripAnsi } from '@/lib/model/text';
+import { NoteButton, NoteText } from '../notes/note-button';
 import { describeTokens } from '../runs/run-figures';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
@@ -19,6 +20,7 @@ import { ModelName } from '../ui/viewer';
 import { Frame } from './body/long-text';
 import { StepBody } from './body/step-body';
 import { AnsiText } from './body/terminal';
+import { Grades } from './grades';
 import { labelOf } from './step-labels';
 import { useHighlight } from './use-highlight';
 
@@ -38,8 +40,10 @@ interface StepPaneProps {
 
 export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
   const address = `/api/ui/runs/${run.id}/steps/${step.id}`;
-  const detail = useFetched<StepDetail>(isRaw ? null : address, FETCH_DELAY_MS);
-  const raw = useFetched<RawRecord[]>(isRaw ? `${address}/raw` : null, FETCH_DELAY_MS);
+  // A live call that gets its result is loaded again.
+  const state = step.outcome === 'unanswered' ? '?waiting' : '';
+  const detail = useFetched<StepDetail>(isRaw ? null : address + state, FETCH_DELAY_MS);
+  const raw = useFetched<RawRecord[]>(isRaw ? `${address}/raw${state}` : null, FETCH_DELAY_MS);
   const content = useRef<HTMLDivElement>(null);
   useHighlight(content, sought, detail.data ?? raw.data);
   useHotkeys({ r: () => setRaw(!isRaw) });
@@ -51,6 +55,7 @@ export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
       : run.calls.find(
           ({ thread, steps }) => thread === step.thread && steps && steps[0] <= step.number && step.number <= steps[1],
         );
+  const isAnswer = step === run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
   const texts = raw.data?.map(({ text }) => text) ?? [
     textOf(detail.data?.input ?? null),
     textOf(detail.data?.output ?? null),
@@ -73,6 +78,12 @@ export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
           )}
         </p>
         <div className="flex">
+          <NoteButton
+            runId={run.id}
+            step={step.id}
+            notes={run.notes}
+            title={`Note on step ${formatCount(step.number)}`}
+          />
           <CopyButton label="Copy the text" text={() => texts.filter(Boolean).join('\n')} />
           <CopyButton
             label="Copy a link to this step"
@@ -92,11 +103,33 @@ export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
         aria-busy={!detail.data && !raw.data}
         className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-4 *:shrink-0"
       >
+        {run.violations.map(
+          ({ step: at, contract, message, isAttempt }) =>
+            at === step.id && (
+              <p key={contract + message} className="flex gap-2 rounded-md bg-bad-soft px-3 py-1.5 wrap-anywhere">
+                <ShieldX aria-hidden className="mt-[3px] size-3.5 shrink-0 text-bad" />
+                <span>
+                  <span className="font-medium">
+                    {isAttempt ? 'Attempted, against' : 'Broke'} {contract}.
+                  </span>{' '}
+                  {message}
+                </span>
+              </p>
+            ),
+        )}
+        <NoteText note={run.notes.find((note) => note.step === step.id)} />
+        {isAnswer && !isRaw && run.grades.length > 0 && (
+          <section aria-label="Grades" className="rounded-md border bg-panel px-3 py-2">
+            <Grades grades={run.grades} />
+          </section>
+        )}
         {step.repeated && <p className="text-muted">Copied from an earlier run, which counts it.</p>}
         <ErrorLine>{detail.error ?? raw.error}</ErrorLine>
         {detail.data && <StepBody step={step} detail={detail.data} />}
         {detail.data && step.outcome === 'unanswered' && (
-          <p className="text-muted">The file holds no result for this call.</p>
+          <p className="text-muted">
+            {run.ending === 'running' ? 'Waiting for its result…' : 'The file holds no result for this call.'}
+          </p>
         )}
         {raw.data?.map(({ source, line, text }, index) => (
           <Frame key={index ? 'result' : 'call'} title={`${source}, line ${formatCount(line)}`}>

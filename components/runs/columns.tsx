@@ -1,9 +1,11 @@
 import { columnVisibilityFeature, createColumnHelper, tableFeatures } from '@tanstack/react-table';
+import { StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/display/numbers';
 import { ENDING_WORDS } from '@/lib/display/words';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunSort } from '@/lib/model/sorting';
+import { OwnVerdictMark } from '../notes/verdict-button';
 import { Link } from '../ui/link';
 import { StatusLabel } from '../ui/status';
 import { ModelName, Moment } from '../ui/viewer';
@@ -27,12 +29,23 @@ const text = (value: string | null) => (
 );
 
 export const COLUMNS = {
-  status: { name: 'Status', width: 114, sort: 'status', cell: (run) => <StatusLabel status={run.status} /> },
+  status: {
+    name: 'Status',
+    width: 106,
+    sort: 'status',
+    cell: (run) => (
+      <span className="flex items-center gap-1.5">
+        <StatusLabel status={run.status} />
+        {run.hasOwnVerdict && <OwnVerdictMark />}
+      </span>
+    ),
+  },
   title: {
     name: 'Title',
     sort: 'title',
     cell: (run) => (
       <Link href={run.href} title={run.title} className="font-medium hover:text-accent">
+        {run.hasNote && <StickyNote aria-label="Has a note" className="mr-1 inline size-3 align-[-1px] text-muted" />}
         {run.title}
       </Link>
     ),

@@ -3,6 +3,7 @@
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { formatCount } from '@/lib/display/numbers';
+import { ENDING_WORDS, FEATURE_WORDS } from '@/lib/display/words';
 import { chosenValues, toggle } from '@/lib/filter/edit';
 import type { Facet } from '@/lib/model/reports';
 import { cx } from '../ui/cx';
@@ -12,6 +13,11 @@ import { useView } from '../ui/use-view';
 import { ModelName } from '../ui/viewer';
 
 const SHOWN_AT_FIRST = 6;
+
+const WORDS: Record<string, Record<string, string>> = { ending: ENDING_WORDS, has: FEATURE_WORDS };
+
+const wordFor = (field: string, value: string): string =>
+  field === 'batch' ? value.replace(/^import-(?=\d{4})/, '') : (WORDS[field]?.[value] ?? value);
 
 export function Facets({ facets }: { facets: Facet[] }) {
   const { filter } = useView();
@@ -60,13 +66,7 @@ function FacetGroup({ field, values }: Facet) {
               {isChosen && <Check aria-hidden strokeWidth={4} className="size-2.5" />}
             </span>
             <span className="min-w-0 flex-1 truncate">
-              {field === 'model' ? (
-                <ModelName model={value} />
-              ) : field === 'batch' ? (
-                value.replace(/^import-(?=\d{4})/, '')
-              ) : (
-                value
-              )}
+              {field === 'model' ? <ModelName model={value} /> : wordFor(field, value)}
             </span>
             <span className="text-xs text-muted tabular-nums">{formatCount(count)}</span>
           </Link>

@@ -11,6 +11,7 @@ import { resultsUrl, runsUrl } from '../ui/urls';
 import { ColumnMenu } from './column-menu';
 import { Facets } from './facets';
 import { RunsTable } from './runs-table';
+import { CompareTicked } from './ticked';
 
 export function RunsScreen({
   page,
@@ -59,7 +60,15 @@ export function RunsScreen({
   return (
     <div className="flex h-full flex-col">
       <div className="border-b px-5 py-3">
-        <Lead title="Runs" controls={<ColumnMenu />}>
+        <Lead
+          title="Runs"
+          controls={
+            <>
+              <CompareTicked />
+              <ColumnMenu />
+            </>
+          }
+        >
           {plural(total, 'run')}
           {filter && (total === 1 ? ' matches' : ' match')}.{' '}
           {stats.failedRuns ? <Link href={runsUrl(filter, 'status:failed')}>{failures}.</Link> : 'None failed.'}{' '}
@@ -74,7 +83,7 @@ export function RunsScreen({
           </div>
           <footer className="flex h-9 shrink-0 items-center justify-between gap-4 border-t pr-2 pl-4 text-xs text-muted">
             <p className="truncate">
-              <Key>j</Key> <Key>k</Key> move, <Key>Enter</Key> opens
+              <Key>j</Key> <Key>k</Key> move, <Key>Enter</Key> opens, <Key>x</Key> ticks
               <span className="ml-4">~ estimated, + partly unknown</span>
             </p>
             <Pager

@@ -10,13 +10,16 @@ import type { RunOrder } from '@/lib/model/sorting';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { FIRST_PAGE, runUrl } from '../ui/urls';
+import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
 import { useShownColumns } from './column-menu';
 import { COLUMNS, columnOf, features, tableColumns } from './columns';
+import { useTicked } from './ticked';
 import { useCursor } from './use-cursor';
 
 const NARROWEST_TEXT = 130;
 const SHORT_TITLE = 19;
+const TICK_WIDTH = 30;
 
 export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder }) {
   const router = useRouter();
@@ -54,9 +57,11 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
       : undefined;
 
   const { table: element, cursor } = useCursor(runs.map(({ id }) => id));
+  const { ticked, toggle } = useTicked();
+  useHotkeys({ x: () => runs[cursor] && toggle(runs[cursor].id) });
 
   function open(event: MouseEvent, href: string) {
-    const isOwnClick = (event.target as Element).closest('a') || getSelection()?.toString();
+    const isOwnClick = (event.target as Element).closest('a, label') || getSelection()?.toString();
     if (!isOwnClick) router.push(href);
   }
 
@@ -65,10 +70,13 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
       ref={element}
       aria-label="Runs"
       className="grid-table table-fixed"
-      style={{ minWidth: sumOf(shown, (id) => columnOf(id).width ?? NARROWEST_TEXT) }}
+      style={{ minWidth: TICK_WIDTH + sumOf(shown, (id) => columnOf(id).width ?? NARROWEST_TEXT) }}
     >
       <thead className="sticky top-0 z-10 bg-page">
         <tr>
+          <th style={{ width: TICK_WIDTH }}>
+            <span className="sr-only">Compare</span>
+          </th>
           {table.getVisibleLeafColumns().map(({ id }) => (
             <Heading key={id} id={id} order={order} width={id === 'title' ? titleWidth : columnOf(id).width} />
           ))}
@@ -88,6 +96,17 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
             )}
           >
             <tr>
+              <td className={cx('p-0', snippet && 'border-b-0 pt-1.5')}>
+                <label className="flex h-6 cursor-pointer items-center pl-4">
+                  <input
+                    type="checkbox"
+                    aria-label={`Compare ${row.original.title}`}
+                    checked={ticked.includes(row.id)}
+                    onChange={() => toggle(row.id)}
+                    className="size-3 cursor-pointer accent-accent"
+                  />
+                </label>
+              </td>
               {row
                 .getVisibleCells()
                 .filter(({ column }) => column.id !== 'reason' || reason)
@@ -108,9 +127,9 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
             {snippet && (
               <tr>
                 <td
-                  colSpan={shown.length}
+                  colSpan={shown.length + 1}
                   className="truncate pt-0.5 font-mono text-xs text-muted"
-                  style={{ paddingLeft: shown[0] === 'status' ? COLUMNS.status.width + 8 : undefined }}
+                  style={{ paddingLeft: TICK_WIDTH + 8 + (shown[0] === 'status' ? COLUMNS.status.width : 0) }}
                 >
                   {snippet.before}
                   <mark>{snippet.match}</mark>

@@ -8,14 +8,16 @@ import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Key } from '../ui/page';
-import { FIRST_PAGE, url } from '../ui/urls';
+import { url } from '../ui/urls';
 import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
+import { useFilterUrl } from './use-filter-url';
 
 const MOST_SHOWN = 40;
 
 export function FilterBar() {
   const view = useView();
+  const urlWith = useFilterUrl();
   const router = useRouter();
   const input = useRef<HTMLInputElement>(null);
   const listId = useId();
@@ -45,11 +47,9 @@ export function FilterBar() {
 
   function apply(text: string) {
     const filter = text.trim();
-    // These pages show no list, so a filter leads from them to the runs.
-    const leaves = filter !== '' && (view.path.startsWith('/runs/') || view.path === '/sources');
     setDraft({ ...draft, text: filter, caret: filter.length });
     input.current?.blur();
-    startTransition(() => router.push(leaves ? url('/runs', { filter }) : view.with({ filter, ...FIRST_PAGE })));
+    startTransition(() => router.push(urlWith(filter)));
   }
 
   function accept({ filter, caret }: Completion) {

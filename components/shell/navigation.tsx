@@ -1,36 +1,39 @@
 'use client';
 
-import { ChartColumn, CircleX, FolderInput, LayoutDashboard, List, ShieldCheck, SunMoon, Trophy } from 'lucide-react';
+import { Command, Keyboard, SunMoon } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { SavedFilter } from '@/lib/model/notes';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { url } from '../ui/urls';
+import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
-import { saveCookie, THEME_COOKIE } from './cookies';
-
-const PAGES = [
-  { path: '/', name: 'Overview', icon: LayoutDashboard },
-  { path: '/runs', name: 'Runs', icon: List },
-  { path: '/failures', name: 'Failures', icon: CircleX },
-  { path: '/benchmarks', name: 'Benchmarks', icon: Trophy },
-  { path: '/permissions', name: 'Permissions', icon: ShieldCheck },
-  { path: '/usage', name: 'Usage', icon: ChartColumn },
-  { path: '/sources', name: 'Sources', icon: FolderInput },
-];
+import { PAGES } from './pages';
+import { Palette } from './palette';
+import { Shortcuts } from './shortcuts';
+import { switchTheme } from './theme';
 
 const ITEM = 'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium';
 const LABEL = 'max-xl:sr-only';
 
-function switchTheme(): void {
-  const root = document.documentElement;
-  const isDark = root.dataset.theme
-    ? root.dataset.theme === 'dark'
-    : matchMedia('(prefers-color-scheme: dark)').matches;
-  root.dataset.theme = isDark ? 'light' : 'dark';
-  saveCookie(THEME_COOKIE, root.dataset.theme);
-}
-
-export function Navigation() {
+export function Navigation({ saved }: { saved: SavedFilter[] }) {
   const view = useView();
+  const [open, setOpen] = useState<'palette' | 'shortcuts' | null>(null);
+  useHotkeys({ '?': () => setOpen('shortcuts') });
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (event.key !== 'k' || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      setOpen((before) => (before === 'palette' ? null : 'palette'));
+    }
+    window.addEventListener('keydown', onKey);
+    return () => window.removeEventListener('keydown', onKey);
+  }, []);
+  const tools = [
+    { name: 'Go to…', icon: Command, act: () => setOpen('palette') },
+    { name: 'Shortcuts', icon: Keyboard, act: () => setOpen('shortcuts') },
+    { name: 'Switch theme', icon: SunMoon, act: switchTheme },
+  ];
   return (
     <nav aria-label="Main" className="flex shrink-0 flex-col gap-0.5 border-r bg-panel px-2 pb-2 xl:w-40">
       <Link href="/" className="mb-1.5 flex h-12 items-center gap-2 px-1.5 text-base font-semibold tracking-tight">
@@ -55,15 +58,24 @@ export function Navigation() {
           </Link>
         );
       })}
-      <button
-        type="button"
-        title="Switch theme"
-        onClick={switchTheme}
-        className={cx(ITEM, 'mt-auto text-muted hover:bg-hover hover:text-ink')}
-      >
-        <SunMoon aria-hidden className="size-4 shrink-0" />
-        <span className={LABEL}>Switch theme</span>
-      </button>
+      <div className="mt-auto flex flex-col gap-0.5">
+        {tools.map(({ name, icon: Icon, act }) => (
+          <button
+            key={name}
+            type="button"
+            title={name}
+            onClick={act}
+            className={cx(ITEM, 'text-muted hover:bg-hover hover:text-ink')}
+          >
+            <Icon aria-hidden className="size-4 shrink-0" />
+            <span className={LABEL}>{name}</span>
+          </button>
+        ))}
+      </div>
+      {open === 'palette' && (
+        <Palette saved={saved} onShortcuts={() => setOpen('shortcuts')} onClose={() => setOpen(null)} />
+      )}
+      {open === 'shortcuts' && <Shortcuts onClose={() => setOpen(null)} />}
     </nav>
   );
 }

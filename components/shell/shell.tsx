@@ -10,6 +10,8 @@ import { ViewerContext } from '../ui/viewer';
 import { saveCookie, TIME_ZONE_COOKIE } from './cookies';
 import { FilterBar } from './filter-bar';
 import { Navigation } from './navigation';
+import { SavedFilters } from './saved-filters';
+import { useLive } from './use-live';
 
 export function Shell({
   timeZone,
@@ -27,6 +29,7 @@ export function Shell({
     saveCookie(TIME_ZONE_COOKIE, own);
     router.refresh();
   }, [timeZone, router]);
+  useLive(inventory.revision);
   const viewer = useMemo(() => ({ timeZone, models: inventory.models }), [timeZone, inventory.models]);
   return (
     <ViewerContext value={viewer}>
@@ -35,10 +38,13 @@ export function Shell({
           Skip to the content
         </a>
         <div className="flex h-dvh">
-          <Navigation />
+          <Navigation saved={inventory.savedFilters} />
           <div className="flex min-w-0 flex-1 flex-col">
             <header className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
-              <FilterBar />
+              <div className="flex min-w-0 flex-1 items-center gap-1">
+                <FilterBar />
+                <SavedFilters saved={inventory.savedFilters} />
+              </div>
               {inventory.hasSample && <SampleBanner />}
               <ImportButton />
             </header>

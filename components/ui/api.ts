@@ -16,6 +16,9 @@ export async function request<T>(address: string, init?: RequestInit): Promise<T
   return body;
 }
 
+export const put = <T>(address: string, body: unknown): Promise<T> =>
+  request(address, { method: 'PUT', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+
 /** Loads an address; null loads nothing. Answers to earlier addresses are never shown. */
 export function useFetched<T>(address: string | null, delayMs = 0): { data?: T; error?: string } {
   const [answer, setAnswer] = useState<{ address: string; data?: T; error?: string }>();

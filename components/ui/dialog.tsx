@@ -3,7 +3,38 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import type { ReactNode } from 'react';
 import { Button } from './button';
+import { cx } from './cx';
 import { ErrorLine } from './states';
+
+/** `label` names a dialog that has no title. Its height changes as the user types, so it hangs from the top. */
+export function Modal({ label, onClose, children }: { label?: string; onClose(): void; children: ReactNode }) {
+  return (
+    <Base.Root open onOpenChange={(isOpen) => isOpen || onClose()}>
+      <Base.Portal>
+        <Base.Backdrop className="fixed inset-0 z-40 bg-[#0008]" />
+        <Base.Popup
+          aria-label={label}
+          className={cx(
+            'fixed left-1/2 z-50 w-[min(44rem,calc(100vw-2rem))] -translate-x-1/2 rounded-xl border border-edge bg-page shadow-2xl outline-none',
+            label ? 'top-[12dvh]' : 'top-1/2 -translate-y-1/2',
+          )}
+        >
+          {children}
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
+
+export function Field({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    <label className="flex flex-col gap-1 text-xs font-medium text-muted *:text-sm *:font-normal *:text-ink">
+      {label}
+      {children}
+    </label>
+  );
+}
 
 interface FormDialogProps {
   title: string;
@@ -29,34 +60,29 @@ export function FormDialog({
   children,
 }: FormDialogProps) {
   return (
-    <Base.Root open onOpenChange={(isOpen) => isOpen || onClose()}>
-      <Base.Portal>
-        <Base.Backdrop className="fixed inset-0 z-40 bg-[#0008]" />
-        <Base.Popup className="fixed top-1/2 left-1/2 z-50 w-[min(44rem,calc(100vw-2rem))] -translate-1/2 rounded-xl border border-edge bg-page shadow-2xl">
-          <form
-            className="flex max-h-[88dvh] flex-col"
-            onSubmit={(event) => {
-              event.preventDefault();
-              onSubmit(new FormData(event.currentTarget));
-            }}
-          >
-            <div className="px-5 pt-4 pb-3 wrap-anywhere">
-              <Base.Title className="text-base font-semibold">{title}</Base.Title>
-              <Base.Description className="text-muted">{description}</Base.Description>
-            </div>
-            {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-4">{children}</div>}
-            <div className="flex items-center justify-end gap-2 border-t px-5 py-3">
-              <div className="mr-auto">
-                <ErrorLine>{error}</ErrorLine>
-              </div>
-              <Button onClick={onClose}>Cancel</Button>
-              <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isBusy}>
-                {submit}
-              </Button>
-            </div>
-          </form>
-        </Base.Popup>
-      </Base.Portal>
-    </Base.Root>
+    <Modal onClose={onClose}>
+      <form
+        className="flex max-h-[88dvh] flex-col"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit(new FormData(event.currentTarget));
+        }}
+      >
+        <div className="px-5 pt-4 pb-3 wrap-anywhere">
+          <Base.Title className="text-base font-semibold">{title}</Base.Title>
+          <Base.Description className="text-muted">{description}</Base.Description>
+        </div>
+        {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-4">{children}</div>}
+        <div className="flex items-center justify-end gap-2 border-t px-5 py-3">
+          <div className="mr-auto">
+            <ErrorLine>{error}</ErrorLine>
+          </div>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isBusy}>
+            {submit}
+          </Button>
+        </div>
+      </form>
+    </Modal>
   );
 }

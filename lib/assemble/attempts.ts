@@ -1,6 +1,6 @@
 import { groupBy, isPresent } from '../model/collections';
 import { segments, stemOf } from '../model/paths';
-import { FINISHED_GRADER, type Verdict } from '../model/result';
+import { FINISHED_GRADER, PERSON_GRADER, type Verdict } from '../model/result';
 
 interface Graded {
   grader: string;
@@ -41,9 +41,13 @@ export function groupAttempts<G extends Graded>(grades: G[]): Map<number, G[]> {
   return groupBy(grades, (grade) => trials.get(grade) ?? 1);
 }
 
-/** The first grade in the file decides, unless it says nothing, or only that the run finished. */
-export function byAuthority<G extends Graded>(grades: G[]): G[] {
-  const rank = ({ grader, verdict }: G) => (verdict === 'unscored' ? 2 : grader === FINISHED_GRADER ? 1 : 0);
+/** A person decides, else the suite's chosen grader, else the first in the file that says more than that the run finished. */
+export function byAuthority<G extends Graded & { chosenGrader: string | null }>(grades: G[]): G[] {
+  const rank = ({ grader, verdict, chosenGrader }: G) => {
+    if (grader === PERSON_GRADER) return 0;
+    if (verdict === 'unscored') return 4;
+    return grader === chosenGrader ? 1 : grader === FINISHED_GRADER ? 3 : 2;
+  };
   return grades.toSorted((a, b) => rank(a) - rank(b));
 }
 

@@ -28,6 +28,15 @@ export const CAUSE_WORDS: Partial<Record<FailureCause['cause'], string>> = {
   incomplete: 'Cut off before its result',
 };
 
+/** For the values of `has:` whose name is not yet a plain phrase. */
+export const FEATURE_WORDS: Record<string, string> = {
+  error: 'tool error',
+  'outside-write': 'write outside',
+  violation: 'broken contract',
+  override: "person's verdict",
+  unpriced: 'unpriced model',
+};
+
 export const REFUSER_WORDS: Record<Refuser, string> = {
   rule: 'a deny rule',
   mode: 'the permission mode',

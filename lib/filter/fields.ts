@@ -3,7 +3,17 @@ import { VERDICTS } from '../model/result';
 import { ENDINGS, STATUSES } from '../model/run';
 import { REFUSERS } from '../model/step';
 
-const FEATURES = ['error', ...SIGNALS, 'violation', 'subagent', 'result', 'run', 'unpriced'] as const;
+const FEATURES = [
+  'error',
+  ...SIGNALS,
+  'violation',
+  'note',
+  'override',
+  'subagent',
+  'result',
+  'run',
+  'unpriced',
+] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** Fields that are matched against names. Those with `values` take no others. */
@@ -32,7 +42,7 @@ export const NAME_FIELDS = {
   offered: { help: 'this tool was on offer' },
   command: { help: 'ran this shell program, such as git or "git push"' },
   mode: { help: 'the permission mode' },
-  tag: { help: 'a tag given on import' },
+  tag: { help: 'a tag given on import, or put on the run or one of its steps' },
   source: { help: "a source's id" },
   id: { help: "Spoor's id for a run, or its file's" },
 } as const satisfies Record<string, { help: string; values?: readonly string[] }>;

@@ -1,6 +1,7 @@
 // What queries return. Pages, the API and the command line all show these same values.
 import type { Violation } from './contracts';
 import type { Diagnosis } from './failures';
+import type { Note, SavedFilter } from './notes';
 import type { GradeDetails, Verdict } from './result';
 import type { Ending, Status } from './run';
 import type { Body, EventKind, Outcome, Refuser, Step, ToolKind } from './step';
@@ -50,7 +51,10 @@ export interface RunSummary {
   status: Status;
   verdict: Verdict | null;
   ending: Ending;
-  /** For a failed run: what the files say went wrong. */
+  /** A person set the verdict, in place of the grader's. */
+  hasOwnVerdict: boolean;
+  hasNote: boolean;
+  /** For a failed run: its diagnosis. */
   reason: string | null;
   score: number | null;
   model: string | null;
@@ -145,6 +149,12 @@ export interface RunDetail extends Omit<RunSummary, 'steps'> {
   focusStep: string | null;
   diagnosis: Diagnosis | null;
   violations: Violation[];
+  notes: Note[];
+  resultId: string | null;
+  /** Another run of its case passed. */
+  hasPassingTwin: boolean;
+  /** Formats of one family share run ids. */
+  family: string;
   signals: { signal: string; step: string }[];
   threads: { id: string; name: string; parentStep: string | null }[];
   steps: StepView[];
@@ -204,6 +214,9 @@ export interface ResultPage {
 export interface Inventory {
   isEmpty: boolean;
   hasSample: boolean;
+  savedFilters: SavedFilter[];
+  /** Rises whenever a run or a result changes. */
+  revision: number;
   /** In order of first import, which fixes each model's colour. */
   models: string[];
 }

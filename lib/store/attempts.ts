@@ -3,12 +3,18 @@ import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import { byAuthority } from '../assemble/attempts';
 import { isPresent } from '../model/collections';
 import { type Labels, overlayLabels } from '../model/labels';
+import type { OwnVerdict } from '../model/notes';
+import { PERSON_GRADER } from '../model/result';
 import { type Tokens, totalTokens, UNKNOWN_TOKENS } from '../model/tokens';
 import { tokensOfRow } from './codec';
 import { type Db, once } from './db';
-import { type GradeRow, grades, type SourceRow, sources } from './schema';
+import { type GradeRow, grades, ownVerdicts, type SourceRow, sources, suiteGraders } from './schema';
 
-export type StoredGrade = GradeRow & Pick<SourceRow, 'path' | 'importedAt' | 'options'>;
+export interface StoredGrade extends GradeRow, Pick<SourceRow, 'path' | 'importedAt' | 'options'> {
+  sourceUid: string;
+  chosenGrader: string | null;
+  own: OwnVerdict | null;
+}
 
 const readyGrades = (where: SQL) =>
   once((db) =>
@@ -18,9 +24,14 @@ const readyGrades = (where: SQL) =>
         path: sources.path,
         importedAt: sources.importedAt,
         options: sources.options,
+        sourceUid: sources.uid,
+        chosenGrader: suiteGraders.grader,
+        own: { verdict: ownVerdicts.verdict, reason: ownVerdicts.reason },
       })
       .from(grades)
       .crossJoin(sources)
+      .leftJoin(ownVerdicts, and(eq(ownVerdicts.sourceUid, sources.uid), eq(ownVerdicts.row, grades.row)))
+      .leftJoin(suiteGraders, eq(suiteGraders.suite, grades.suite))
       .where(and(where, eq(sources.id, grades.sourceId), eq(sources.state, 'ready')))
       .orderBy(sources.name, sources.uid, grades.row)
       .prepare(),
@@ -48,7 +59,11 @@ export interface Attempt {
 export function attemptOf(unordered: StoredGrade[]): Attempt | null {
   const [deciding, ...others] = byAuthority(unordered.filter(({ isDeleted }) => !isDeleted));
   if (!deciding) return null;
-  const all: Attempt['grades'] = [deciding, ...others];
+  const own = [deciding, ...others].find((grade) => grade.own)?.own;
+  // A person changes the verdict alone: the score, the answer and the figures stay the grader's.
+  const all: Attempt['grades'] = own
+    ? [{ ...deciding, ...own, grader: PERSON_GRADER, error: null, details: null }, deciding, ...others]
+    : [deciding, ...others];
   const first = <T>(pick: (grade: StoredGrade) => T | null): T | null => all.map(pick).find(isPresent) ?? null;
   return {
     grades: all,

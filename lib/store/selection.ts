@@ -3,6 +3,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { NameField, NumberField } from '../filter/fields';
 import { type Filter, parseFilter, type Term } from '../filter/parse';
 import { phraseOf } from '../filter/search';
+import { PERSON_GRADER } from '../model/result';
 import { systemTimeZone } from '../stats/calendar';
 import { batchesNewestFirst } from './batches';
 import { causeCondition } from './cause-terms';
@@ -126,16 +127,13 @@ function nameCondition(table: Table, field: NameField, values: string[]): SQL {
     case 'uses':
       return any([ofRun, sql`(results.run_id is null and ${own('model')})`]);
     case 'tag':
-      return sql`exists (select 1 from json_each(results.tags) where ${matches(sql`value`, values)})`;
+      return any([ofRun, sql`exists (select 1 from json_each(results.tags) where ${matches(sql`value`, values)})`]);
     case 'source':
       return any([ofRun, sql`results.id in (${resultsOfSources(values)})`]);
     case 'id':
       return any([ofRun, own('uid')]);
     case 'has':
-      if (values.includes('result')) return sql`1`;
-      return values.includes('unpriced')
-        ? any([ofRun, sql`(results.cost is null and results.total_tokens is not null)`])
-        : ofRun;
+      return any([ofRun, ...values.flatMap((value) => RESULT_FEATURES[value] ?? [])]);
     default:
       return ofRun;
   }
@@ -145,6 +143,13 @@ const readySources = (values: string[]): SQL =>
   sql`select id from sources where +state = 'ready' and ${matches(sql`uid`, values)}`;
 const resultsOfSources = (values: string[]): SQL =>
   sql`select result_id from grades where source_id in (${readySources(values)})`;
+
+/** What a result can have by itself, with or without a run. */
+const RESULT_FEATURES: Record<string, SQL> = {
+  result: sql`1`,
+  unpriced: sql`(results.cost is null and results.total_tokens is not null)`,
+  override: sql`results.grader = ${PERSON_GRADER}`,
+};
 
 const COUNTED_FEATURES: Record<string, SQL> = {
   error: sql`runs.tool_errors > 0`,
@@ -203,7 +208,8 @@ export const matchingBlocks = (text: string): SQL => sql`
   where body_index match ${ftsQuery(text)} and blocks.source_id not in (select id from sources where state in ('pending', 'stale'))`;
 
 function textCondition(table: Table, text: string): SQL {
-  const inSteps = sql`runs.uid in (select run_uid from (${matchingBlocks(text)}))`;
+  const noted = sql`select run_uid from notes where instr(lower(text), ${text.toLowerCase()})`;
+  const inSteps = sql`runs.uid in (select run_uid from (${matchingBlocks(text)}) union all ${noted})`;
   const graded = sql`
     select result_id from grade_index cross join grades on grades.id = grade_index.rowid
     where grade_index match ${ftsQuery(text)} and grades.source_id not in (select id from sources where state in ('pending', 'stale'))`;

@@ -1,6 +1,6 @@
 'use client';
 
-import { ZoomIn, ZoomOut } from 'lucide-react';
+import { ShieldX, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { formatCount, formatDuration, formatTokens } from '@/lib/display/numbers';
 import type { RunDetail, StepView } from '@/lib/model/reports';
@@ -19,6 +19,7 @@ import { type Point, usePointer } from './use-pointer';
 export const WHOLE_RUN: Span = [0, 1];
 const GUTTER = 148;
 const REACH = 12;
+const MOST_MARKS = 200;
 
 interface TimelineProps {
   run: RunDetail;
@@ -75,6 +76,10 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
       ),
     [lanes, selected],
   );
+  const broken = useMemo(() => {
+    const ids = new Set(run.violations.map(({ step }) => step));
+    return run.steps.filter(({ id }) => ids.has(id)).slice(0, MOST_MARKS);
+  }, [run]);
   const size = view[1] - view[0];
   const zoom = (factor: number) => {
     const isInView = current && current.start >= view[0] && current.start <= view[1];
@@ -106,6 +111,12 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
                 {name}
               </span>
             ),
+        )}
+        {broken.length > 0 && (
+          <span className="flex items-center gap-1 whitespace-nowrap">
+            <ShieldX aria-hidden className="size-3 text-bad" />
+            Broke a contract
+          </span>
         )}
         <span className="ml-auto truncate max-lg:invisible">
           {!isTimed
@@ -156,6 +167,10 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
                 className={cx('shrink-0', hovered ? 'cursor-pointer' : 'cursor-crosshair')}
               >
                 {width > 0 && <Bars lane={lane} steps={run.steps} {...frame} />}
+                {broken.map(({ thread, number }) => {
+                  const bar = width > 0 && thread === lane.thread && barOf(lane, number);
+                  return bar && <ViolationMark key={number} box={boxOf(frame, bar)} />;
+                })}
                 {current && width > 0 && lane.thread === selected?.thread && (
                   <Outline box={boxOf(frame, current)} limit={width} />
                 )}
@@ -195,6 +210,18 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
         )}
       </div>
     </section>
+  );
+}
+
+function ViolationMark({ box }: { box: ReturnType<typeof boxOf> }) {
+  return (
+    <ShieldX
+      data-testid="violation-mark"
+      x={box.x + box.width / 2 - 8}
+      y={box.y}
+      size={16}
+      className="fill-page text-bad"
+    />
   );
 }
 

@@ -1,3 +1,7 @@
-export const queries = {};
+import { revision } from '../revision';
+import { saveFilter, setNote, setOwnVerdict } from '../write/notes';
+import { setSuiteGraders } from '../write/suite-graders';
 
-export const edits = {};
+export const queries = { revision };
+
+export const edits = { setNote, setOwnVerdict, saveFilter, setSuiteGraders };

@@ -47,9 +47,10 @@ function featureCounts(db: Db, where: SQL): Counts {
     select count(*) filter (where tool_errors > 0) as error, count(*) filter (where denied_calls > 0) as denial from runs where ${where}`);
   const marked: Counts = db.all(sql`
     select value, count(*) as count from run_marks where field = 'has' and +run_id in (select id from runs where ${where}) group by value`);
-  return [...Object.entries(counted).map(([value, count]) => ({ value, count })), ...marked].filter(
-    ({ count }) => count > 0,
-  );
+  return [
+    ...Object.entries(counted).map(([value, count]) => ({ value, count })),
+    ...marked.filter(({ value }) => !(value in counted)),
+  ].filter(({ count }) => count > 0);
 }
 
 /** The store's values for a field that contain `typed`, for completing a filter. */
@@ -68,7 +69,9 @@ function valueSource(field: string): SQL | null {
   if (isOneOf(['project', 'mode'], field)) return sql`select ${column} as value from runs`;
   if (isOneOf(['tool', 'error', 'denied', 'ran', 'unanswered'], field))
     return sql`select tool as value from tool_totals`;
-  if (isOneOf(['command', 'tag'], field)) return sql`select value from run_marks where field = ${field}`;
+  if (isOneOf(['command', 'tag', 'broke'], field)) return sql`select value from run_marks where field = ${field}`;
+  if (field === 'meta')
+    return sql`select key || '=' || value as value from results, json_each(metadata) where metadata is not null`;
   if (field === 'offered') return sql`select value from toolsets, json_each(tools)`;
   return field === 'uses' ? sql`select model as value from usage_totals` : null;
 }

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { accountFor } from '../../assemble/account';
 import type { MergedStep } from '../../assemble/merge';
 import { signalsOf } from '../../failures/signals';
@@ -13,6 +14,7 @@ import { pricerOf } from '../prices';
 import { bodiesOfPart, loadBody, sourceBytes } from './bodies';
 import { violationsOfRun } from './contracts';
 import { diagnosisOfRun } from './failures';
+import { notesOfRun } from './notes';
 import { findRun, summaryOf } from './runs';
 
 export function getRun(db: Db, id: string): RunDetail | null {
@@ -35,6 +37,14 @@ export function getRun(db: Db, id: string): RunDetail | null {
     diagnosis,
     violations: violationsOfRun(db, row.id),
     signals: signalsOf(run),
+    notes: notesOfRun(db, row.uid),
+    resultId: db.get<{ uid: string } | undefined>(sql`select uid from results where id = ${row.resultId}`)?.uid ?? null,
+    hasPassingTwin: Boolean(
+      db.get(
+        sql`select 1 from runs where "case" = ${row.case} and suite is ${row.suite} and +status = 'passed' and id <> ${row.id} limit 1`,
+      ),
+    ),
+    family: run.parts[0]?.family ?? '',
     threads: run.threads
       .toSorted((a, b) => Number(b.id === MAIN_THREAD) - Number(a.id === MAIN_THREAD))
       .map(({ id, name, parentStep }) => ({

@@ -118,6 +118,8 @@ export function summaryOf(row: RunRow): RunSummary {
     status: row.status,
     verdict: row.verdict,
     ending: row.ending,
+    hasOwnVerdict: row.hasOwnVerdict,
+    hasNote: row.hasNote,
     reason: row.reason,
     score: row.score,
     model: row.model,

@@ -4,7 +4,9 @@ import type { Inventory, Spend, Stats } from '../../model/reports';
 import type { Ending } from '../../model/run';
 import { mapTokens } from '../../model/tokens';
 import type { Db } from '../db';
+import { revision } from '../revision';
 import { type Scope, selection } from '../selection';
+import { listSavedFilters } from './notes';
 import { spendOf, spendRows } from './spend';
 
 const COUNTS = [
@@ -71,6 +73,8 @@ export function inventory(db: Db): Inventory {
   return {
     isEmpty: !db.get(sql`select 1 from sources where state = 'ready' limit 1`),
     hasSample: Boolean(db.get(sql`select 1 from sources where state = 'ready' and sample = 1 limit 1`)),
+    savedFilters: listSavedFilters(db),
+    revision: revision(db),
     models: db.all<{ name: string }>(sql`select name from models order by id`).map(({ name }) => name),
   };
 }

@@ -4,6 +4,7 @@
 // In their keys, an empty name stands for unknown.
 export * from './contracts';
 export * from './failures';
+export * from './notes';
 export * from './permissions';
 export * from './runs';
 export * from './sources';

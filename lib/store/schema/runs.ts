@@ -96,6 +96,8 @@ export const runs = sqliteTable(
     strip: text('strip').notNull().default(''),
     title: text('title').notNull().default(''),
     reason: text('reason'),
+    hasOwnVerdict: flag('has_own_verdict'),
+    hasNote: flag('has_note'),
   },
   (t) => [
     index('runs_time').on(t.sortAt),

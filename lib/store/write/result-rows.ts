@@ -9,6 +9,7 @@ import type { Pricer } from '../../pricing/pricer';
 import { type Attempt, attemptOf, gradesOfSeries, loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { tokensOfRow, toNanos } from '../codec';
 import { type Db, inserter, once } from '../db';
+import { noteChange } from '../revision';
 import { type ResultRow, type RunRow, results, runs } from '../schema';
 import { noteModel } from './run-rows';
 
@@ -45,6 +46,7 @@ export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: R
       .map((row) => [row.trial, row]),
   );
   const kept: ResultKeys[] = [];
+  noteChange(db);
   for (const [trial, own] of groupAttempts(gradesOfSeries(db, series))) {
     const attempt = attemptOf(own);
     if (!attempt) continue;
@@ -73,9 +75,13 @@ export function refreshResult(db: Db, id: number, pricer: Pricer): void {
   const attempt = loadAttempt(db, id);
   if (!row || !attempt) return;
   const run = row.runId === null ? undefined : runById(db).get({ id: row.runId });
+  const brokeContract =
+    run?.status === 'failed' &&
+    db.get(sql`select 1 from run_marks where field = 'has' and value = 'violation' and run_id = ${run.id}`);
   saveResult(db, {
     ...row,
     ...resultRow(attempt, run ?? null, pricer, run && sharersOfRun(db, run.id, attempt).length),
+    ...(brokeContract ? { status: 'failed' } : {}),
   });
 }
 

@@ -5,7 +5,7 @@ import { projectOf, stripOf, titleOf } from '../../assemble/describe';
 import { signalsOf } from '../../failures/signals';
 import type { Feature } from '../../filter/fields';
 import { distinct, groupBy, isPresent } from '../../model/collections';
-import { FINISHED_GRADER, statusOf } from '../../model/result';
+import { FINISHED_GRADER, PERSON_GRADER, statusOf } from '../../model/result';
 import { elapsed, isToolError, MAIN_THREAD } from '../../model/step';
 import { sumKnown, sumTokens, TOKEN_KINDS, totalTokens } from '../../model/tokens';
 import type { Pricer } from '../../pricing/pricer';
@@ -15,6 +15,8 @@ import { loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { toNanos } from '../codec';
 import { type Db, inserter } from '../db';
 import { repeatedCalls, runLabels, type StoredRun } from '../parts';
+import { notesOfRun } from '../read/notes';
+import { noteChange } from '../revision';
 import { modelCalls, type RunRow, runMarks, runs, runUsage } from '../schema';
 import { clearContractRows, writeContractRows } from './contract-rows';
 import { clearFailureRows, writeFailureRows } from './failure-rows';
@@ -30,6 +32,7 @@ const FILTER_MARKS = ['has', 'command', 'tag', 'broke'];
 
 export function clearRunRows(db: Db, id: number): void {
   for (const table of [modelCalls, runUsage]) db.run(sql`delete from ${table} where run_id = ${id}`);
+  noteChange(db);
   clearToolRows(db, id);
   clearContractRows(db, id);
   clearFailureRows(db, id);
@@ -75,6 +78,8 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
         batch: stated.batch ?? origin.fallbacks.batch,
         tags: stated.tags ?? [],
       };
+  const notes = notesOfRun(db, uid);
+  const tags = distinct([...labels.tags, ...notes.flatMap((note) => note.tags)]).sort();
   const project = labels.suite ?? projectOf(run.cwd);
   const status = statusOf(grade?.verdict ?? null, run.ending);
   const calls = run.steps.flatMap((step, index) =>
@@ -89,6 +94,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
     id,
     uid,
     ...labels,
+    tags,
     externalId: run.externalId,
     resultId: result?.id ?? null,
     status,
@@ -120,6 +126,8 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
     strip: stripOf(calls.map(({ outcome }) => outcome)),
     title: labels.case ?? titleOf(run),
     reason: null,
+    hasOwnVerdict: grade?.grader === PERSON_GRADER,
+    hasNote: notes.some(({ text }) => text),
   };
   saveRun(db, row);
   for (const own of usage) insertUsage(db, { ...own, runId: id, project: project ?? '', suite: labels.suite ?? '' });
@@ -129,14 +137,14 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   }
   const settled = { row, run, grade, calls };
   writeToolRows(db, settled);
-  addMarks(db, id, 'has', featuresOf(run, account));
+  addMarks(db, id, 'has', featuresOf(run, account, row));
   addMarks(
     db,
     id,
     'command',
     calls.flatMap(({ commands = [] }) => commands.flatMap(commandNames)),
   );
-  addMarks(db, id, 'tag', labels.tags);
+  addMarks(db, id, 'tag', tags);
 
   // Last, because a set of contracts may be limited to a filter, which reads the rows above.
   const violations = writeContractRows(db, settled);
@@ -154,12 +162,14 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   writeFailureRows(db, settled, violations);
 }
 
-function featuresOf(run: StoredRun, { charges }: Account): Feature[] {
+function featuresOf(run: StoredRun, { charges }: Account, row: RunRow): Feature[] {
   const features: Feature[] = signalsOf(run).map(({ signal }) => signal);
   if (run.steps.some((step) => step.thread !== MAIN_THREAD || (step.kind === 'tool' && step.delegate)))
     features.push('subagent');
   if (charges.some(({ costUsd, tokens }) => costUsd === null && totalTokens(tokens) !== null))
     features.push('unpriced');
+  if (row.hasNote) features.push('note');
+  if (row.hasOwnVerdict) features.push('override');
   return features;
 }
 

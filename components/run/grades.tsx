@@ -1,0 +1,81 @@
+import { Check, X } from 'lucide-react';
+import { formatScore, formatUsd } from '@/lib/display/numbers';
+import type { GradeView } from '@/lib/model/reports';
+import { FINISHED_GRADER, type GradeDetails, PERSON_GRADER } from '@/lib/model/result';
+import { StatusLabel } from '../ui/status';
+
+/** Rows that name no grader are graded by a column, whose name alone can read as a verdict. */
+const COLUMN_NAMES = /^(?:pass(?:ed)?|success|score|verdict|none)$/i;
+
+function describeGrader({ grader, details }: GradeView): string | null {
+  if (grader === FINISHED_GRADER) return 'says only whether it finished';
+  if (grader === PERSON_GRADER) return 'set by a person';
+  if (COLUMN_NAMES.test(grader)) return null;
+  return details?.isModelGraded ? `by ${grader}, model-graded` : `by ${grader}`;
+}
+
+export function Grades({ grades }: { grades: GradeView[] }) {
+  return (
+    <div className="flex flex-col gap-2.5">
+      {grades.map((grade) => (
+        <Grade key={JSON.stringify(grade)} grade={grade} />
+      ))}
+    </div>
+  );
+}
+
+function Grade({ grade }: { grade: GradeView }) {
+  const { grader, verdict, score, scores, reason, error, costUsd, details } = grade;
+  const criteria = details?.criteria ?? [];
+  const named = Object.entries(scores).filter(([name]) => !criteria.some((criterion) => criterion.name === name));
+  const figures = [
+    ...(score === null ? [] : [`score ${formatScore(score)}`]),
+    ...named.map(([name, value]) => `${name} ${formatScore(value)}`),
+    ...(costUsd === null ? [] : [`its row says ${formatUsd(costUsd)}`]),
+    ...(details?.graderCostUsd === undefined ? [] : [`grading cost ${formatUsd(details.graderCostUsd)}`]),
+  ];
+  const problems = details?.expectations
+    ? []
+    : (details?.problems ?? []).filter((problem) => !reason?.includes(problem));
+  return (
+    <div className="flex flex-col gap-0.5 wrap-anywhere">
+      <p className="flex flex-wrap gap-x-2 text-muted">
+        <StatusLabel status={verdict} />
+        {[describeGrader(grade), ...(grader === PERSON_GRADER ? [] : figures)].filter(Boolean).join(' · ')}
+      </p>
+      <p className="whitespace-pre-wrap empty:hidden">{[reason, error, ...problems].filter(Boolean).join('\n')}</p>
+      {details?.expectations && <Expectations {...details.expectations} />}
+      {criteria.map(({ name, score, passed, reasoning }) => (
+        <p key={name + reasoning} className="flex gap-2">
+          <span className="w-9 shrink-0 text-muted tabular-nums">
+            {score === null && passed !== undefined ? (passed ? 'met' : 'unmet') : formatScore(score)}
+          </span>
+          <span className="min-w-0">
+            {name} <span className="text-muted">{reasoning}</span>
+          </span>
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Expectations({ found, missed, unexpected }: NonNullable<GradeDetails['expectations']>) {
+  const lines = [
+    ...missed.map((phrase) => ({ phrase, word: 'missed', isGood: false })),
+    ...unexpected.map((phrase) => ({ phrase, word: 'unexpected', isGood: false })),
+    ...found.map((phrase) => ({ phrase, word: 'found', isGood: true })),
+  ];
+  return (
+    <ul aria-label="Expectations" className="flex flex-wrap gap-1.5 pt-1">
+      {lines.map(({ phrase, word, isGood }) => (
+        <li
+          key={word + phrase}
+          className={`flex items-center gap-1 rounded px-1.5 ${isGood ? 'bg-good-soft text-good' : 'bg-bad-soft text-bad'}`}
+        >
+          {isGood ? <Check aria-hidden className="size-3 shrink-0" /> : <X aria-hidden className="size-3 shrink-0" />}
+          {word} <span className="text-ink">{phrase}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,87 @@
+// What the header says about a run before any step is read: why it failed, what it broke, and its signals.
+import { Flag, ShieldX } from 'lucide-react';
+import { formatCount, plural } from '@/lib/display/numbers';
+import { FEATURE_WORDS } from '@/lib/display/words';
+import type { RunDetail } from '@/lib/model/reports';
+import { Button, ButtonLink } from '../ui/button';
+import { url } from '../ui/urls';
+
+const VIOLATIONS_SHOWN = 3;
+
+interface FindingsProps {
+  run: RunDetail;
+  onSelect(stepNumber: number): void;
+}
+
+const numberOf = (run: RunDetail, step: string | null) => run.steps.find(({ id }) => id === step)?.number;
+
+export function Why({ run, onSelect }: FindingsProps) {
+  const { diagnosis, violations } = run;
+  if (!diagnosis) return null;
+  const focus = numberOf(run, diagnosis.step);
+  return (
+    <div className="mt-1.5 rounded-md bg-bad-soft py-1.5 pr-1.5 pl-3">
+      <div className="flex flex-wrap items-center gap-x-1.5">
+        <p
+          data-testid="diagnosis"
+          title={diagnosis.sentence}
+          className="my-1 mr-1.5 line-clamp-2 min-w-0 flex-1 basis-80 font-medium wrap-anywhere"
+        >
+          {diagnosis.sentence}
+        </p>
+        {focus && <Button onClick={() => onSelect(focus)}>Go to step {formatCount(focus)}</Button>}
+        {run.hasPassingTwin && <ButtonLink href={url('/runs/compare', { a: run.id })}>Compare with a pass</ButtonLink>}
+        {diagnosis.group && (
+          <ButtonLink href={url('/failures', { group: diagnosis.group.id })}>Runs like this</ButtonLink>
+        )}
+      </div>
+      {violations.length > 0 && (
+        <ul aria-label="Broken contracts" className="pb-0.5 text-xs leading-5">
+          {violations.slice(0, VIOLATIONS_SHOWN).map(({ contract, step, message, isAttempt }) => {
+            const number = numberOf(run, step);
+            return (
+              <li key={contract + step + message} className="flex items-center gap-1.5">
+                <ShieldX aria-hidden className="size-3 shrink-0 text-bad" />
+                <span className="shrink-0 font-medium">
+                  {contract}
+                  {isAttempt && ', attempted'}
+                </span>
+                <span title={message} className="truncate text-muted">
+                  {message}
+                </span>
+                {number && (
+                  <button type="button" className="link-accent shrink-0" onClick={() => onSelect(number)}>
+                    step {formatCount(number)}
+                  </button>
+                )}
+              </li>
+            );
+          })}
+          {violations.length > VIOLATIONS_SHOWN && (
+            <li className="text-muted">
+              and {plural(violations.length - VIOLATIONS_SHOWN, 'other')}, marked in the timeline
+            </li>
+          )}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+export function Signals({ run, onSelect }: FindingsProps) {
+  const firsts = run.signals.filter(
+    ({ signal }, index) => run.signals.findIndex((one) => one.signal === signal) === index,
+  );
+  return firsts.map(({ signal, step }) => (
+    <button
+      key={signal}
+      type="button"
+      title="A signal: it fails nothing. Go to its first step."
+      onClick={() => onSelect(numberOf(run, step) ?? 1)}
+      className="flex h-5 items-center gap-1 rounded-full border px-2 text-xs hover:bg-hover hover:text-ink"
+    >
+      <Flag aria-hidden className="size-3" />
+      {FEATURE_WORDS[signal] ?? signal}
+    </button>
+  ));
+}

@@ -1,0 +1,74 @@
+'use client';
+
+import { Popover } from '@base-ui/react/popover';
+import { Bookmark, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { SavedFilter } from '@/lib/model/notes';
+import { put, useAction } from '../ui/api';
+import { Button, buttonClass } from '../ui/button';
+import { Link } from '../ui/link';
+import { ErrorLine } from '../ui/states';
+import { useView } from '../ui/use-view';
+import { useFilterUrl } from './use-filter-url';
+
+export function SavedFilters({ saved }: { saved: SavedFilter[] }) {
+  const { filter } = useView();
+  const urlWith = useFilterUrl();
+  const [isOpen, setOpen] = useState(false);
+  const { run, isBusy, error } = useAction();
+  const save = (one: SavedFilter) => run(() => put('/api/ui/saved-filters', one));
+  const isSaved = saved.some((one) => one.filter === filter);
+  return (
+    <Popover.Root open={isOpen} onOpenChange={setOpen}>
+      <Popover.Trigger
+        aria-label="Saved filters"
+        title="Saved filters"
+        className={buttonClass({ look: 'ghost', label: 'Saved filters' })}
+      >
+        <Bookmark className={isSaved ? 'fill-accent text-accent' : undefined} />
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Positioner sideOffset={6} align="end" collisionPadding={16} className="z-30">
+          <Popover.Popup
+            aria-label="Saved filters"
+            className="flex max-h-(--available-height) w-96 flex-col gap-1 overflow-y-auto rounded-lg border border-edge bg-page p-1.5 shadow-xl outline-none"
+          >
+            {saved.map(({ name, filter: own }) => (
+              <div key={name} className="flex items-center rounded-md hover:bg-panel">
+                <Link href={urlWith(own)} onClick={() => setOpen(false)} className="min-w-0 flex-1 px-2 py-1">
+                  <span className="block truncate font-medium">{name}</span>
+                  <code className="block truncate text-xs text-muted">{own}</code>
+                </Link>
+                <Button look="ghost" label={`Remove ${name}`} onClick={() => save({ name, filter: '' })}>
+                  <Trash2 />
+                </Button>
+              </div>
+            ))}
+            {filter && !isSaved && (
+              <form
+                action={(form) => save({ name: String(form.get('name')), filter })}
+                className="flex items-center gap-1.5 p-1"
+              >
+                <input
+                  name="name"
+                  required
+                  maxLength={80}
+                  aria-label="Name"
+                  placeholder="Name the current filter"
+                  className="field"
+                />
+                <Button type="submit" look="primary" disabled={isBusy}>
+                  Save
+                </Button>
+              </form>
+            )}
+            {!filter && saved.length === 0 && (
+              <p className="p-2 text-muted">Apply a filter, then save it here under a name.</p>
+            )}
+            <ErrorLine>{error}</ErrorLine>
+          </Popover.Popup>
+        </Popover.Positioner>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

@@ -1,0 +1,11 @@
+'use client';
+
+import { FIRST_PAGE, url } from '../ui/urls';
+import { useView } from '../ui/use-view';
+
+/** Where a new filter leads: to this page under it, or to the runs from a page that shows no list. */
+export function useFilterUrl(): (filter: string) => string {
+  const view = useView();
+  const showsNoList = view.path.startsWith('/runs/') || view.path === '/sources';
+  return (filter) => (filter && showsNoList ? url('/runs', { filter }) : view.with({ filter, ...FIRST_PAGE }));
+}

@@ -1,0 +1,20 @@
+import { eq, sql } from 'drizzle-orm';
+import type { Note, SavedFilter } from '../../model/notes';
+import { type Db, once } from '../db';
+import { notes, savedFilters } from '../schema';
+
+const byRun = once((db) =>
+  db
+    .select()
+    .from(notes)
+    .where(eq(notes.runUid, sql.placeholder('uid')))
+    .prepare(),
+);
+
+export const notesOfRun = (db: Db, uid: string): Note[] =>
+  byRun(db)
+    .all({ uid })
+    .map(({ step, text, tags }) => ({ step: step || null, text, tags }));
+
+export const listSavedFilters = (db: Db): SavedFilter[] =>
+  db.select().from(savedFilters).orderBy(sql`name collate nocase`).all();

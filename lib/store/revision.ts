@@ -1,0 +1,11 @@
+// A number that rises whenever a run or a result changes, in any process, so that open pages know when to look again.
+import type { Db } from './db';
+
+export function noteChange(db: Db): void {
+  db.$client
+    .prepare("insert into settings (name, value) values ('revision', 1) on conflict do update set value = value + 1")
+    .run();
+}
+
+export const revision = (db: Db): number =>
+  Number(db.$client.prepare("select value from settings where name = 'revision'").pluck().get() ?? 0);

@@ -1,0 +1,39 @@
+// The user's own words. Their keys derive from content, so they outlast a reindex.
+import { integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { OwnVerdict } from '../../model/notes';
+import { json } from './columns';
+
+export const notes = sqliteTable(
+  'notes',
+  {
+    runUid: text('run_uid').notNull(),
+    /** Empty for the run as a whole. */
+    step: text('step').notNull(),
+    text: text('text').notNull(),
+    tags: json<string[]>('tags').notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.runUid, t.step] })],
+);
+
+/** Tied to each row that graded the result, because a result's own id changes when its source is relabelled. */
+export const ownVerdicts = sqliteTable(
+  'own_verdicts',
+  {
+    sourceUid: text('source_uid').notNull(),
+    row: integer('row').notNull(),
+    verdict: text('verdict').$type<OwnVerdict['verdict']>().notNull(),
+    reason: text('reason').notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.sourceUid, t.row] })],
+);
+
+/** The grader whose verdict counts in a suite, from the configuration. */
+export const suiteGraders = sqliteTable('suite_graders', {
+  suite: text('suite').primaryKey(),
+  grader: text('grader').notNull(),
+});
+
+export const savedFilters = sqliteTable('saved_filters', {
+  name: text('name').primaryKey(),
+  filter: text('filter').notNull(),
+});

@@ -1,0 +1,11 @@
+import { sql } from 'drizzle-orm';
+import type { Db } from '../db';
+
+/** Notes quote runs, so they go when the user deletes what they are about. For the caller's transaction. */
+export function forgetNotesOfRemoved(db: Db): void {
+  db.run(sql`delete from notes where not exists (select 1 from runs where uid = run_uid)`);
+  db.run(sql`
+    delete from own_verdicts where not exists (
+      select 1 from sources cross join grades on grades.source_id = sources.id
+      where sources.uid = source_uid and state = 'ready' and grades.row = own_verdicts.row and not is_deleted)`);
+}
