@@ -1,3 +1,5 @@
-export const queries = {};
+import { mutationReports } from '../read/mutation';
+
+export const queries = { mutationReports };
 
 export const edits = {};

@@ -1,0 +1,42 @@
+import { TriangleAlert } from 'lucide-react';
+import { describeMutationScore, mutationCaveats } from '@/lib/display/mutation';
+import { armName } from '@/lib/display/words';
+import { type MutationReport, unguarded } from '@/lib/evals/mutation';
+import { Link } from '../ui/link';
+import { Panel } from '../ui/page';
+import { attemptsUrl, MutationGrid } from './mutation-grid';
+
+/** A panel for each mutated prompt; nothing where there is none. */
+export function MutationPanel({ reports }: { reports: MutationReport[] }) {
+  return reports.map((report) => (
+    <Panel
+      key={`${report.suite} ${armName(report)}`}
+      title="Prompt mutation"
+      aside={`${report.suite} · ${armName(report)} · ${report.batch}`}
+    >
+      <div className="flex flex-col gap-2 border-b px-4 py-3">
+        <p className="text-base font-medium">
+          <Link href={attemptsUrl(report, 'tag:mutant')}>{describeMutationScore(report)}</Link>
+        </p>
+        {unguarded(report).length > 0 && (
+          <ul aria-label="Unguarded instructions" className="flex flex-col gap-1">
+            {unguarded(report).map(({ variant, change }) => (
+              <li key={variant} className="flex gap-1.5">
+                <TriangleAlert aria-hidden className="mt-[3px] size-3.5 shrink-0 text-warn" />
+                <span className="min-w-0 wrap-anywhere">
+                  <span className="font-medium text-warn">No case notices:</span> {change}
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+        {mutationCaveats(report).map((caveat) => (
+          <p key={caveat} className="text-muted wrap-anywhere">
+            {caveat}
+          </p>
+        ))}
+      </div>
+      <MutationGrid report={report} />
+    </Panel>
+  ));
+}

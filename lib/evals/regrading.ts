@@ -1,0 +1,22 @@
+// `score` and `judge` add grades to attempts that may have some. Each says when it was given, so the outcome does not
+// depend on the order of import.
+import { groupBy } from '../model/collections';
+
+interface Dated {
+  grader: string;
+  details: { gradedAt?: number } | null;
+}
+
+const timeOf = ({ details }: Dated): number => details?.gradedAt ?? 0;
+
+/** Graders in the order in which they first spoke, and each one's latest word first. */
+export function inOrderOfGrading<G extends Dated>(grades: G[]): G[] {
+  if (!grades.some(timeOf)) return grades;
+  const oldestFirst = grades.toSorted((a, b) => timeOf(a) - timeOf(b));
+  return [...groupBy(oldestFirst, ({ grader }) => grader).values()].flatMap((own) =>
+    own.sort((a, b) => timeOf(b) - timeOf(a)),
+  );
+}
+
+export const withoutSuperseded = <G extends Dated>(grades: G[]): G[] =>
+  grades.filter((grade) => !grades.some((other) => other.grader === grade.grader && timeOf(other) > timeOf(grade)));

@@ -1,0 +1,54 @@
+import { sql } from 'drizzle-orm';
+import { assessMutants, type Mutant, type MutationReport, type Trial } from '../../evals/mutation';
+import { groupBy, naturalOrder } from '../../model/collections';
+import { batchesOfSuite } from '../batches';
+import type { Db } from '../db';
+import { type Scope, selection, selectTerms } from '../selection';
+
+interface ArmInBatch {
+  suite: string;
+  model: string;
+  variant: string | null;
+  batch: string;
+}
+
+/** Any other term would drop some of the attempts that a verdict on a mutant rests on. */
+const HONOURED_FIELDS = ['suite', 'project', 'model', 'batch'];
+
+/** For each prompt that was mutated, its latest batch with mutants. */
+export function mutationReports(db: Db, scope: Scope = {}): MutationReport[] {
+  const terms = selection(db, scope).terms.filter(
+    (term) => term.kind === 'name' && HONOURED_FIELDS.includes(term.field),
+  );
+  // Every result of a mutant says that it is one, so one result an arm is enough to look at.
+  const arms = db
+    .all<ArmInBatch & { variant: string; mutant: string | null }>(sql`
+      select suite, model, variant, batch,
+        (select details -> 'mutant' from grades where result_id = first and details -> 'mutant' is not null) as mutant
+      from (select suite, model, variant, batch, min(id) as first from results
+        where variant is not null and ${selectTerms(db, terms).results} group by suite, model, variant, batch)`)
+    .flatMap(({ mutant, ...arm }) => (mutant === null ? [] : [{ ...arm, mutant: JSON.parse(mutant) as Mutant }]));
+
+  return [...groupBy(arms, ({ suite, model, mutant }) => JSON.stringify([suite, model, mutant.of])).values()]
+    .map((own): MutationReport => {
+      const order = batchesOfSuite(db, own[0]?.suite ?? '');
+      const latest = own.reduce((a, b) => (order.indexOf(b.batch) < order.indexOf(a.batch) ? b : a));
+      const { suite, model, batch } = latest;
+      const original = { suite, model, batch, variant: latest.mutant.of ?? null };
+      const mutated = own.filter((arm) => arm.batch === batch).map((arm) => ({ ...arm, trials: trialsOf(db, arm) }));
+      return { ...original, ...assessMutants(trialsOf(db, original), mutated) };
+    })
+    .sort((a, b) => naturalOrder(`${a.suite} ${a.model} ${a.variant}`, `${b.suite} ${b.model} ${b.variant}`));
+}
+
+/** A broken contract fails a trial whatever its grade: contracts guard instructions too. */
+function trialsOf(db: Db, { suite, model, variant, batch }: ArmInBatch): Trial[] {
+  const rows = db.all<{ case: string; verdict: string; status: string | null; runId: string | null }>(sql`
+    select results."case", results.verdict, runs.status, runs.uid as runId
+    from results left join runs on runs.id = results.run_id
+    where results.suite = ${suite} and results.model = ${model} and results.variant is ${variant} and results.batch = ${batch}`);
+  return rows.map(({ verdict, status, ...row }) => ({
+    ...row,
+    passed: verdict === 'passed' ? status !== 'failed' : verdict === 'failed' ? false : null,
+  }));
+}
