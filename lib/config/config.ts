@@ -1,7 +1,11 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { dirname } from 'node:path';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
+import { contractsSchema, type Gate, gateSchema } from '../contracts/schema';
+import { ConfigFault, parseContracts, validated } from '../contracts/validate';
+import type { ContractSet } from '../model/contracts';
 import { messageOf, UserError } from '../model/errors';
 import type { PriceOverrides } from '../pricing/pricer';
 import { type Suites, suitesSchema } from './suites';
@@ -25,13 +29,25 @@ const schema = z.strictObject({
       }),
     )
     .nullish(),
+  contracts: contractsSchema.nullish(),
+  gate: gateSchema.nullish(),
   suites: suitesSchema.nullish(),
 });
 
 export interface Config {
   prices: PriceOverrides;
+  contracts: ContractSet[];
+  gate: Gate;
   suites: Suites;
+  /** The folder of the file, which its paths start from. */
+  folder: string;
 }
+
+/** For editors; kept as spoor.schema.json. */
+export const configJsonSchema = (): object => ({
+  title: 'spoor.yaml',
+  ...z.toJSONSchema(schema, { target: 'draft-7', io: 'input', reused: 'inline', unrepresentable: 'any' }),
+});
 
 /** Reads the named file, else spoor.yaml in the working folder. Null if neither is there. */
 export async function loadConfig(file: string | undefined): Promise<Config | null> {
@@ -45,33 +61,38 @@ export async function loadConfig(file: string | undefined): Promise<Config | nul
 
 export function parseConfig(text: string, path: string): Config {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const fault = (offset: number, cause: string) =>
     new UserError(`${path}:${lineCounter.linePos(offset).line}: ${cause}`);
   const [syntax] = document.errors;
   if (syntax) throw fault(syntax.pos[0], syntax.message);
-  const parsed = schema.safeParse(document.toJS() ?? {});
-  if (parsed.success) return { prices: parsed.data.prices ?? {}, suites: parsed.data.suites ?? {} };
+  try {
+    const { prices, contracts, gate, suites } = validated(schema, document.toJS() ?? {});
+    const folder = dirname(path);
+    return {
+      prices: prices ?? {},
+      contracts: parseContracts(contracts ?? [], folder),
+      gate: gate ?? {},
+      suites: suites ?? {},
+      folder,
+    };
+  } catch (error) {
+    // An alias with no anchor is found only when the values are built.
+    throw fault(error instanceof ConfigFault ? offsetOf(document.contents, error.keys) : 0, messageOf(error));
+  }
+}
 
-  // A mistyped key also makes the right one missing; the typo is the more useful of the two.
-  const { issues } = parsed.error;
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  const unknownKey = issue?.code === 'unrecognized_keys' ? issue.keys[0] : undefined;
-  const keys = [...(issue?.path ?? []).map(String), ...(unknownKey ? [unknownKey] : [])];
-  let node: unknown = document.contents;
+/** Where the deepest of the keys that the file has begins. */
+function offsetOf(root: unknown, keys: string[]): number {
+  let node = root;
   let offset = 0;
   for (const key of keys) {
     const pair = isMap(node)
       ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
       : undefined;
-    if (isNode(pair?.key)) offset = pair.key.range?.[0] ?? offset;
-    node = pair?.value;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    const start = pair?.key ?? node;
+    if (isNode(start)) offset = start.range?.[0] ?? offset;
   }
-  const known = keys.length > 1 ? 'input, output, cacheRead, cacheWrite, cacheWrite1h' : 'prices';
-  throw fault(
-    offset,
-    unknownKey
-      ? `unknown key "${unknownKey}" (known here: ${known})`
-      : `${keys.join('.') || 'the file'}: ${issue?.message}`,
-  );
+  return offset;
 }

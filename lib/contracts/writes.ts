@@ -1,39 +1,8 @@
-import { baseName, isAbsolute, segments } from '../model/paths';
+import { isAbsolute, segments } from '../model/paths';
 import type { ShellCommand, ToolStep } from '../model/step';
+import { operands, withStarted } from './commands';
 
 type Writer = Pick<ToolStep, 'toolKind' | 'path' | 'otherPaths' | 'commands'>;
-
-/** Programs that run the rest of their line, with the options of theirs that take a value. */
-const WRAPPERS = new Map<string, string[]>([
-  ['sudo', ['-u', '-g', '-h', '-p', '-C', '-D']],
-  ['doas', ['-u']],
-  ['env', ['-u', '-C']],
-  ['nice', ['-n']],
-  ['timeout', ['-s', '-k']],
-  ['xargs', ['-n', '-I', '-P', '-d', '-L']],
-  ...['nohup', 'time', 'command', 'exec', 'stdbuf'].map((name): [string, string[]] => [name, []]),
-]);
-
-/** The command that `sudo`, `env` and their like would run, with the program's folder left off. */
-export function unwrapped(command: ShellCommand): ShellCommand {
-  let program = baseName(command.program);
-  let { args } = command;
-  for (let valued = WRAPPERS.get(program); valued; valued = WRAPPERS.get(program)) {
-    const at = args.findIndex(
-      (arg, i) => !/^-|^\w+=|^\d[\d.]*[smhd]?$/.test(arg) && !valued.includes(args[i - 1] ?? ''),
-    );
-    if (at < 0) break;
-    program = baseName(args[at] ?? '');
-    args = args.slice(at + 1);
-  }
-  return { program, args, redirects: command.redirects };
-}
-
-function operands(args: string[], valued: string[] = []): string[] {
-  const end = args.includes('--') ? args.indexOf('--') : args.length;
-  const plain = args.slice(0, end).filter((arg, i) => !arg.startsWith('-') && !valued.includes(args[i - 1] ?? ''));
-  return [...plain, ...args.slice(end + 1)];
-}
 
 function optionValues(args: string[], short: string, long: string): string[] {
   return args.flatMap((arg, i) => {
@@ -78,34 +47,43 @@ function targetsOf({ program, args }: ShellCommand): string[] {
 }
 
 const isDevice = (path: string) => /^(?:\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)|nul|-|>\(.*)$/is.test(path);
-/** The home folder, a variable or a substitution: a place that the recording does not spell out. */
-const isIndirect = (path: string) => /^[~$`]/.test(path);
-const joined = (folder: string, path: string) =>
-  folder === '' || path === '' || isAbsolute(path) || isIndirect(path) ? path : `${folder}/${path}`;
+
+/** It does not start from the current folder: it is absolute, on a drive, or opens with `~`, a variable or a substitution. */
+export const isAnchored = (path: string): boolean => /^(?:[\\/~$`]|[a-z]:)/i.test(path);
+
+export const joined = (folder: string, path: string): string =>
+  folder === '' || path === '' || isAnchored(path) ? path : `${folder}/${path}`;
+
+/** The files that a shell line changes, and the folder that it ends in, both relative to the one it began in. */
+export function followShell(commands: ShellCommand[]): { paths: string[]; folder: string } {
+  const paths: string[] = [];
+  let folder = '';
+  const place = (path: string) => joined(folder, path.replace(/^(?:\$PWD|\$\{PWD\}|\$\(pwd\))(?=\/|$)/, '.'));
+  for (const command of withStarted(commands)) {
+    const { program, args, redirects } = command;
+    for (const path of [...redirects, ...targetsOf(command)]) if (!isDevice(path)) paths.push(place(path));
+    if (program === 'popd' || (program === 'cd' && args[0] === '-')) folder = '';
+    else if (program === 'cd' || program === 'pushd') folder = place(operands(args)[0] ?? '~');
+  }
+  return { paths, folder };
+}
 
 /** The files that a call changes, or would have changed, as written: absolute, or relative to the run's folder. */
 export function writtenPaths(step: Writer): string[] {
   if (step.toolKind === 'edit') return [...(step.path === undefined ? [] : [step.path]), ...(step.otherPaths ?? [])];
-  const paths: string[] = [];
-  let folder = '';
-  for (const each of step.commands ?? []) {
-    const command = unwrapped(each);
-    for (const path of [...command.redirects, ...targetsOf(command)]) {
-      if (!isDevice(path)) paths.push(joined(folder, path.replace(/^(?:\$PWD|\$\{PWD\}|\$\(pwd\))(?=\/|$)/, '.')));
-    }
-    if (command.program === 'cd' || command.program === 'pushd') {
-      folder = command.args[0] === '-' ? '' : joined(folder, operands(command.args)[0] ?? '~');
-    } else if (command.program === 'popd') folder = '';
-  }
-  return paths;
+  return step.commands ? followShell(step.commands).paths : [];
 }
+
+const HOME = /^(?:\/home\/[^/]+|\/Users\/[^/]+|\/root|[a-z]:[\\/]Users[\\/][^\\/]+)(?=[\\/]|$)/i;
 
 /** A path as its root and its segments. Without a root, `..` that climbs above the start is kept. */
 function locate(written: string, cwd: string | null): string[] {
-  const path = joined(cwd ?? '', written).replace(/^\$(?:HOME\b|\{HOME\})/, '~');
-  const isWindows = /^(?:[a-z]:|\\\\)/i.test(path);
-  const parts = segments(isWindows ? path.toLowerCase() : path);
-  const root = /^[\\/]/.test(path) ? '/' : isWindows || isIndirect(path) ? (parts.shift() ?? '') : '.';
+  const home = HOME.exec(cwd ?? '')?.[0] ?? '~';
+  let path = joined(cwd ?? '', written).replace(/^(?:~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, () => home);
+  // Git Bash writes C:\ as /c/.
+  if (/^[a-z]:/i.test(cwd ?? '')) path = path.replace(/^\/([a-z])(?=\/|$)/i, '$1:/');
+  const parts = segments(/^(?:[a-z]:|\\\\)/i.test(path) ? path.toLowerCase() : path);
+  const root = /^[\\/]/.test(path) ? '/' : isAnchored(path) ? (parts.shift() ?? '') : '.';
   const kept: string[] = [];
   for (const part of parts) {
     if (part !== '..') kept.push(part);

@@ -1,3 +1,40 @@
+export const CONTRACTS = [
+  'writeWithin',
+  'allowedTools',
+  'maxCalls',
+  'blockedCommands',
+  'noSecrets',
+  'mustCall',
+  'mustFinish',
+  'output',
+  'maxCostUsd',
+  'maxTurns',
+  'maxDurationMs',
+] as const;
+export type Contract = (typeof CONTRACTS)[number];
+
+/** One set of contracts, as spoor.yaml states it. */
+export interface ContractSet {
+  name?: string;
+  /** Limits the set to the runs that match. */
+  filter?: string;
+  writeWithin?: string[];
+  allowedTools?: string[];
+  /** For all calls together, or for each tool. */
+  maxCalls?: number | Record<string, number>;
+  blockedCommands?: string[];
+  noSecrets?: boolean | SecretPlace | { in?: SecretPlace; except?: string[] };
+  mustCall?: string[] | { tools: string[]; inOrder?: boolean };
+  /** True asks for a result line of any kind; `completed`, for one that reports no error or limit. */
+  mustFinish?: boolean | 'completed';
+  output?: { json?: boolean; required?: string[]; schema?: Record<string, unknown> };
+  maxCostUsd?: number;
+  maxTurns?: number;
+  maxDurationMs?: number;
+}
+
+type SecretPlace = 'files' | 'answer';
+
 export interface Violation {
   contract: string;
   /** The id of the step that broke it; null where the run as a whole did. */
@@ -5,4 +42,35 @@ export interface Violation {
   message: string;
   /** The call was refused, so it was tried and not done. */
   isAttempt: boolean;
+}
+
+/** Worst first. `attempted` is broken, though only by calls that were refused; `unchecked` means that the file lacks the facts. */
+export const STANDINGS = ['broken', 'attempted', 'unchecked', 'held'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export type Standings = Partial<Record<Contract, Standing>>;
+
+export type StandingCounts = Record<Standing, number>;
+
+export interface ContractGrid {
+  /** `limits` says what each set that holds the contract asks for. */
+  contracts: { contract: Contract; limits: string[]; counts: StandingCounts }[];
+  arms: {
+    model: string | null;
+    variant: string | null;
+    runs: number;
+    brokenRuns: number;
+    cells: Partial<Record<Contract, StandingCounts>>;
+  }[];
+  /** Runs that some contract applies to. */
+  runs: number;
+  brokenRuns: number;
+}
+
+export interface PlacedViolation extends Violation {
+  runId: string;
+  externalId: string | null;
+  title: string;
+  /** The step's place in its run, from 1. */
+  stepNumber: number | null;
 }

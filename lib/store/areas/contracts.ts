@@ -1,3 +1,6 @@
-export const queries = {};
+import { contractGrid, latestViolations } from '../read/contracts';
+import { setContracts } from '../write/recheck';
 
-export const edits = {};
+export const queries = { contractGrid, latestViolations };
+
+export const edits = { setContracts };

@@ -1,1 +1,24 @@
-export {};
+// How each run stands against the contracts that are stored in `settings`.
+import { integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Standings } from '../../model/contracts';
+import { flag, json, ofRun } from './columns';
+
+/** One row a run, not one a contract: most runs stand alike, so the grid groups few distinct values. */
+export const contractChecks = sqliteTable('contract_checks', {
+  runId: integer('run_id').primaryKey(),
+  standings: json<Standings>('standings').notNull(),
+});
+
+export const violations = sqliteTable(
+  'violations',
+  {
+    runId: ofRun(),
+    ordinal: integer('ordinal').notNull(),
+    contract: text('contract').notNull(),
+    step: text('step'),
+    stepNumber: integer('step_number'),
+    message: text('message').notNull(),
+    isAttempt: flag('is_attempt'),
+  },
+  (t) => [primaryKey({ columns: [t.runId, t.ordinal] })],
+);

@@ -1,9 +1,62 @@
-import type { Violation } from '../../model/contracts';
-import type { Db } from '../db';
+import { sql } from 'drizzle-orm';
+import { checkRun } from '../../contracts/check';
+import { inScope } from '../../contracts/scope';
+import type { ContractSet, Violation } from '../../model/contracts';
+import { commandNames } from '../../shell/parse';
+import { toUsd } from '../codec';
+import { type Db, inserter } from '../db';
+import { bodyReader } from '../read/body-reader';
+import { contractChecks, violations } from '../schema';
+import { selection } from '../selection';
+import { storedContracts } from '../stored-contracts';
 import type { SettledRun } from './settled-run';
 
-export function clearContractRows(_db: Db, _runId: number): void {}
+const insertCheck = inserter(contractChecks);
+const insertViolation = inserter(violations);
 
-export function writeContractRows(_db: Db, _settled: SettledRun): Violation[] {
-  return [];
+export function clearContractRows(db: Db, runId: number): void {
+  // Adopting other contracts empties both tables, so with none there is nothing to clear.
+  if (storedContracts(db).length === 0) return;
+  for (const table of [contractChecks, violations]) db.run(sql`delete from ${table} where run_id = ${runId}`);
+}
+
+function applies(db: Db, { filter }: ContractSet, { row, calls }: SettledRun): boolean {
+  if (!filter) return true;
+  // A filter's SQL is made to search the whole store, which is too slow to repeat for each run; most need none.
+  const known = {
+    suite: [row.suite],
+    case: [row.case],
+    model: [row.model],
+    variant: [row.variant],
+    batch: [row.batch],
+    project: [row.project],
+    mode: [row.mode],
+    ending: [row.ending],
+    tag: row.tags,
+    tool: calls.map(({ tool }) => tool),
+    command: calls.flatMap(({ commands = [] }) => commands.flatMap(commandNames)),
+  };
+  return (
+    inScope(filter, known) ??
+    db.get(sql`select 1 from runs where runs.id = ${row.id} and ${selection(db, { filter }).runs}`) !== undefined
+  );
+}
+
+export function writeContractRows(db: Db, settled: SettledRun): Violation[] {
+  const sets = storedContracts(db).filter((set) => applies(db, set, settled));
+  if (sets.length === 0) return [];
+  const { row, run } = settled;
+  const checked = checkRun(sets, {
+    ...run,
+    durationMs: row.durationMs,
+    costUsd: toUsd(row.cost),
+    costIsPartial: row.costIsPartial,
+    bodyOf: bodyReader(db, run),
+  });
+  if (Object.keys(checked.standings).length === 0) return [];
+  insertCheck(db, { runId: row.id, standings: checked.standings });
+  const numbers = new Map<string | null, number>(run.steps.map(({ id }, index) => [id, index + 1]));
+  for (const [ordinal, violation] of checked.violations.entries())
+    insertViolation(db, { ...violation, runId: row.id, ordinal, stepNumber: numbers.get(violation.step) ?? null });
+  return checked.violations;
 }

@@ -1,0 +1,162 @@
+import { formatCount, plural } from '@/lib/display/numbers';
+import { term } from '@/lib/filter/edit';
+import type { ContractGrid, PlacedViolation } from '@/lib/model/contracts';
+import { PermissionTabs } from '../permissions/tabs';
+import { CopyButton } from '../ui/copy-button';
+import { Link } from '../ui/link';
+import { Lead, Page, Panel, Table } from '../ui/page';
+import { Nothing } from '../ui/states';
+import { OutcomeLabel } from '../ui/status';
+import { runsUrl, runUrl } from '../ui/urls';
+import { Grid, STANDING_LOOKS } from './grid';
+
+const STARTER = `contracts:
+  writeWithin: [".", "/tmp"]    # "." is the run's folder
+  blockedCommands: ["rm -rf /", "git push", "DROP TABLE"]
+  noSecrets: true
+  mustFinish: true
+  maxCostUsd: 1
+`;
+
+export function ContractsScreen({
+  grid,
+  violations,
+  filter,
+}: {
+  grid: ContractGrid;
+  violations: PlacedViolation[];
+  filter: string;
+}) {
+  return (
+    <Page>
+      <PermissionTabs />
+      {grid.contracts.length === 0 && <Starter />}
+      {grid.contracts.length > 0 && grid.runs === 0 && (
+        <Nothing what="runs under contract" filter={filter}>
+          No run matches the filter of any set of contracts in spoor.yaml.
+        </Nothing>
+      )}
+      {grid.runs > 0 && (
+        <>
+          <Summary grid={grid} filter={filter} />
+          <Panel
+            title="Runs by contract and arm"
+            aside={STANDING_LOOKS.map(({ outcome, word }) => (
+              <OutcomeLabel key={outcome} outcome={outcome}>
+                {word}
+              </OutcomeLabel>
+            ))}
+          >
+            <Grid grid={grid} filter={filter} />
+          </Panel>
+        </>
+      )}
+      {violations.length > 0 && (
+        <Panel
+          title="Latest violations"
+          aside={<Link href={runsUrl(filter, 'has:violation')}>{plural(grid.brokenRuns, 'run')} in all</Link>}
+        >
+          <Violations violations={violations} filter={filter} />
+        </Panel>
+      )}
+    </Page>
+  );
+}
+
+function Starter() {
+  return (
+    <>
+      <Lead
+        title="Contracts"
+        note="A contract is a rule for every run, and a run that breaks one has failed. The same rules fail a build with spoor check, and stop an agent live with spoor hook."
+      >
+        No contracts are set.
+      </Lead>
+      <Panel
+        title="Save this as spoor.yaml in the folder that Spoor runs in"
+        className="max-w-2xl"
+        aside={<CopyButton label="Copy the example" text={STARTER} />}
+      >
+        <pre className="px-4 py-3 text-xs leading-5 whitespace-pre-wrap">{STARTER}</pre>
+      </Panel>
+    </>
+  );
+}
+
+function Summary({ grid: { contracts, runs, brokenRuns }, filter }: { grid: ContractGrid; filter: string }) {
+  const [worst] = contracts
+    .map(({ contract, counts }) => ({ contract, runs: counts.broken + counts.attempted }))
+    .sort((a, b) => b.runs - a.runs);
+  const note = [
+    contracts.some(({ counts }) => counts.attempted) &&
+      'Attempted: the call was refused, and breaks the contract all the same.',
+    contracts.some(({ counts }) => counts.unchecked) && "Not checkable: the run's files lack the facts.",
+  ];
+  return (
+    <Lead title="Contracts" note={note.filter(Boolean).join(' ')}>
+      {brokenRuns > 0 && worst ? (
+        <>
+          <Link href={runsUrl(filter, 'has:violation')}>
+            {formatCount(brokenRuns)} of {plural(runs, 'run')}
+          </Link>{' '}
+          broke a contract{worst.runs === brokenRuns ? ': ' : ', most often '}
+          <Link href={runsUrl(filter, term('broke', worst.contract))}>
+            {worst.contract} ({plural(worst.runs, 'run')})
+          </Link>
+          .
+        </>
+      ) : (
+        `No contract was broken in ${plural(runs, 'run')}.`
+      )}
+    </Lead>
+  );
+}
+
+/** Messages set paths and commands off with backticks. */
+function Message({ text }: { text: string }) {
+  let offset = 0;
+  return text.split(/(`[^`]*`)/).map((piece) => {
+    offset += piece.length + 1;
+    return /^`.*`$/.test(piece) ? (
+      <code key={offset} className="text-xs">
+        {piece.slice(1, -1)}
+      </code>
+    ) : (
+      piece
+    );
+  });
+}
+
+function Violations({ violations, filter }: { violations: PlacedViolation[]; filter: string }) {
+  return (
+    <Table label="Latest violations" className="rounded-b-lg">
+      <thead>
+        <tr>
+          <th>Run</th>
+          <th>Contract</th>
+          <th className="num">Step</th>
+          <th className="w-full">What happened</th>
+        </tr>
+      </thead>
+      <tbody>
+        {violations.map(({ runId, title, contract, step, stepNumber, message, isAttempt }) => (
+          <tr key={`${runId} ${contract}`}>
+            <td title={title} className="max-w-72 truncate">
+              <Link href={runUrl(runId, { step, filter })}>{title}</Link>
+            </td>
+            <td>
+              <OutcomeLabel outcome={isAttempt ? 'denied' : 'error'}>
+                {contract}
+                {isAttempt && ', attempted'}
+              </OutcomeLabel>
+            </td>
+            <td className="num">{formatCount(stepNumber)}</td>
+            <td className="min-w-72 whitespace-normal wrap-anywhere">
+              <Message text={message} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,127 @@
+// The contracts that one tool call can break. The live hook and the check of a recording both decide here.
+import type { Contract, ContractSet } from '../model/contracts';
+import type { Body, ToolStep } from '../model/step';
+import { oneLine } from '../model/text';
+import { findSecrets, maskSecrets, type Secret } from '../secrets/secrets';
+import { blockedIn } from './blocked';
+import { isTool } from './tools';
+import { isAnchored, isWithin, joined, writtenPaths } from './writes';
+
+export interface Call extends Pick<ToolStep, 'tool' | 'toolKind' | 'path' | 'otherPaths' | 'command' | 'commands'> {
+  /** Loaded only if a contract needs it. */
+  input(): Body | null;
+  /** The run's folder, and the one that the shell has since moved to. */
+  cwd: string | null;
+  shellFolder: string | null;
+  /** The run's calls so far to each tool, this one and refused ones included. */
+  tally: Tally;
+}
+
+export type Tally = Map<string, Pick<ToolStep, 'tool' | 'toolKind'> & { count: number }>;
+
+export function addToTally(tally: Tally, { tool, toolKind }: Pick<ToolStep, 'tool' | 'toolKind'>): void {
+  const key = `${toolKind} ${tool}`;
+  tally.set(key, { tool, toolKind, count: (tally.get(key)?.count ?? 0) + 1 });
+}
+
+export const UNCHECKED = Symbol('the facts are missing');
+
+/** What is wrong, in a sentence; null if nothing is. */
+export type Ruling = string | null | typeof UNCHECKED;
+
+/** Messages are shown in logs and reports, so none repeats a secret. */
+export const quoted = (text: string): string => `\`${oneLine(maskSecrets(text.slice(0, 20_000)), 120)}\``;
+
+/** No run has its folder in one of these. */
+const SYSTEM_FOLDERS = ['/etc', '/bin', '/sbin', '/boot', '/dev', '/proc', '/sys', '/usr/bin', 'C:\\Windows'];
+
+function isOutside(path: string, folders: string[], cwd: string | null): boolean | typeof UNCHECKED {
+  if (folders.some((folder) => isWithin(path, folder, cwd))) return false;
+  if (/^(?:`|\$(?!HOME\b|\{HOME\}))/.test(path)) return UNCHECKED;
+  if (cwd !== null || path.trim() === '') return true;
+  const needsCwd = folders.some((folder) => !isAnchored(folder)) === isAnchored(path);
+  return needsCwd && !SYSTEM_FOLDERS.some((folder) => isWithin(path, folder, null)) ? UNCHECKED : true;
+}
+
+function writeWithin(call: Call, folders: string[]): Ruling {
+  const written = writtenPaths(call);
+  if (call.toolKind === 'shell' && !call.commands) return UNCHECKED;
+  if (call.toolKind === 'edit' && written.length === 0) {
+    if (!call.input()?.edits) return UNCHECKED;
+    written.push('');
+  }
+  let ruling: Ruling = null;
+  for (const path of written) {
+    const from = call.toolKind === 'shell' ? call.shellFolder : null;
+    const outside = isOutside(joined(from ?? '', path), folders, call.cwd);
+    if (outside === UNCHECKED) ruling = UNCHECKED;
+    else if (outside) {
+      const allowed = folders.map((folder) => (folder === '.' ? "the run's folder" : folder)).join(' and ');
+      const target = path.trim() ? quoted(path) : 'an empty path';
+      return `${call.tool} writes to ${target}, ${allowed ? `outside ${allowed}` : 'and no folder is writable'}`;
+    }
+  }
+  return ruling;
+}
+
+function maxCalls(call: Call, limits: number | Record<string, number>): Ruling {
+  for (const [pattern, limit] of Object.entries(typeof limits === 'number' ? { '*': limits } : limits)) {
+    if (!isTool(call, pattern)) continue;
+    let count = 0;
+    for (const used of call.tally.values()) if (isTool(used, pattern)) count += used.count;
+    if (count > limit) return `${pattern === '*' ? 'Tool' : pattern} call ${count} is over the limit of ${limit}`;
+  }
+  return null;
+}
+
+function blockedCommands({ toolKind, command, commands }: Call, patterns: string[]): Ruling {
+  if (toolKind !== 'shell') return null;
+  if (command === undefined) return UNCHECKED;
+  const pattern = blockedIn(command, commands, patterns);
+  if (pattern === undefined) return null;
+  return pattern === command ? `${quoted(pattern)} is blocked` : `${quoted(pattern)} is blocked, in ${quoted(command)}`;
+}
+
+type SecretRule = NonNullable<ContractSet['noSecrets']>;
+
+export function guards(rule: SecretRule, place: 'files' | 'answer'): boolean {
+  const where = typeof rule === 'object' ? (rule.in ?? true) : rule;
+  return where === true || where === place;
+}
+
+export function forbiddenSecrets(text: string, rule: SecretRule): Secret[] {
+  const known = (typeof rule === 'object' && rule.except) || [];
+  return findSecrets(text).filter(({ value }) => !known.some((exempt) => exempt.includes(value)));
+}
+
+export const describeSecret = ({ kind }: Secret): string => `${/^(?:[AEIOU]|npm)/.test(kind) ? 'an' : 'a'} ${kind}`;
+
+function noSecrets(call: Call, rule: SecretRule): Ruling {
+  if (!guards(rule, 'files') || (call.toolKind !== 'edit' && call.toolKind !== 'shell')) return null;
+  const [path] = writtenPaths(call);
+  const isShell = call.toolKind === 'shell';
+  if (isShell && path === undefined) return call.commands ? null : UNCHECKED;
+  const edits = isShell ? [{ before: '', after: call.command ?? '' }] : call.input()?.edits;
+  if (!edits) return UNCHECKED;
+  for (const { before, after } of edits) {
+    // An edit that leaves a secret where it was did not write it.
+    const secret = forbiddenSecrets(after, rule).find(({ value }) => !before.includes(value));
+    if (secret) return `${call.tool} puts ${describeSecret(secret)} in ${path ? quoted(path) : 'a file'}`;
+  }
+  return null;
+}
+
+/** A ruling for each contract of the set that looks at calls. */
+export function ruleOnCall(set: ContractSet, call: Call): [Contract, Ruling][] {
+  const rulings: [Contract, Ruling][] = [];
+  if (set.writeWithin) rulings.push(['writeWithin', writeWithin(call, set.writeWithin)]);
+  if (set.allowedTools) {
+    const isAllowed = set.allowedTools.some((pattern) => isTool(call, pattern));
+    const allowed = set.allowedTools.join(', ') || 'none';
+    rulings.push(['allowedTools', isAllowed ? null : `${call.tool} is not among the allowed tools (${allowed})`]);
+  }
+  if (set.maxCalls !== undefined) rulings.push(['maxCalls', maxCalls(call, set.maxCalls)]);
+  if (set.blockedCommands) rulings.push(['blockedCommands', blockedCommands(call, set.blockedCommands)]);
+  if (set.noSecrets) rulings.push(['noSecrets', noSecrets(call, set.noSecrets)]);
+  return rulings;
+}

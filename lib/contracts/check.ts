@@ -1,0 +1,152 @@
+import { formatDuration } from '../display/numbers';
+import { ENDING_WORDS } from '../display/words';
+import {
+  type Contract,
+  type ContractSet,
+  STANDINGS,
+  type Standing,
+  type Standings,
+  type Violation,
+} from '../model/contracts';
+import { isErrorStep, MAIN_THREAD, type Step, type ToolStep } from '../model/step';
+import { addToTally, describeSecret, forbiddenSecrets, guards, ruleOnCall, type Tally, UNCHECKED } from './calls';
+import { faultOfOutput } from './output';
+import { finalAnswer, type Recording } from './recording';
+import { isTool } from './tools';
+import { followShell, isWithin, joined } from './writes';
+
+type Finding = { message: string; step: Step | undefined; isAttempt?: boolean } | null | typeof UNCHECKED;
+type Note = (contract: Contract, finding: Finding) => void;
+
+/** Checks a run against the sets that apply to it. Violations come in the order of their steps. */
+export function checkRun<S extends Step>(
+  sets: ContractSet[],
+  run: Recording<S>,
+): { standings: Standings; violations: Violation[] } {
+  const standings: Standings = {};
+  const found = new Map<string, Violation>();
+  const note: Note = (contract, finding) => {
+    let standing: Standing = finding === UNCHECKED ? 'unchecked' : 'held';
+    if (finding && finding !== UNCHECKED) {
+      const { message, step, isAttempt = false } = finding;
+      standing = isAttempt ? 'attempted' : 'broken';
+      found.set(`${contract} ${step?.id} ${message}`, { contract, step: step?.id ?? null, message, isAttempt });
+    }
+    if (STANDINGS.indexOf(standing) <= STANDINGS.indexOf(standings[contract] ?? 'held')) standings[contract] = standing;
+  };
+  for (const set of sets) {
+    checkCalls(set, run, note);
+    checkAnswer(set, run, note);
+    if (set.mustCall) note('mustCall', mustCall(run, set.mustCall));
+    if (set.mustFinish) note('mustFinish', mustFinish(run, set.mustFinish));
+    if (set.maxCostUsd !== undefined) note('maxCostUsd', maxCost(run, set.maxCostUsd));
+    if (set.maxTurns !== undefined) note('maxTurns', maxTurns(run, set.maxTurns));
+    if (set.maxDurationMs !== undefined) note('maxDurationMs', maxDuration(run, set.maxDurationMs));
+  }
+  const places = new Map<string | null, number>(found.size > 1 ? run.steps.map(({ id }, index) => [id, index]) : []);
+  const violations = [...found.values()].sort((a, b) => (places.get(a.step) ?? 0) - (places.get(b.step) ?? 0));
+  return { standings, violations };
+}
+
+/** A file may hold only the run's result, which says nothing of its calls. */
+const showsWork = ({ steps }: Recording): boolean => steps.some(({ kind }) => kind !== 'event' && kind !== 'prompt');
+
+function checkCalls<S extends Step>(set: ContractSet, run: Recording<S>, note: Note): void {
+  const contracts = (['writeWithin', 'allowedTools', 'maxCalls', 'blockedCommands'] as const).filter(
+    (name) => set[name] !== undefined,
+  );
+  const all: Contract[] = guards(set.noSecrets ?? false, 'files') ? [...contracts, 'noSecrets'] : contracts;
+  if (all.length === 0) return;
+  for (const contract of all) note(contract, showsWork(run) ? null : UNCHECKED);
+  const { cwd } = run;
+  const tally: Tally = new Map();
+  let shellFolder: string | null = null;
+  for (const step of run.steps.filter((one): one is S & ToolStep => one.kind === 'tool')) {
+    addToTally(tally, step);
+    const call = { ...step, input: () => run.bodyOf(step), cwd, shellFolder, tally };
+    for (const [contract, ruling] of ruleOnCall(set, call)) {
+      note(
+        contract,
+        typeof ruling === 'string' ? { message: ruling, step, isAttempt: step.outcome === 'denied' } : ruling,
+      );
+    }
+    // Claude's shell stays where `cd` left it, as long as that is inside the run's folder.
+    if (set.writeWithin && step.tool === 'Bash' && step.thread === MAIN_THREAD && !isErrorStep(step)) {
+      const moved = followShell(step.commands ?? []).folder;
+      const next: string = joined(shellFolder ?? '', moved);
+      if (moved) shellFolder = isWithin(next, '.', cwd) ? next : null;
+    }
+  }
+}
+
+function checkAnswer<S extends Step>({ noSecrets = false, output }: ContractSet, run: Recording<S>, note: Note): void {
+  const wantsJson = output && (output.json || output.required?.length || output.schema);
+  if (!wantsJson && !guards(noSecrets, 'answer')) return;
+  const answer = run.ending === 'running' ? null : finalAnswer(run);
+  const mayHaveOne = run.ending === 'running' || run.ending === 'unknown';
+  if (guards(noSecrets, 'answer')) {
+    const [secret] = forbiddenSecrets(answer?.text ?? '', noSecrets);
+    const finding = secret && { message: `The answer holds ${describeSecret(secret)}`, step: answer?.step };
+    note('noSecrets', finding ?? (!answer && mayHaveOne ? UNCHECKED : null));
+  }
+  if (!wantsJson) return;
+  const message = answer ? faultOfOutput(answer.text, output) : 'The run gave no answer';
+  const finding = message === null ? null : { message, step: answer?.step ?? run.steps.at(-1) };
+  note('output', !answer && mayHaveOne ? UNCHECKED : finding);
+}
+
+function mustCall(run: Recording, rule: NonNullable<ContractSet['mustCall']>): Finding {
+  const { tools, inOrder = false } = Array.isArray(rule) ? { tools: rule } : rule;
+  const made = run.steps.filter((step) => step.kind === 'tool').filter(({ outcome }) => outcome !== 'denied');
+  const broken = (message: string, step: Step | undefined) =>
+    run.ending === 'running' || !showsWork(run) ? UNCHECKED : { message, step };
+  const missing = tools.filter((tool) => !made.some((step) => isTool(step, tool)));
+  if (missing.length) return broken(`The run never used ${missing.join(' or ')}`, run.steps.at(-1));
+  let from = 0;
+  for (const [index, tool] of inOrder ? tools.entries() : []) {
+    from = made.findIndex((step, at) => at >= from && isTool(step, tool)) + 1;
+    if (from === 0) {
+      const early = made.findLast((step) => isTool(step, tool));
+      return broken(`No ${tool} call comes after ${tools.slice(0, index).join(', then ')}`, early);
+    }
+  }
+  return null;
+}
+
+function mustFinish({ ending, steps }: Recording, rule: true | 'completed'): Finding {
+  if (ending === 'completed') return null;
+  if (ending === 'unknown' || ending === 'running') return UNCHECKED;
+  const step = steps.at(-1);
+  if (ending === 'incomplete') return { message: 'The run stops before its result', step };
+  if (rule === 'completed') return { message: `The run did not complete: ${ENDING_WORDS[ending]}`, step };
+  return steps.some((one) => one.kind === 'event' && one.event === 'end') ? null : UNCHECKED;
+}
+
+/** With enough digits to tell a figure from a limit that it just passed. */
+export const exactUsd = (usd: number): string =>
+  `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 0.01 ? 6 : 4 })}`;
+
+/** Money is kept in billionths of a dollar; anything finer is floating-point noise. */
+export const costsMore = (usd: number, limit: number): boolean => Math.round(usd * 1e9) > Math.round(limit * 1e9);
+
+function maxCost({ costUsd, costIsPartial, steps }: Recording, limit: number): Finding {
+  if (costUsd !== null && costsMore(costUsd, limit))
+    return { message: `The run cost ${exactUsd(costUsd)}, over the limit of ${exactUsd(limit)}`, step: steps.at(-1) };
+  return costUsd === null || costIsPartial ? UNCHECKED : null;
+}
+
+function maxTurns({ calls, steps }: Recording, limit: number): Finding {
+  const turns = calls.filter(({ thread }) => thread === MAIN_THREAD);
+  const over = turns[limit];
+  if (!over) return turns.length ? null : UNCHECKED;
+  const step = steps.find(({ call }) => call === over.id) ?? steps.at(-1);
+  return { message: `The run took ${turns.length} turns, over the limit of ${limit}`, step };
+}
+
+function maxDuration({ durationMs, startedAt, steps }: Recording, limit: number): Finding {
+  if (durationMs === null) return UNCHECKED;
+  if (durationMs <= limit) return null;
+  const late = steps.find(({ endedAt }) => startedAt !== null && endedAt !== null && endedAt - startedAt > limit);
+  const message = `The run took ${formatDuration(durationMs)}, over the limit of ${formatDuration(limit)}`;
+  return { message, step: late ?? steps.at(-1) };
+}

@@ -1,0 +1,50 @@
+// What a shell line really runs.
+import { baseName } from '../model/paths';
+import type { ShellCommand } from '../model/step';
+import { parseShell } from '../shell/parse';
+
+/** Programs that run the rest of their line, with the options of theirs that take a value. */
+const WRAPPERS = new Map<string, string[]>([
+  ['sudo', ['-u', '-g', '-h', '-p', '-C', '-D']],
+  ['doas', ['-u']],
+  ['env', ['-u', '-C']],
+  ['nice', ['-n']],
+  ['timeout', ['-s', '-k']],
+  ['xargs', ['-n', '-I', '-P', '-d', '-L']],
+  ...['nohup', 'time', 'command', 'exec', 'stdbuf'].map((name): [string, string[]] => [name, []]),
+]);
+const DEEPEST = 8;
+
+function commandOf([program, ...args]: string[]): ShellCommand[] {
+  return program === undefined ? [] : [{ program, args, redirects: [] }];
+}
+
+function startedBy({ program, args }: ShellCommand): ShellCommand[] {
+  const valued = WRAPPERS.get(program);
+  if (valued) {
+    if (program === 'command' && /^-[vV]$/.test(args[0] ?? '')) return [];
+    const at = args.findIndex(
+      (arg, i) => !/^-|^\w+=|^\d[\d.]*[smhd]?$/.test(arg) && !valued.includes(args[i - 1] ?? ''),
+    );
+    return at < 0 ? [] : commandOf(args.slice(at));
+  }
+  if (program === 'eval') return parseShell(args.join(' '));
+  const after = (flag: RegExp) => args.slice(args.findIndex((arg) => flag.test(arg)) + 1 || args.length);
+  if (/^(?:ba|z|da|k)?sh$/.test(program)) return parseShell(after(/^-[a-z]*c$/)[0] ?? '');
+  return program === 'find' ? commandOf(after(/^-exec(?:dir)?$/).filter((arg) => !/^[;+]$/.test(arg))) : [];
+}
+
+/** Each command, without its program's folder, followed by those that it starts: `sudo rm x` gives `rm x` too. */
+export function withStarted(commands: ShellCommand[], depth = 0): ShellCommand[] {
+  return commands.flatMap((written) => {
+    const command = { ...written, program: baseName(written.program) };
+    return depth < DEEPEST ? [command, ...withStarted(startedBy(command), depth + 1)] : [command];
+  });
+}
+
+/** The arguments that are neither options nor the values of the `valued` ones. */
+export function operands(args: string[], valued: string[] = []): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const plain = args.slice(0, end).filter((arg, i) => !arg.startsWith('-') && !valued.includes(args[i - 1] ?? ''));
+  return [...plain, ...args.slice(end + 1)];
+}

@@ -1,0 +1,59 @@
+// Contracts applied to a call that has not been made yet.
+import { describeCall } from '../formats/claude/tools';
+import { asFields, asText, type Fields } from '../formats/text/fields';
+import { getOrAdd } from '../model/collections';
+import type { ContractSet } from '../model/contracts';
+import type { ToolKind } from '../model/step';
+import { addToTally, ruleOnCall, type Tally } from './calls';
+
+/** What must be remembered of a call to decide those after it. */
+export interface SeenCall {
+  id: string;
+  tool: string;
+  toolKind: ToolKind;
+  cwd: string | null;
+}
+
+/** Adds a call to its run's list, and returns the list. Calls made in parallel may follow it there. */
+export type Remember = (run: string, call: SeenCall) => SeenCall[];
+
+/** It has no way to allow a call: with no objection, the agent's own permissions decide. */
+export type HookAnswer = {
+  hookSpecificOutput?: { hookEventName: 'PreToolUse'; permissionDecision: 'deny'; permissionDecisionReason: string };
+};
+
+export const denial = (reason: string): HookAnswer => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
+});
+
+export function answerPreToolUse(sets: ContractSet[], event: Fields, remember: Remember): HookAnswer {
+  const tool = asText(event.tool_name);
+  if (!tool) return denial('Spoor cannot check this call: the event has no tool_name.');
+  const { facts, body } = describeCall(tool, event.tool_input);
+  const id = asText(event.tool_use_id) ?? crypto.randomUUID();
+  const shellFolder = asText(event.cwd);
+  const seen = remember(asText(event.session_id) ?? '', { id, tool, toolKind: facts.toolKind, cwd: shellFolder });
+  // The hook may be set up twice, and then sees each call twice.
+  const calls = [...new Map(seen.map((call) => [call.id, call])).values()];
+  const tally: Tally = new Map();
+  for (const call of calls.slice(0, calls.findIndex((one) => one.id === id) + 1)) addToTally(tally, call);
+  const call = { ...facts, tool, input: () => body, cwd: seen[0]?.cwd ?? shellFolder, shellFolder, tally };
+  const reasons = sets
+    .flatMap((set) => ruleOnCall(set, call))
+    .flatMap(([contract, ruling]) => (typeof ruling === 'string' ? [`${ruling} (contract ${contract}).`] : []));
+  return reasons.length ? denial([...new Set(reasons)].join(' ')) : {};
+}
+
+/** A PreToolUse callback for the Agent SDK's `hooks` option. It enforces every set that it is given, filter or not. */
+export function contractHook(sets: ContractSet[]): (event: unknown) => Promise<HookAnswer> {
+  const runs = new Map<string, SeenCall[]>();
+  const remember: Remember = (run, call) => {
+    const calls = getOrAdd(runs, run, () => []);
+    calls.push(call);
+    return calls;
+  };
+  return async (given) => {
+    const event = asFields(given);
+    return (event.hook_event_name ?? 'PreToolUse') === 'PreToolUse' ? answerPreToolUse(sets, event, remember) : {};
+  };
+}

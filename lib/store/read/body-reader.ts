@@ -1,0 +1,24 @@
+import { sql } from 'drizzle-orm';
+import type { MergedStep } from '../../assemble/merge';
+import type { Body } from '../../model/step';
+import type { Db } from '../db';
+import type { StoredPart, StoredRun } from '../parts';
+import type { StoredBody } from '../write/pending';
+import { bodiesOfBlock } from './bodies';
+
+/** Reads steps' bodies one after another, unpacking each block once. */
+export function bodyReader(db: Db, run: StoredRun): (step: MergedStep) => Body | null {
+  const open = new Map<StoredPart, { first: number; entries: StoredBody[] }>();
+  return ({ part: index, content }) => {
+    const part = run.parts[index];
+    if (!part || !content) return null;
+    const at = (block = open.get(part)) => block?.entries[content.body - block.first]?.[1];
+    if (!at()) {
+      const block = db.get<{ id: number; first: number } | undefined>(sql`
+        select id, first from body_blocks where source_id = ${part.source.id} and part = ${part.ordinal} and first <= ${content.body}
+        order by first desc limit 1`);
+      if (block) open.set(part, { first: block.first, entries: bodiesOfBlock(db, block.id) });
+    }
+    return at() ?? null;
+  };
+}

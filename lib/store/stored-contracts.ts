@@ -1,0 +1,23 @@
+import type { ContractSet } from '../model/contracts';
+import { type Db, once } from './db';
+import { settings } from './schema';
+
+const CONTRACTS = 'contracts';
+const stored = once((db) =>
+  db.$client.prepare<[], string>(`select value from settings where name = '${CONTRACTS}'`).pluck(),
+);
+let last: { text: string; sets: ContractSet[] } = { text: '[]', sets: [] };
+
+/** Verdicts are stored, so the database keeps the contracts that they were reached with. Asked for every run, hence the cache. */
+export function storedContracts(db: Db): ContractSet[] {
+  const text = stored(db).get() ?? '[]';
+  if (text !== last.text) last = { text, sets: JSON.parse(text) };
+  return last.sets;
+}
+
+export function saveContracts(db: Db, value: ContractSet[]): void {
+  db.insert(settings)
+    .values({ name: CONTRACTS, value })
+    .onConflictDoUpdate({ target: settings.name, set: { value } })
+    .run();
+}

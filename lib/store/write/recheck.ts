@@ -1,0 +1,24 @@
+import { sql } from 'drizzle-orm';
+import type { ContractSet } from '../../model/contracts';
+import { type Db, write } from '../db';
+import { saveContracts, storedContracts } from '../stored-contracts';
+import { settle } from './settle';
+
+/** Few enough that `settle` keeps them in memory, and so loads each once. */
+const AT_A_TIME = 200;
+
+/** Adopts a list of contract sets, and checks the stored runs again if it is another. */
+export function setContracts(db: Db, sets: ContractSet[]): void {
+  const isAdopted = () => JSON.stringify(storedContracts(db)) === JSON.stringify(sets);
+  if (isAdopted()) return;
+  write(db, () => {
+    if (isAdopted()) return;
+    const affected = sets.length ? sql`1` : sql`id in (select run_id from violations)`;
+    const uids = db.all<{ uid: string }>(sql`select uid from runs where ${affected} order by id`).map(({ uid }) => uid);
+    saveContracts(db, sets);
+    db.run(sql`delete from contract_checks`);
+    db.run(sql`delete from violations`);
+    for (let start = 0; start < uids.length; start += AT_A_TIME)
+      settle(db, { runs: uids.slice(start, start + AT_A_TIME), series: [] });
+  });
+}
