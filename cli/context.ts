@@ -26,6 +26,8 @@ export async function withStore<T>(flags: CommonFlags, work: (store: Store) => P
   const config = await loadConfig(flags.config);
   const store = await openStore(databasePath(flags));
   try {
+    const backup = await store.unfinishedUpgrade();
+    if (backup) await (await import('./upgrade')).completeUpgrade(store, backup);
     if (config) await applyConfig(store, config);
     return await work(store);
   } finally {

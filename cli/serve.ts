@@ -7,15 +7,19 @@ import { importPaths } from '../lib/ingest/importer';
 import { type ImportFlags, importOptions } from '../lib/ingest/options';
 import { UserError } from '../lib/model/errors';
 import { loadSample } from '../lib/sample/load';
-import { isLoopback } from '../lib/server/guard';
+import { accessTokens } from '../lib/server/access';
 import { startServer } from '../lib/server/server';
 import { type CommonFlags, databasePath, withStore } from './context';
+import { followConfig } from './follow-config';
 import { terminalProgress } from './import';
 import { print, tell } from './output';
 
 interface ServeFlags extends CommonFlags, ImportFlags {
   port?: number;
   host: string;
+  token?: string;
+  uploadToken?: string;
+  watch?: boolean;
   demo?: boolean;
   open: boolean;
   dev?: boolean;
@@ -24,11 +28,8 @@ interface ServeFlags extends CommonFlags, ImportFlags {
 const DEFAULT_PORTS = Array.from({ length: 20 }, (_, step) => 4747 + step);
 
 export async function run(paths: string[], flags: ServeFlags): Promise<void> {
-  if (!isLoopback(flags.host)) {
-    throw new UserError(
-      `--host ${flags.host}: Spoor has no sign-in, so it listens on loopback only. Reach it from elsewhere through an SSH tunnel.`,
-    );
-  }
+  const { SPOOR_TOKEN, SPOOR_UPLOAD_TOKEN } = process.env;
+  const tokens = accessTokens(flags.host, flags.token ?? SPOOR_TOKEN, flags.uploadToken ?? SPOOR_UPLOAD_TOKEN);
   const options = importOptions(flags);
   const database = flags.demo ? throwAwayDatabase() : databasePath(flags);
   let close = async () => {};
@@ -53,9 +54,11 @@ export async function run(paths: string[], flags: ServeFlags): Promise<void> {
     database,
     host: flags.host.replace(/[[\]]/g, ''),
     ports,
+    tokens,
     isDevelopment: flags.dev ?? false,
   });
   close = server.close;
+  followConfig(server.commands, flags.config);
   print(`Spoor is running at ${server.url}`);
   tell(`${flags.demo ? 'The sample database is thrown away on exit' : `Database: ${database}`}. Ctrl-C stops it.`);
   if (flags.open && process.stdout.isTTY) openBrowser(server.url);

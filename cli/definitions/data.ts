@@ -19,7 +19,10 @@ export function defineDataCommands(): void {
       'the port (default: 4747, or the next free one)',
       number('--port', { max: 65_535, isWhole: true }),
     )
-    .option('--host <address>', 'a loopback address', '127.0.0.1')
+    .option('--watch', 'follow the paths, and show runs as they are written')
+    .option('--host <address>', 'the address to listen on; beyond loopback it needs a token', '127.0.0.1')
+    .option('--token <secret>', 'demand this token of everyone (default: $SPOOR_TOKEN)')
+    .option('--upload-token <secret>', 'a second token that can only upload (default: $SPOOR_UPLOAD_TOKEN)')
     .option('--demo', 'serve made-up sample data from a throw-away database')
     .option('--no-open', 'do not open a browser')
     .addOption(new Option('--dev').hideHelp())
@@ -40,7 +43,12 @@ export function defineDataCommands(): void {
         'spoor import ./runs --suite review --batch nightly-41',
       ),
     ),
-  ).action(async (paths, flags) => (await import('../import')).run(paths, flags));
+  )
+    .option('--to <url>', "send the files to a team's Spoor server instead")
+    .option('--token <secret>', "that server's token (default: $SPOOR_UPLOAD_TOKEN, else $SPOOR_TOKEN)")
+    .action(async (paths, flags) =>
+      (await (flags.to === undefined ? import('../import') : import('../send'))).run(paths, flags),
+    );
 
   reporting(command('stats', 'totals: runs, tool calls, tokens and cost', 'spoor stats --filter "after:7d"')).action(
     async (flags) => (await import('../stats')).run(flags),
@@ -63,6 +71,10 @@ export function defineDataCommands(): void {
     .option('--source <id>', "a source's id, from the Sources page or `import --json`")
     .option('--yes', 'do not ask')
     .action(async (flags) => (await import('../delete')).run(flags));
+
+  withJson(command('backup <file>', 'copy the database, even while it is in use', 'spoor backup spoor-monday.db'))
+    .option('--force', 'replace the file if it exists')
+    .action(async (file, flags) => (await import('../backup')).run(file, flags));
 
   withJson(command('reindex', 'rebuild everything from the kept sources', 'spoor reindex')).action(async (flags) =>
     (await import('../reindex')).run(flags),

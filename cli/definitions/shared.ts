@@ -39,6 +39,6 @@ export const importing = (target: Command) =>
     )
     .option(
       '--cases <n>',
-      'how many cases the suite has; recorded with the source',
+      'how many cases the suite has, for files that list only those that passed',
       number('--cases', { min: 1, isWhole: true }),
     );

@@ -125,7 +125,7 @@ export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
         )}
         {step.repeated && <p className="text-muted">Copied from an earlier run, which counts it.</p>}
         <ErrorLine>{detail.error ?? raw.error}</ErrorLine>
-        {detail.data && <StepBody step={step} detail={detail.data} />}
+        {detail.data && <StepBody step={step} detail={detail.data} cwd={run.cwd} />}
         {detail.data && step.outcome === 'unanswered' && (
           <p className="text-muted">
             {run.ending === 'running' ? 'Waiting for its result…' : 'The file holds no result for this call.'}

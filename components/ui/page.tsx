@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { cx } from './cx';
+import { ExportMenu } from './export-menu';
 import { Link } from './link';
 
 /** With `fitsWindow` a table inside scrolls, not the page, so that its headers can stay put. */
@@ -41,19 +42,25 @@ export function Lead({
 export function Panel({
   title,
   aside,
+  allRows,
   children,
   className,
 }: {
   title: ReactNode;
   aside?: ReactNode;
+  /** For a paged table: an address that gives every row, for its export. */
+  allRows?: string;
   children: ReactNode;
   className?: string;
 }) {
   return (
-    <section className={cx('flex min-w-0 flex-col rounded-lg border', className)}>
+    <section className={cx('group/panel flex min-w-0 flex-col rounded-lg border', className)}>
       <div className="flex min-h-10 shrink-0 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
-        <h2 className="min-w-0 font-semibold wrap-anywhere">{title}</h2>
+        <h2 className="mr-auto min-w-0 font-semibold wrap-anywhere">{title}</h2>
         {aside && <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">{aside}</div>}
+        <div className="-mx-2 hidden items-center group-has-[table]/panel:flex">
+          <ExportMenu allRows={allRows} />
+        </div>
       </div>
       {children}
     </section>

@@ -105,7 +105,8 @@ export interface Body {
   /** A tool's arguments, or a record that has no better form. */
   json?: unknown;
   command?: string;
-  edits?: { before: string; after: string }[];
+  /** `path` is set in a patch, which may span files. */
+  edits?: { before: string; after: string; path?: string }[];
   hunks?: Hunk[];
   /** Set where `text` is a file's content: the number of its first line. */
   firstLine?: number;

@@ -5,12 +5,15 @@ export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d{1
 /**
  * Why a request must be refused, or null. A web page elsewhere can make a browser call this server: the Host check
  * stops it from rebinding its own name to this address, and the Origin check from posting across sites.
+ * Behind a token `anyHost` is safe, because a rebound name has no session.
  */
-export function refusal(headers: IncomingHttpHeaders): string | null {
+export function refusal(headers: IncomingHttpHeaders, { anyHost = false } = {}): string | null {
   const host = headers.host ?? '';
   // Any port, so that a tunnel may map it to another.
-  if (!isLoopback(host.replace(/:\d+$/, ''))) return 'Spoor answers only to localhost and 127.0.0.1.';
-  if (headers.origin !== undefined && headers.origin.toLowerCase() !== `http://${host.toLowerCase()}`)
+  if (!anyHost && !isLoopback(host.replace(/:\d+$/, ''))) return 'Spoor answers only to localhost and 127.0.0.1.';
+  // A proxy in front may add TLS.
+  const own = [`http://${host}`, ...(anyHost ? [`https://${host}`] : [])].map((origin) => origin.toLowerCase());
+  if (headers.origin !== undefined && !own.includes(headers.origin.toLowerCase()))
     return 'Requests from other sites are refused.';
   const isForeign = headers['sec-fetch-site'] === 'cross-site' || headers['sec-fetch-site'] === 'same-site';
   return isForeign && headers['sec-fetch-dest'] !== 'document' ? 'Requests from other sites are refused.' : null;

@@ -6,8 +6,10 @@ import { join } from 'node:path';
 import type createNext from 'next';
 import { codeOf, messageOf, UserError } from '../model/errors';
 import { packageRoot } from '../root';
-import { provideBackend } from './backend';
-import { refusal, securityHeaders } from './guard';
+import type { AccessTokens } from './access';
+import { admit } from './admit';
+import { type Commands, provideBackend } from './backend';
+import { securityHeaders } from './guard';
 import { Pool } from './threads';
 
 export interface ServerOptions {
@@ -15,6 +17,7 @@ export interface ServerOptions {
   host: string;
   /** Tried in turn until one is free. */
   ports: number[];
+  tokens: AccessTokens | null;
   isDevelopment: boolean;
 }
 
@@ -29,8 +32,9 @@ export async function startServer({
   database,
   host,
   ports,
+  tokens,
   isDevelopment,
-}: ServerOptions): Promise<{ url: string; close(): Promise<void> }> {
+}: ServerOptions): Promise<{ url: string; commands: Commands; close(): Promise<void> }> {
   const root = packageRoot();
   if (!isDevelopment && !existsSync(join(root, '.next', 'BUILD_ID')))
     throw new UserError('The web app is not built. Run `npm run build`.');
@@ -38,7 +42,10 @@ export async function startServer({
     new Pool(join(root, 'dist', 'worker.js'), { database, role } satisfies WorkerSetup, size);
   // SQLite has one writer, so commands queue for one worker.
   const [readers, writer] = [pool('queries', READERS), pool('commands', 1)];
-  provideBackend({ queries: readers.proxy(), commands: writer.proxy() });
+  const commands = writer.proxy<Commands>();
+  provideBackend({ queries: readers.proxy(), commands });
+  // A team server must not offer its visitors the logs of the account that runs it.
+  process.env.SPOOR_IS_SHARED = tokens ? '1' : '';
 
   // A large upload may take longer than Node's default limit.
   const server = createServer({ requestTimeout: 0 });
@@ -50,20 +57,20 @@ export async function startServer({
   const handle: RequestListener = async (request, response) => {
     const headers = securityHeaders(randomBytes(16).toString('base64'), isDevelopment);
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-    const refused = refusal(request.headers);
-    if (refused)
-      return void response
-        .writeHead(403, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ error: refused }));
+    // It rejects only if the caller hangs up half-way through a form.
+    if (!(await admit(request, response, tokens).catch(() => false))) return;
     // Next finds the nonce for its own scripts here.
     request.headers['content-security-policy'] = headers['content-security-policy'];
     await ready;
     await app.getRequestHandler()(request, response);
   };
   server.on('request', handle);
+  // Only the development server's reloading uses a WebSocket, and an upgrade would not pass through `admit`.
+  if (!isDevelopment) server.on('upgrade', (_, socket) => socket.destroy());
   await ready;
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${port}`,
+    commands,
     async close() {
       server.close();
       server.closeAllConnections();

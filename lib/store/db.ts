@@ -1,18 +1,15 @@
 import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { getTableColumns, getTableName } from 'drizzle-orm';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
-import { readMigrationFiles } from 'drizzle-orm/migrator';
 import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
 import { getOrAdd } from '../model/collections';
 import { messageOf, UserError } from '../model/errors';
-import { packageRoot } from '../root';
+import { migrate } from './migrate';
 
 export type Db = BetterSQLite3Database & { $client: Database.Database };
 
-/** "Spor", in the file's header, so that another program's database is never migrated. */
-const APPLICATION_ID = 0x53706f72;
 const WRITE_LOCK_WAIT_MS = 120_000;
 const MOST_STATEMENTS = 500;
 
@@ -21,42 +18,23 @@ export function openDb(path: string): Db {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     client = new Database(path, { timeout: WRITE_LOCK_WAIT_MS });
-    migrate(client);
+    migrate(client, path);
+    // A backup is written with a rollback journal.
+    client.pragma('journal_mode = WAL');
   } catch (error) {
     client?.close();
     throw new UserError(`${path}: cannot open the database: ${messageOf(error)}`);
   }
   client.pragma('synchronous = NORMAL');
   client.pragma('foreign_keys = ON');
+  // Deleted text must not linger in free pages.
+  client.pragma('secure_delete = ON');
   client.pragma('cache_size = -32000');
   // Fewer, larger checkpoints: each one syncs the disk.
   client.pragma('wal_autocheckpoint = 8000');
   client.pragma('journal_size_limit = 67108864');
   reuseStatements(client);
   return drizzle(client);
-}
-
-/** The format's version is the number of migrations applied. */
-function migrate(client: Database.Database): void {
-  const migrations = readMigrationFiles({ migrationsFolder: join(packageRoot(), 'drizzle') });
-  const check = client.transaction((): number => {
-    const version = Number(client.pragma('user_version', { simple: true }));
-    const isBlank = client.prepare('select 1 from sqlite_schema').get() === undefined;
-    if (!isBlank && client.pragma('application_id', { simple: true }) !== APPLICATION_ID)
-      throw new Error("it is not Spoor's");
-    if (version > migrations.length) throw new Error('a newer Spoor wrote it; upgrade Spoor to open it');
-    return version;
-  });
-  if (check() === migrations.length) return;
-  client.pragma('journal_mode = WAL');
-  // Checked again under the write lock, in case another process got there first.
-  client
-    .transaction(() => {
-      for (const statement of migrations.slice(check()).flatMap((migration) => migration.sql)) client.exec(statement);
-      client.pragma(`application_id = ${APPLICATION_ID}`);
-      client.pragma(`user_version = ${migrations.length}`);
-    })
-    .immediate();
 }
 
 /** Drizzle compiles every query afresh, which would take most of an import's time. */

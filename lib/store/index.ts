@@ -15,6 +15,7 @@ import { listRuns, runNeighbours } from './read/runs';
 import { listSources } from './read/sources';
 import { inventory, stats } from './read/stats';
 import { latencies, usage } from './read/usage';
+import { backup, finishUpgrade, unfinishedUpgrade } from './upkeep';
 import { remove } from './write/remove';
 import { setPrices } from './write/reprice';
 
@@ -55,6 +56,7 @@ const EDITS = {
   ...evals.edits,
   ...notes.edits,
 };
+const UPKEEP = { backup, unfinishedUpgrade, finishUpgrade };
 
 type Operations = Record<string, (db: Db, ...args: never[]) => unknown>;
 type Bound<T extends Operations> = {
@@ -68,7 +70,8 @@ export type Edits = Bound<typeof EDITS>;
 export type Store = Queries &
   Edits &
   Bound<typeof importQueries> &
-  Bound<typeof importSteps> & { close(): Promise<void> };
+  Bound<typeof importSteps> &
+  Bound<typeof UPKEEP> & { close(): Promise<void> };
 
 export async function openStore(path: string): Promise<Store> {
   const db = openDb(path);
@@ -81,7 +84,7 @@ export async function openStore(path: string): Promise<Store> {
     ) as Bound<T>;
   return {
     ...bind({ ...QUERIES, ...importQueries }, (work) => read(db, work)),
-    ...bind({ ...EDITS, ...importSteps }, (work) => work()),
+    ...bind({ ...EDITS, ...importSteps, ...UPKEEP }, (work) => work()),
     close: async () => void db.$client.close(),
   };
 }

@@ -26,6 +26,7 @@ export async function serve(...args) {
   });
   return {
     url,
+    home,
     upload: (name, body, query = '') =>
       fetch(`${url}/api/v1/import?name=${encodeURIComponent(name)}${query}`, { method: 'POST', body }),
     get: async (path) => (await fetch(`${url}/api/v1/${path}`)).json(),

@@ -74,7 +74,11 @@ test.each([
   [['import'], 'missing required argument'],
   [['delete'], 'either --filter or --source'],
   [['stats', '--config', 'none.yaml'], 'none.yaml: cannot read'],
-  [['serve', '--host', '0.0.0.0'], 'loopback only'],
+  [['serve', '--host', '0.0.0.0'], 'beyond loopback Spoor needs a token'],
+  [['serve', '--token', 'short'], 'at least 16 characters'],
+  [['serve', '--upload-token', 'an-upload-token-alone'], 'without the main one'],
+  [['import', 'x', '--to', 'ftp:x'], "give the server's address"],
+  [['backup', 'copy.db', '--db', 'missing.db'], 'no database to back up'],
 ])('spoor %j is exit 2 with one line of advice', async (args, advice) => {
   const { status, stdout, stderr } = (await workspace()).spoor(args);
   expect([status, stdout, stderr.trim().split('\n')]).toEqual([2, '', [expect.stringContaining(advice)]]);

@@ -1,3 +1,5 @@
+import { groupBy } from '@/lib/model/collections';
+import { relativeTo } from '@/lib/model/paths';
 import type { StepDetail, StepView } from '@/lib/model/reports';
 import type { Body, Image } from '@/lib/model/step';
 import { Code, languageOf } from './code';
@@ -8,7 +10,15 @@ import { Markdown } from './markdown';
 import { AnsiText, Terminal } from './terminal';
 
 /** Picks the form that suits a step. It goes by the step's kind, never by a vendor's fields. */
-export function StepBody({ step, detail: { input, output } }: { step: StepView; detail: StepDetail }) {
+export function StepBody({
+  step,
+  detail: { input, output },
+  cwd = null,
+}: {
+  step: StepView;
+  detail: StepDetail;
+  cwd?: string | null;
+}) {
   if (!input) return null;
   if (step.kind !== 'tool')
     return (
@@ -32,12 +42,15 @@ export function StepBody({ step, detail: { input, output } }: { step: StepView; 
     );
   }
   if (input.edits) {
+    const files = [...groupBy(input.edits, ({ path }) => (path ? relativeTo(cwd, path) : step.path))];
     return (
       <>
         {!hasRun && result}
-        <Frame title={hasRun ? step.path : `${step.path ?? 'The edit'} (not applied)`}>
-          <Diff edits={input.edits} hunks={output?.hunks} language={language} />
-        </Frame>
+        {files.map(([path, edits]) => (
+          <Frame key={path ?? ''} title={hasRun ? path : `${path ?? 'The edit'} (not applied)`}>
+            <Diff edits={edits} hunks={files.length === 1 ? output?.hunks : undefined} language={languageOf(path)} />
+          </Frame>
+        ))}
       </>
     );
   }

@@ -1,0 +1,120 @@
+// `spoor import --to`: the files go to another Spoor's server, one request each.
+import { randomUUID } from 'node:crypto';
+import { request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { dirname, relative, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findInputs, type Input } from '../lib/ingest/find';
+import { type ImportFlags, importOptions } from '../lib/ingest/options';
+import { withSpool } from '../lib/ingest/scratch';
+import { groupBy } from '../lib/model/collections';
+import { messageOf, UserError } from '../lib/model/errors';
+import { LABEL_NAMES } from '../lib/model/labels';
+import { segments, stemOf } from '../lib/model/paths';
+import { blankReport, type FileReport } from '../lib/model/source';
+import type { CommonFlags } from './context';
+import { finishImport, tellOfFile } from './import';
+import { tell } from './output';
+
+interface SendFlags extends CommonFlags, ImportFlags {
+  to: string;
+  token?: string;
+}
+
+/** Sending again is safe, because the same bytes change nothing. */
+const PAUSES_MS = [250, 1000, 4000, 15_000];
+const LONGEST_SILENCE_MS = 30 * 60_000;
+
+export async function run(paths: string[], flags: SendFlags): Promise<void> {
+  importOptions(flags);
+  const server = URL.canParse(flags.to) ? new URL(flags.to.replace(/\/?$/, '/')) : null;
+  if (!server || !/^https?:$/.test(server.protocol))
+    throw new UserError(`--to ${flags.to}: give the server's address, such as https://spoor.example.com`);
+  const token = flags.token ?? (process.env.SPOOR_UPLOAD_TOKEN || process.env.SPOOR_TOKEN);
+  const group = randomUUID();
+  const files: FileReport[] = [];
+  await withSpool(async (spool) => {
+    const named: { input: Input; name: string }[] = [];
+    for (const path of paths) {
+      // The server is told no more of a path than what lies under the one given.
+      const nameOf = (input: Input) => (path === '-' ? input.name : relative(dirname(resolve(path)), input.path));
+      for (const input of await findInputs([path], spool))
+        named.push({ input, name: segments(nameOf(input)).join('/') });
+    }
+    const byStem = groupBy(named, ({ name }) => stemOf(name));
+    for (const { input, name } of named) {
+      const address = new URL('api/v1/import', server);
+      address.search = String(
+        new URLSearchParams([
+          ['name', name],
+          ['group', group],
+          ['in-folder', String(input.isFound)],
+          ['name-repeats', String(byStem.get(stemOf(name))?.length !== 1)],
+          ...optionParams(flags),
+        ]),
+      );
+      for (const report of await sendFile(address, token, input)) {
+        tellOfFile(report);
+        files.push(report);
+      }
+    }
+  });
+  finishImport({ files }, flags.json);
+}
+
+const optionParams = (flags: ImportFlags): string[][] =>
+  [...LABEL_NAMES, 'tag' as const, 'map' as const, 'threshold' as const, 'cases' as const].flatMap((name) =>
+    [flags[name] ?? []].flat().map((value) => [name, String(value)]),
+  );
+
+async function sendFile(address: URL, token: string | undefined, input: Input): Promise<FileReport[]> {
+  const failed = (error: string) => [{ ...blankReport(input.name, 'failed'), error }];
+  try {
+    for await (const _ of input.open()) break;
+  } catch (error) {
+    return failed(`cannot read it (${messageOf(error)})`);
+  }
+  for (let attempt = 0; ; attempt++) {
+    const { status, error, files } = await post(address, token, input);
+    if (files) return files;
+    if (status === 413) return failed(error);
+    const mayPass = status === null || status === 408 || status === 429 || status >= 500;
+    const pause = mayPass ? PAUSES_MS[attempt] : undefined;
+    if (pause === undefined) throw new UserError(`${input.name}: ${address.origin} did not take it: ${error}`);
+    tell(`${input.name}: ${error}; trying again`);
+    await sleep(pause);
+  }
+}
+
+/** `status` is null where no answer came. */
+function post(address: URL, token: string | undefined, input: Input) {
+  return new Promise<{ status: number | null; error: string; files?: FileReport[] }>((done) => {
+    const lost = (error: unknown) => done({ status: null, error: messageOf(error) });
+    const request = (address.protocol === 'https:' ? httpsRequest : httpRequest)(address, {
+      method: 'POST',
+      headers: { 'content-type': 'application/octet-stream', ...(token && { authorization: `Bearer ${token}` }) },
+      timeout: LONGEST_SILENCE_MS,
+    });
+    request.on('timeout', () => request.destroy(new Error('the server stopped answering')));
+    request.on('error', lost);
+    request.on('response', (response) =>
+      text(response).then((body) => {
+        done({ status: response.statusCode ?? null, error: `HTTP ${response.statusCode}`, ...parseAnswer(body) });
+        request.destroy();
+      }, lost),
+    );
+    pipeline(input.open(), request).catch(lost);
+  });
+}
+
+/** A proxy in between may answer with anything. */
+function parseAnswer(body: string): { error?: string; files?: FileReport[] } {
+  try {
+    const { error, files }: Record<string, unknown> = JSON.parse(body);
+    return { ...(typeof error === 'string' && { error }), ...(Array.isArray(files) && { files }) };
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,58 @@
+// Who may ask what, once tokens are switched on.
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { UserError } from '../model/errors';
+import { isLoopback } from './guard';
+
+export interface AccessTokens {
+  full: string;
+  upload: string | null;
+}
+
+const SHORTEST_TOKEN = 16;
+const UPLOAD_PATHS = ['/api/v1/import', '/v1/traces'];
+export const SESSION_SECONDS = 30 * 86_400;
+
+/** Null leaves the server open, which only loopback may be. */
+export function accessTokens(host: string, full: string | undefined, upload: string | undefined): AccessTokens | null {
+  const advice = 'Set SPOOR_TOKEN or --token to a long random text, such as the output of `openssl rand -hex 24`.';
+  if (!full && !isLoopback(host)) throw new UserError(`--host ${host}: beyond loopback Spoor needs a token. ${advice}`);
+  if (!full && upload) throw new UserError(`An upload token protects nothing without the main one. ${advice}`);
+  if (!full) return null;
+  if ([full, upload || full].some((token) => token.length < SHORTEST_TOKEN || !/^[!-~]+$/.test(token)))
+    throw new UserError(`A token must have at least ${SHORTEST_TOKEN} characters, all ASCII and none a space.`);
+  if (upload === full) throw new UserError('The upload token must differ from the main one.');
+  return { full, upload: upload || null };
+}
+
+const hashOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+export const isSameSecret = (given: string, wanted: string): boolean => timingSafeEqual(hashOf(given), hashOf(wanted));
+
+/** Browsers share cookies between the ports of a host, so each server's has a name of its own. */
+export const sessionCookieName = ({ socket }: IncomingMessage): string => `spoor-session-${socket.localPort}`;
+
+/** A signed expiry, not the token: it holds across restarts, and lapses when the token is changed. */
+export function sessionUntil({ full }: AccessTokens, expiry: number): string {
+  return `${expiry}.${createHmac('sha256', full).update(`session ${expiry}`).digest('base64url')}`;
+}
+
+function hasSession(request: IncomingMessage, tokens: AccessTokens): boolean {
+  const prefix = `${sessionCookieName(request)}=`;
+  const session =
+    request.headers.cookie
+      ?.split(/; */)
+      .find((pair) => pair.startsWith(prefix))
+      ?.slice(prefix.length) ?? '';
+  const expiry = Number.parseInt(session, 10);
+  return expiry > Date.now() && isSameSecret(session, sessionUntil(tokens, expiry));
+}
+
+export function accessOf(request: IncomingMessage, tokens: AccessTokens): 'granted' | 'upload-only' | 'none' {
+  const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+  if (isSameSecret(bearer, tokens.full) || hasSession(request, tokens)) return 'granted';
+  if (tokens.upload === null || !isSameSecret(bearer, tokens.upload)) return 'none';
+  // The path as it was sent, so that no spelling which Next would resolve to another route gets through.
+  const [path = ''] = request.url?.split('?') ?? [];
+  return request.method === 'POST' && UPLOAD_PATHS.includes(path) ? 'granted' : 'upload-only';
+}
