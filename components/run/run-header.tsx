@@ -1,6 +1,6 @@
 'use client';
 
-import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { ChevronLeft, ChevronRight, FileDown } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/numbers';
 import { ENDING_WORDS } from '@/lib/display/words';
@@ -8,7 +8,7 @@ import type { Neighbours, RunDetail } from '@/lib/model/reports';
 import { NoteButton, NoteText } from '../notes/note-button';
 import { OwnVerdictMark, VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
-import { ButtonLink } from '../ui/button';
+import { ButtonLink, buttonClass } from '../ui/button';
 import { Link } from '../ui/link';
 import { StatusLabel } from '../ui/status';
 import { runUrl, url } from '../ui/urls';
@@ -17,6 +17,8 @@ import { useView } from '../ui/use-view';
 import { ModelName, Moment } from '../ui/viewer';
 import { RunFacts } from './run-facts';
 import { Signals, Why } from './run-findings';
+
+const FIXTURE = 'Download as a replay fixture';
 
 export function RunHeader({
   run,
@@ -54,6 +56,17 @@ export function RunHeader({
               verdict={run.verdict}
               ownReason={run.hasOwnVerdict ? (run.grades[0]?.reason ?? '') : null}
             />
+          )}
+          {run.family === 'claude' && (
+            <a
+              download
+              href={`/api/v1/runs/${run.id}/replay`}
+              aria-label={FIXTURE}
+              title={FIXTURE}
+              className={buttonClass({ look: 'ghost', label: FIXTURE })}
+            >
+              <FileDown />
+            </a>
           )}
         </div>
         <nav

@@ -7,6 +7,7 @@ interface Graded {
   verdict: Verdict;
   trial: number | null;
   sessionId: string | null;
+  details?: { gradedAt?: number } | null;
 }
 
 /**
@@ -25,7 +26,13 @@ export function groupAttempts<G extends Graded>(grades: G[]): Map<number, G[]> {
   };
   for (const grade of grades) if (grade.trial !== null) assign(grade, grade.trial);
   for (const own of groupBy(grades, ({ grader }) => grader).values()) {
-    const taken = new Set(own.map(({ trial }) => trial).filter(isPresent));
+    // A grade that was added later never takes a trial from its grader's earlier row.
+    const taken = new Set(
+      own
+        .filter(({ details }) => !details?.gradedAt)
+        .map(({ trial }) => trial)
+        .filter(isPresent),
+    );
     let next = 1;
     for (const grade of own.filter(({ trial }) => trial === null)) {
       let trial = bySession.get(grade.sessionId ?? '');

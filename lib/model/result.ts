@@ -21,6 +21,10 @@ export interface GradeDetails {
   /** Expected phrases that were found or missed, and unexpected ones that were found. */
   expectations?: { found: string[]; missed: string[]; unexpected: string[] };
   problems?: string[];
+  /** When `score` or `judge` added it to an attempt. A grader's latest word replaces its earlier ones. */
+  gradedAt?: number;
+  /** Identifies what the judge was asked, so that the same question is paid for once. */
+  requestDigest?: string;
   /** Set where the variant is a weakened prompt. `of` names the original's variant. */
   mutant?: { of: string | null; change: string; isBenign?: boolean; killedBy?: string[] };
 }

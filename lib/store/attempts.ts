@@ -1,6 +1,7 @@
 // A result's grades, and what they say together.
 import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import { byAuthority } from '../assemble/attempts';
+import { inOrderOfGrading } from '../evals/regrading';
 import { isPresent } from '../model/collections';
 import { type Labels, overlayLabels } from '../model/labels';
 import type { OwnVerdict } from '../model/notes';
@@ -57,7 +58,7 @@ export interface Attempt {
 
 /** Grades of one attempt describe the same run, so each figure is taken once, from the first that has it. */
 export function attemptOf(unordered: StoredGrade[]): Attempt | null {
-  const [deciding, ...others] = byAuthority(unordered.filter(({ isDeleted }) => !isDeleted));
+  const [deciding, ...others] = byAuthority(inOrderOfGrading(unordered.filter(({ isDeleted }) => !isDeleted)));
   if (!deciding) return null;
   const own = [deciding, ...others].find((grade) => grade.own)?.own;
   // A person changes the verdict alone: the score, the answer and the figures stay the grader's.

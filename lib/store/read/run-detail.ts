@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { accountFor } from '../../assemble/account';
 import type { MergedStep } from '../../assemble/merge';
+import { withoutSuperseded } from '../../evals/regrading';
 import { signalsOf } from '../../failures/signals';
 import { searchableText } from '../../filter/search';
 import { isPresent } from '../../model/collections';
@@ -62,16 +63,18 @@ export function getRun(db: Db, id: string): RunDetail | null {
       tokens,
       steps: stepsOf.get(id) ?? null,
     })),
-    grades: (attempt?.grades ?? []).map(({ grader, verdict, score, scores, reason, error, costUsd, details }) => ({
-      details,
-      costUsd,
-      grader,
-      verdict,
-      score,
-      scores,
-      reason,
-      error,
-    })),
+    grades: withoutSuperseded(attempt?.grades ?? []).map(
+      ({ grader, verdict, score, scores, reason, error, costUsd, details }) => ({
+        details,
+        costUsd,
+        grader,
+        verdict,
+        score,
+        scores,
+        reason,
+        error,
+      }),
+    ),
     tokensFrom,
     unattributed,
     sources: [...new Map(run.parts.map(({ source }) => [source.uid, { id: source.uid, name: source.name }])).values()],
