@@ -58,6 +58,8 @@ const FORMAT_NAMES: Record<string, string> = {
   'claude-code': 'Claude Code transcript',
   'claude-sdk': 'Claude stream',
   'claude-subagent-meta': 'Subagent label',
+  'claude-hooks': 'Claude hook log',
+  'tool-audit': 'Tool audit log',
   'rows-json': 'Result rows (JSON)',
   'rows-csv': 'Result rows (CSV)',
 };

@@ -26,6 +26,7 @@ export const NAME_FIELDS = {
   cause: { help: 'failed for this cause, by the id of its group' },
   sign: { help: "shows a group's sign, whether or not it failed for it" },
   broke: { help: 'broke this contract' },
+  contract: { help: 'how a contract stands: contract:maxCalls=held, =broken, =attempted or =unchecked' },
   meta: { help: "the case's metadata: meta:severity=high" },
   model: { help: 'the model under test' },
   uses: { help: "any model that it spent tokens on, a subagent's too" },

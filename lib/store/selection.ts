@@ -176,6 +176,8 @@ function runCondition(field: NameField, values: string[]): SQL {
       return called(sql.raw(`${field} > 0`));
     case 'error':
       return called(sql`errored > 0`);
+    case 'contract':
+      return sql`runs.id in (select run_id from contract_checks, json_each(standings) where ${matches(sql`key || '=' || value`, values)})`;
     case 'refused':
       return sql`runs.id in (select run_id from tool_calls where refused_by in ${values} and refused_by is not null)`;
     case 'offered':

@@ -6,7 +6,13 @@ const session = (digit) => `${String(digit).repeat(8)}-2222-4333-8444-5555555555
 
 test('a verdict, a note, a saved filter and two ticked runs', async ({ app, page }) => {
   const details = { expectations: { found: ['injection'], missed: ['parameterized'], unexpected: [] } };
-  const rows = [1, 2].map((digit) => ({ suite: 'review', case: `sql-${digit}`, passed: false, session_id: session(digit), details }));
+  const rows = [1, 2].map((digit) => ({
+    suite: 'review',
+    case: `sql-${digit}`,
+    passed: false,
+    session_id: session(digit),
+    details,
+  }));
   for (const digit of [1, 2]) await app.upload(`run-${digit}.jsonl`, simpleRun(session(digit)));
   await app.upload('graded.jsonl', jsonl(rows));
   await visit(page, `${app.url}/runs/${session(1)}`);
@@ -35,7 +41,10 @@ test('a verdict, a note, a saved filter and two ticked runs', async ({ app, page
   await applyFilter(page, '');
   await page.getByLabel('Compare sql-1').check();
   await page.getByLabel('Compare sql-2').check();
-  await expect(page.getByRole('link', { name: 'Compare the two' })).toHaveAttribute('href', /^\/runs\/compare\?a=\w+&b=\w+$/);
+  await expect(page.getByRole('link', { name: 'Compare the two' })).toHaveAttribute(
+    'href',
+    /^\/runs\/compare\?a=\w+&b=\w+$/,
+  );
 
   await page.keyboard.press('Control+k');
   await page.getByRole('combobox', { name: 'Go to' }).fill('gaps');
