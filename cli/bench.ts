@@ -1,47 +1,98 @@
-import { describeLimits, describeMisses, describePasses, formatMeanCost, formatTotalCost } from '../lib/display/arms';
-import { formatCount, formatDuration, formatInterval, formatPercent } from '../lib/display/numbers';
+import {
+  describeCounted,
+  describeMisses,
+  describePasses,
+  describeTally,
+  formatChance,
+  formatCostPerPass,
+  formatMeanCost,
+  formatTotalCost,
+  STANDING_WORDS,
+} from '../lib/display/arms';
+import { formatCount, formatDuration, formatInterval, formatPercent, UNKNOWN } from '../lib/display/numbers';
 import { armName } from '../lib/display/words';
-import type { Bench, Limits } from '../lib/model/bench';
-import { groupBy } from '../lib/model/collections';
+import type { Arm, Bench, Limits, Slice, SuiteReport, Totals } from '../lib/model/bench';
 import { type CommonFlags, withStore } from './context';
 import { answer, table } from './output';
 
-export async function run({
-  maxLatencyMs,
-  maxCostUsd,
-  minPassRate,
-  ...flags
-}: CommonFlags & Partial<Limits>): Promise<void> {
-  const query = { filter: flags.filter, maxLatencyMs, maxCostUsd, minPassRate };
+export async function run(flags: CommonFlags & Partial<Limits> & { by?: string }): Promise<void> {
+  const { filter, by, maxLatencyMs, maxCostUsd, minPassRate } = flags;
+  const query = { filter, by, maxLatencyMs, maxCostUsd, minPassRate };
   answer(await withStore(flags, (store) => store.bench(query)), flags.json, describe);
 }
 
-const HEADER = ['ARM', 'PASS RATE', '95% INTERVAL', 'PASSED', 'ERRORED', 'MEAN', 'P95', 'MEAN COST', 'TOTAL', 'MISSES'];
+type Column<Row> = [name: string, text: (row: Row) => string, isText?: boolean];
 
-function describe({ arms, recommended, limits }: Bench): string {
+/** A column that says nothing in any row is left out. */
+function tableOf<Row>(rows: Row[], all: Column<Row>[]): string {
+  const columns = all.filter(([, text]) => rows.some((row) => text(row) !== UNKNOWN && text(row) !== ''));
+  return table(
+    [columns.map(([name]) => name), ...rows.map((row) => columns.map(([, text]) => text(row)))],
+    columns.flatMap(([, , isText], index) => (isText ? [] : [index])),
+  );
+}
+
+const COUNTS: Column<Totals & Pick<Arm, 'interval'>>[] = [
+  ['PASS RATE', (row) => formatPercent(row.passRate, 1)],
+  ['95% INTERVAL', (row) => formatInterval(row.interval)],
+  ['PASSED', describePasses],
+  ['FAILED', (row) => formatCount(row.listsOnlyPassed ? null : row.failed)],
+  ['ERRORED', (row) => formatCount(row.errored)],
+  ['NOT GRADED', (row) => formatCount(row.skipped + row.unscored || null)],
+];
+
+const ARMS: Column<Arm>[] = [
+  ['ARM', (arm) => armName(arm) + (arm.modelIsGuess ? ' (guessed)' : '') + (arm.isMutant ? ' (mutant)' : ''), true],
+  ['RANK', (arm) => (arm.standing ? STANDING_WORDS[arm.standing] : ''), true],
+  ...COUNTS,
+  ['F1', (arm) => formatChance(arm.f1)],
+  ['MEAN', (arm) => formatDuration(arm.meanLatencyMs)],
+  ['P95', (arm) => formatDuration(arm.p95LatencyMs)],
+  ['MEAN COST', formatMeanCost],
+  ['TOTAL', formatTotalCost],
+  ['PER PASS', formatCostPerPass],
+  ['MISSES', describeMisses, true],
+];
+
+const MOST_K = 8;
+
+function describeTrials(arms: Arm[]): string[] {
+  const repeated = arms.filter(({ passHatK }) => passHatK[2] !== undefined);
+  const byK = (name: string, figure: 'passHatK' | 'passAtK', from: number) =>
+    Array.from(
+      { length: MOST_K - from + 1 },
+      (_, index): Column<Arm> => [`${name}${index + from}`, (arm) => formatChance(arm[figure][index + from])],
+    );
+  if (repeated.length === 0) return [];
+  return [tableOf(repeated, [['ARM', armName, true], ...byK('pass^', 'passHatK', 1), ...byK('pass@', 'passAtK', 2)])];
+}
+
+function describeSlices({ slicedBy, slices }: SuiteReport): string[] {
+  if (slicedBy === null) return [];
+  const columns: Column<Slice>[] = [
+    [slicedBy.toUpperCase(), ({ value }) => value ?? '(not stated)', true],
+    ['ARM', armName, true],
+    ...COUNTS,
+    ['TIME', (slice) => formatDuration(slice.totalLatencyMs)],
+    ['COST', formatTotalCost],
+  ];
+  return [tableOf(slices, columns)];
+}
+
+function describe({ arms, suites }: Bench): string {
   if (arms.length === 0) return 'No results.';
-  const suites = [...groupBy(arms, ({ suite }) => suite)].map(([suite, own]) => {
-    const rows = own.map((arm) => [
-      armName(arm) + (arm.modelIsGuess ? ' (guessed)' : ''),
-      formatPercent(arm.passRate, 1),
-      formatInterval(arm.interval),
-      describePasses(arm),
-      formatCount(arm.errored),
-      formatDuration(arm.meanLatencyMs),
-      formatDuration(arm.p95LatencyMs),
-      formatMeanCost(arm),
-      formatTotalCost(arm),
-      describeMisses(arm, limits),
-    ]);
-    const choice = recommended.find((arm) => arm.suite === suite);
-    const advice = choice ? `${armName(choice)} is the cheapest within` : 'No arm is within';
-    const caveat = own.some(({ finishedOnly }) => finishedOnly) ? ['A pass here says only that the run finished.'] : [];
+  const described = suites.map((report) => {
+    const own = arms.filter(({ suite }) => suite === report.suite);
+    const gaps = report.discrepancies.map(
+      (gap) => `${gap.file} states ${gap.name} as ${describeTally(gap.stated)}; its rows give ${describeCounted(gap)}.`,
+    );
     return [
-      suite,
-      table([HEADER, ...rows], [1, 2, 3, 4, 5, 6, 7, 8]),
-      ...caveat,
-      `${advice} ${describeLimits(limits)}.`,
-    ].join('\n');
+      `${report.suite}: ${report.sentence}`,
+      tableOf(own, ARMS),
+      ...describeTrials(own),
+      ...describeSlices(report),
+      [...report.warnings, ...gaps, report.recommendation].join('\n'),
+    ].join('\n\n');
   });
-  return suites.join('\n\n');
+  return described.join('\n\n\n');
 }

@@ -1,27 +1,59 @@
-import type { Arm, Limits } from '../model/bench';
-import { missedLimits } from '../stats/arms';
-import { formatCost, formatCount, formatDuration, formatPercent, formatUsd } from './numbers';
+// An arm's figures in words, for pages and the terminal alike.
+import type { Arm, Discrepancy, Limits, Standing, Totals } from '../model/bench';
+import { certainCost } from '../stats/choice';
+import { formatCost, formatCount, formatDuration, formatPercent, formatScore, formatUsd, UNKNOWN } from './numbers';
+
+export const STANDING_WORDS: Record<Standing, string> = {
+  best: 'best',
+  tied: 'tied',
+  behind: 'behind',
+  ahead: 'ahead on shared cases',
+  apart: 'no shared case',
+};
+
+/** A limit is shown as it was typed, not rounded. */
+const formatShare = (share: number): string => `${Number((share * 100).toFixed(4))}%`;
 
 export const describeLimits = ({ minPassRate, maxLatencyMs, maxCostUsd }: Limits): string =>
-  `a pass rate of ${formatPercent(minPassRate)}, a mean latency of ${formatDuration(maxLatencyMs)} and a mean cost of ${formatUsd(maxCostUsd)}`;
+  `a pass rate of ${formatShare(minPassRate)}, a mean latency of ${formatDuration(maxLatencyMs)} and a mean cost of ${formatUsd(maxCostUsd, 3)}`;
 
-export function describeMisses(arm: Arm, limits: Limits): string {
+export function describeMisses(arm: Arm): string {
   const words: Record<keyof Limits, string> = {
-    minPassRate: arm.passRate === null ? 'not graded' : 'pass rate',
+    minPassRate: arm.listsOnlyPassed ? 'pass rate unknown' : arm.passRate === null ? 'not graded' : 'pass rate',
     maxLatencyMs: arm.meanLatencyMs === null ? 'latency unknown' : 'latency',
-    maxCostUsd: arm.unpricedResults > 0 || arm.meanCostUsd === null ? 'cost unknown' : 'cost',
+    maxCostUsd: certainCost(arm) === null ? 'cost unknown' : 'cost',
   };
-  return missedLimits(arm, limits)
-    .map((limit) => words[limit])
-    .join(', ');
+  return arm.missedLimits.map((limit) => words[limit]).join(', ');
 }
 
-const gradedOf = (arm: Arm): number => arm.passed + arm.failed + arm.errored;
+export const gradedOf = (totals: Totals): number => totals.passed + totals.failed + totals.errored;
 
-export const describePasses = (arm: Arm): string => `${formatCount(arm.passed)} of ${formatCount(gradedOf(arm))}`;
+export const describePasses = (totals: Totals): string =>
+  `${formatCount(totals.passed)} of ${totals.listsOnlyPassed ? '?' : formatCount(gradedOf(totals))}`;
 
-export const formatMeanCost = (arm: Arm): string =>
-  formatCost(arm.meanCostUsd, { isEstimate: arm.costIsEstimate || arm.unpricedResults > 0 });
+export const formatMeanCost = (totals: Totals): string =>
+  formatCost(totals.meanCostUsd, { isEstimate: totals.costIsEstimate || totals.unpricedResults > 0 });
 
-export const formatTotalCost = (arm: Arm): string =>
-  formatCost(arm.totalCostUsd, { isEstimate: arm.costIsEstimate, isPartial: arm.unpricedResults > 0, digits: 3 });
+export const formatTotalCost = ({ totalCostUsd, costIsEstimate, unpricedResults }: Totals): string =>
+  formatCost(totalCostUsd, { isEstimate: costIsEstimate, isPartial: unpricedResults > 0, digits: 3 });
+
+export const formatCostPerPass = (arm: Arm): string =>
+  formatCost(arm.costPerPassUsd, { isEstimate: arm.costIsEstimate });
+
+/** Three decimals, as papers print pass^k and F1. */
+export const formatChance = (chance: number | null | undefined): string => chance?.toFixed(3) ?? UNKNOWN;
+
+export function describeTally({ rate, passed, total }: Discrepancy['stated']): string {
+  const counts =
+    total === null
+      ? passed !== null && `${formatCount(passed)} passed`
+      : `${passed === null ? '' : `${formatCount(passed)} `}of ${formatCount(total)}`;
+  if (rate === null) return counts || UNKNOWN;
+  return counts ? `${formatPercent(rate, 1)} (${counts})` : formatPercent(rate, 1);
+}
+
+/** Some tools call a mean score "accuracy", which explains the gap. */
+export function describeCounted({ counted }: Discrepancy): string {
+  const isPartialCredit = counted.meanScore !== null && Math.abs(counted.meanScore - (counted.rate ?? 0)) > 1e-9;
+  return describeTally(counted) + (isPartialCredit ? `, with a mean score of ${formatScore(counted.meanScore)}` : '');
+}

@@ -1,105 +1,63 @@
-import type { Arm, Limits } from '../model/bench';
-import { distinct, groupBy, isPresent, naturalOrder } from '../model/collections';
-import { FINISHED_GRADER, type Verdict } from '../model/result';
-import { sumKnown } from '../model/tokens';
+import type { ArmFigures, ArmId, Attempt } from '../model/bench';
+import { distinct, groupBy, naturalOrder } from '../model/collections';
+import { FINISHED_GRADER } from '../model/result';
+import { mapTokens } from '../model/tokens';
+import { type CaseColumn, isGraded, talliesOf } from './case-table';
 import { passAtK, passRateInterval } from './pass-rate';
-import { mean, percentile } from './percentile';
+import { ascending, mean, percentileOfSorted } from './percentile';
+import { known, meanScores, qualityOf, totalsOf } from './totals';
 
-export const DEFAULT_LIMITS: Limits = { maxLatencyMs: 5000, maxCostUsd: 0.01, minPassRate: 0.9 };
-const TOLERANCE = 1e-9;
+export const armKey = ({ suite, model, variant }: ArmId): string => JSON.stringify([suite, model, variant]);
 
-export interface Attempt {
-  suite: string;
-  case: string;
-  model: string;
-  modelIsGuess: boolean;
-  variant: string | null;
-  batch: string;
-  verdict: Verdict;
-  grader: string;
-  score: number | null;
-  latencyMs: number | null;
-  costUsd: number | null;
-  reportedCostUsd: number | null;
-  costIsPartial: boolean;
-  hasRun: boolean;
+export const armIdOf = ({ suite, model, variant }: ArmId): ArmId => ({ suite, model, variant });
+
+/** In order of name. Nested, because a key for each of 100,000 results takes longer than all that follows. */
+export function groupByArm<T extends ArmId>(items: readonly T[]): { id: ArmId; own: T[] }[] {
+  const split = (groups: (readonly T[])[], field: keyof ArmId) =>
+    groups.flatMap((group) => [...groupBy(group, (item) => item[field]).values()]);
+  return split(split(split([items], 'suite'), 'model'), 'variant')
+    .flatMap((own) => (own[0] ? [{ id: armIdOf(own[0]), own }] : []))
+    .sort((a, b) => byName(a.id, b.id));
 }
 
-export const armKey = ({ suite, model, variant }: Pick<Attempt, 'suite' | 'model' | 'variant'>): string =>
-  JSON.stringify([suite, model, variant]);
+const byName = (a: ArmId, b: ArmId): number =>
+  naturalOrder(a.suite, b.suite) || naturalOrder(a.model, b.model) || naturalOrder(a.variant ?? '', b.variant ?? '');
 
-/** One row an arm: by suite, then best first. */
-export function summariseArms(attempts: Attempt[]): Arm[] {
-  const arms = [...groupBy(attempts, armKey).values()].flatMap((own) => (own[0] ? [summarise(own[0], own)] : []));
-  return arms.sort(
-    (a, b) =>
-      naturalOrder(a.suite, b.suite) || (b.passRate ?? -1) - (a.passRate ?? -1) || naturalOrder(armKey(a), armKey(b)),
-  );
-}
+export const batchesOf = (attempts: readonly Attempt[]): string[] =>
+  distinct(attempts.map(({ batch }) => batch)).sort(naturalOrder);
 
-function summarise({ suite, model, variant }: Attempt, attempts: Attempt[]): Arm {
-  const count = (wanted: Verdict, among = attempts) => among.filter(({ verdict }) => verdict === wanted).length;
-  const graded = attempts.filter(({ verdict }) => verdict !== 'skipped' && verdict !== 'unscored');
-  const cases = [...groupBy(graded, (one) => one.case).values()].map((own) => ({
-    trials: own.length,
-    passed: count('passed', own),
-  }));
-  const latencies = attempts.map(({ latencyMs }) => latencyMs).filter(isPresent);
-  const costs = attempts.map(({ costUsd }) => costUsd).filter(isPresent);
-  const batches = distinct(attempts.map(({ batch }) => batch)).sort(naturalOrder);
+export function armFigures(id: ArmId, attempts: readonly Attempt[], column: CaseColumn): ArmFigures {
+  const totals = totalsOf(attempts);
+  const graded = attempts.filter(({ verdict }) => isGraded(verdict));
+  const tallies = totals.listsOnlyPassed ? [] : talliesOf(column);
+  const latencies = known(attempts, ({ latencyMs, verdict }) => (verdict === 'skipped' ? null : latencyMs));
+  const sorted = ascending(latencies);
+  const batches = batchesOf(attempts);
+  const scores = meanScores(attempts);
+  const isPriced = totals.unpricedResults === 0 && !totals.listsOnlyPassed;
   return {
-    suite,
-    model,
+    ...id,
     modelIsGuess: attempts.every(({ modelIsGuess }) => modelIsGuess),
-    variant,
+    isMutant: attempts.some(({ isMutant }) => isMutant),
     batch: batches.length === 1 ? (batches[0] ?? null) : null,
     batches,
-    results: attempts.length,
-    cases: distinct(attempts.map((one) => one.case)).length,
-    passed: count('passed'),
-    failed: count('failed'),
-    errored: count('errored'),
-    skipped: count('skipped'),
-    unscored: count('unscored'),
+    cases: column.size ?? column.isListed.reduce((sum, one) => sum + one, 0),
+    ...totals,
     finishedOnly: graded.length > 0 && graded.every(({ grader }) => grader === FINISHED_GRADER),
-    passRate: graded.length ? count('passed') / graded.length : null,
-    interval: passRateInterval(cases),
-    meanScore: mean(graded.map(({ score }) => score).filter(isPresent)),
-    reportedCostUsd: roundUsd(sumKnown(attempts.map(({ reportedCostUsd }) => reportedCostUsd))),
-    totalCostUsd: roundUsd(sumKnown(costs)),
-    meanCostUsd: mean(costs),
-    costIsEstimate: attempts.some(({ costUsd, reportedCostUsd }) => costUsd !== reportedCostUsd),
-    unpricedResults: attempts.filter((one) => one.verdict !== 'skipped' && (one.costUsd === null || one.costIsPartial))
-      .length,
+    interval: passRateInterval(tallies),
+    meanScore: totals.listsOnlyPassed ? null : mean(known(graded, ({ score }) => score)),
+    scores,
+    ...qualityOf(scores),
+    modelGradedScores: distinct(attempts.flatMap(({ modelGradedScores }) => modelGradedScores ?? [])).sort(),
+    costPerPassUsd:
+      isPriced && totals.passed && totals.totalCostUsd !== null ? totals.totalCostUsd / totals.passed : null,
+    meanTokens: mapTokens((kind) => mean(known(attempts, ({ tokens }) => tokens[kind]))),
     meanLatencyMs: mean(latencies),
-    p50LatencyMs: percentile(latencies, 0.5),
-    p95LatencyMs: percentile(latencies, 0.95),
-    ...passAtK(cases),
-    resultsWithRun: attempts.filter(({ hasRun }) => hasRun).length,
+    p5LatencyMs: percentileOfSorted(sorted, 0.05),
+    p25LatencyMs: percentileOfSorted(sorted, 0.25),
+    p50LatencyMs: percentileOfSorted(sorted, 0.5),
+    p75LatencyMs: percentileOfSorted(sorted, 0.75),
+    p95LatencyMs: percentileOfSorted(sorted, 0.95),
+    ...passAtK(tallies),
   };
-}
-
-/** Drops the noise of adding floats, which would otherwise depend on their order. */
-const roundUsd = (usd: number | null): number | null => (usd === null ? null : Math.round(usd * 1e9) / 1e9);
-
-/** The limits that an arm misses. An unknown figure misses its limit: an arm of unknown cost is not cheap. */
-export function missedLimits(arm: Arm, limits: Limits): (keyof Limits)[] {
-  const isWithin = (value: number | null, most: number) => value !== null && value <= most + TOLERANCE;
-  const met: Record<keyof Limits, boolean> = {
-    minPassRate: arm.passRate !== null && arm.passRate >= limits.minPassRate - TOLERANCE,
-    maxLatencyMs: isWithin(arm.meanLatencyMs, limits.maxLatencyMs),
-    maxCostUsd: arm.unpricedResults === 0 && isWithin(arm.meanCostUsd, limits.maxCostUsd),
-  };
-  return (['minPassRate', 'maxLatencyMs', 'maxCostUsd'] as const).filter((limit) => !met[limit]);
-}
-
-/** For each suite, the cheapest arm within the limits. */
-export function recommend(arms: Arm[], limits: Limits): Pick<Arm, 'suite' | 'model' | 'variant'>[] {
-  const fit = arms.filter((arm) => missedLimits(arm, limits).length === 0);
-  return [...groupBy(fit, ({ suite }) => suite).values()].map((own) => {
-    const { suite, model, variant } = own.reduce((best, arm) =>
-      (arm.meanCostUsd ?? 0) < (best.meanCostUsd ?? 0) ? arm : best,
-    );
-    return { suite, model, variant };
-  });
 }

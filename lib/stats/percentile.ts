@@ -19,10 +19,20 @@ function valueAt(sorted: readonly Tally[], rank: number): number | null {
   return null;
 }
 
-export function percentile(values: readonly number[], share: number): number | null {
-  const tallies = values.toSorted((a, b) => a - b).map((value): Tally => [value, 1]);
-  return percentileOfTallies(tallies, share);
+export const percentile = (values: readonly number[], share: number): number | null =>
+  percentileOfSorted(ascending(values), share);
+
+export function percentileOfSorted(sorted: Float64Array, share: number): number | null {
+  const rank = (sorted.length - 1) * share;
+  const [low, high] = [sorted[Math.floor(rank)], sorted[Math.ceil(rank)]];
+  return low === undefined || high === undefined ? null : low + (high - low) * (rank - Math.floor(rank));
 }
 
+export const ascending = (values: readonly number[]): Float64Array => new Float64Array(values).sort();
+
+/** Added in order of size, so that the last digit does not depend on the order of import. */
+export const total = (values: readonly number[]): number | null =>
+  values.length ? ascending(values).reduce((sum, value) => sum + value, 0) : null;
+
 export const mean = (values: readonly number[]): number | null =>
-  values.length ? sumOf(values, (value) => value) / values.length : null;
+  values.length ? (total(values) ?? 0) / values.length : null;

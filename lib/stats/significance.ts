@@ -33,13 +33,13 @@ export function pairedT(differences: readonly number[]): PairedT {
   return { mean, p, interval: [mean - half, mean + half] };
 }
 
-/** Holm's step-down adjustment, in the order given. */
-export function holm(ps: readonly number[]): number[] {
+/** Holm's step-down adjustment, in the order given. Members of the family beyond `ps` count as p = 1. */
+export function holm(ps: readonly number[], familySize = ps.length): number[] {
   const adjusted = [...ps];
   let floor = 0;
   const ascending = ps.map((p, index) => ({ p, index })).sort((a, b) => a.p - b.p);
   for (const [rank, { p, index }] of ascending.entries()) {
-    floor = Math.max(floor, Math.min(p * (ps.length - rank), 1));
+    floor = Math.max(floor, Math.min(p * (familySize - rank), 1));
     adjusted[index] = floor;
   }
   return adjusted;

@@ -1,62 +1,67 @@
-import { type SQL, sql } from 'drizzle-orm';
-import type { Term } from '../../filter/parse';
-import type { Bench, Limits } from '../../model/bench';
-import { groupBy } from '../../model/collections';
+import { sql } from 'drizzle-orm';
+import { describeRecommendation, describeStanding, leaderboardWarnings } from '../../display/standing';
+import type { Bench, Limits, SuiteReport } from '../../model/bench';
+import { groupBy, naturalOrder } from '../../model/collections';
+import { UserError } from '../../model/errors';
 import type { ResultPage, ResultSummary } from '../../model/reports';
 import { oneLine } from '../../model/text';
-import { type Attempt, armKey, DEFAULT_LIMITS, recommend, summariseArms } from '../../stats/arms';
-import { batchesOfSuite } from '../batches';
+import { armIdOf } from '../../stats/arms';
+import { DEFAULT_LIMITS, recommend } from '../../stats/choice';
+import { leaderboard } from '../../stats/leaderboard';
+import { sliceKeys, slicesOf, TIER } from '../../stats/slices';
 import { toUsd } from '../codec';
 import type { Db } from '../db';
-import { type Scope, type Selection, selection, selectTerms } from '../selection';
+import { type Scope, selection } from '../selection';
+import { counted, loadAttempts } from './counted';
+import { discrepancies } from './discrepancies';
 
-export type BenchQuery = Scope & Partial<Limits>;
-
-const isLabel = (term: Term): boolean =>
-  term.kind === 'time' ||
-  (term.kind === 'name' && ['suite', 'project', 'model', 'variant', 'batch', 'tag', 'source'].includes(term.field));
-
-/** The results that a benchmark counts: each arm's latest batch, unless the filter names batches. */
-function counted(db: Db, chosen: Selection): SQL {
-  if (chosen.terms.some((term) => term.kind === 'name' && term.field === 'batch' && !term.negated))
-    return chosen.results;
-  // Chosen by labels alone: `status:failed` must not fall back to an older batch because the latest had no failure.
-  const labelled = selectTerms(db, chosen.terms.filter(isLabel)).results;
-  const ran = db.all<Pick<Attempt, 'suite' | 'model' | 'variant' | 'batch'>>(
-    sql`select distinct suite, model, variant, batch from results where ${labelled}`,
-  );
-  const latest = [...groupBy(ran, ({ suite }) => suite)].flatMap(([suite, ofSuite]) => {
-    const order = new Set(ofSuite.map(({ batch }) => batch)).size > 1 ? batchesOfSuite(db, suite) : [];
-    return [...groupBy(ofSuite, armKey).values()].map((own) =>
-      own.reduce((a, b) => (order.indexOf(b.batch) < order.indexOf(a.batch) ? b : a)),
-    );
-  });
-  const keys = JSON.stringify(latest.map(({ suite, model, variant, batch }) => [suite, model, variant ?? '', batch]));
-  return sql`${chosen.results} and (results.suite, results.model, coalesce(results.variant, ''), results.batch) in
-    (select value ->> 0, value ->> 1, value ->> 2, value ->> 3 from json_each(${keys}))`;
+export interface BenchQuery extends Scope, Partial<Limits> {
+  /** The key of the cases' metadata to slice by. Without it, suites that have tiers are sliced by tier. */
+  by?: string;
+  /** Without `by`, slice every suite by its first key. */
+  slicesAlways?: boolean;
 }
 
 export function bench(db: Db, query: BenchQuery = {}): Bench {
-  type Row = Omit<Attempt, 'modelIsGuess' | 'costIsPartial' | 'hasRun'> &
-    Record<'modelIsGuess' | 'costIsPartial' | 'hasRun', number>;
-  const rows = db.all<Row>(sql`
-    select suite, "case", model, model_is_guess as modelIsGuess, variant, batch, verdict, grader, score, duration_ms as latencyMs,
-      cost / 1e9 as costUsd, reported_cost / 1e9 as reportedCostUsd, cost_is_partial as costIsPartial, run_id is not null as hasRun
-    from results where ${counted(db, selection(db, query))} order by "case", trial, batch`);
-  const arms = summariseArms(
-    rows.map((row) => ({
-      ...row,
-      modelIsGuess: row.modelIsGuess > 0,
-      costIsPartial: row.costIsPartial > 0,
-      hasRun: row.hasRun > 0,
-    })),
-  );
   const limits: Limits = {
     maxLatencyMs: query.maxLatencyMs ?? DEFAULT_LIMITS.maxLatencyMs,
     maxCostUsd: query.maxCostUsd ?? DEFAULT_LIMITS.maxCostUsd,
     minPassRate: query.minPassRate ?? DEFAULT_LIMITS.minPassRate,
   };
-  return { arms, recommended: recommend(arms, limits), limits };
+  const boards = [...groupBy(loadAttempts(db, counted(db, selection(db, query))), ({ suite }) => suite)]
+    .sort(([a], [b]) => naturalOrder(a, b))
+    .map(([suite, attempts]) => {
+      const board = leaderboard(attempts, limits);
+      return { suite, attempts, board, choice: recommend(board.arms), keys: sliceKeys(attempts) };
+    });
+  const arms = boards.flatMap(({ board }) => board.arms);
+  const gaps = groupBy(discrepancies(db, arms), ({ suite }) => suite);
+  const { by, slicesAlways } = query;
+  const suites = boards.map(({ suite, attempts, board, choice, keys }): SuiteReport => {
+    const wanted = by ?? TIER;
+    const hasWanted = attempts.some(({ metadata }) => metadata && Object.hasOwn(metadata, wanted));
+    const slicedBy = hasWanted ? wanted : slicesAlways ? (keys[0] ?? null) : null;
+    return {
+      suite,
+      sentence: describeStanding(board),
+      recommendation: describeRecommendation(choice, limits),
+      warnings: leaderboardWarnings(board),
+      cases: board.cases,
+      sharedCases: board.sharedCases,
+      discrepancies: gaps.get(suite) ?? [],
+      metadataKeys: keys,
+      slicedBy,
+      slices: slicedBy === null ? [] : slicesOf(attempts, slicedBy, board.arms),
+    };
+  });
+  if (by !== undefined && !slicesAlways) requireKey(by, suites);
+  return { arms, suites, recommended: boards.flatMap(({ choice }) => (choice ? [armIdOf(choice)] : [])), limits };
+}
+
+function requireKey(key: string, suites: SuiteReport[]): void {
+  if (suites.length === 0 || suites.some(({ slicedBy }) => slicedBy === key)) return;
+  const keys = [...new Set(suites.flatMap(({ metadataKeys }) => metadataKeys))];
+  throw new UserError(`No case has "${key}" in its metadata.${keys.length ? ` These have: ${keys.join(', ')}.` : ''}`);
 }
 
 export interface ResultQuery extends Scope {

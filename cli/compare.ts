@@ -1,0 +1,72 @@
+import {
+  describeChange,
+  describeRule,
+  describeSide,
+  formatP,
+  formatPoints,
+  formatPointsInterval,
+  TEST_NAMES,
+} from '../lib/display/comparison';
+import { formatCost, formatCount, formatDuration, formatPercent, formatUsd, plural } from '../lib/display/numbers';
+import { armName } from '../lib/display/words';
+import type { Change, Comparison } from '../lib/model/comparison';
+import { type CommonFlags, withStore } from './context';
+import { answer, table } from './output';
+
+const MOST_LISTED = 20;
+
+export async function run(baseline: string, candidate: string, flags: CommonFlags & { cases?: number }): Promise<void> {
+  const query = { baseline, candidate, filter: flags.filter, cases: flags.cases };
+  answer(await withStore(flags, (store) => store.compare(query)), flags.json, describe);
+}
+
+function describe(comparison: Comparison): string {
+  const { sentence, baseline, candidate, warnings, fixed, regressed } = comparison;
+  return [
+    sentence,
+    `A: ${describeSide(baseline)}\nB: ${describeSide(candidate)}`,
+    ...describeFigures(comparison),
+    describeArms(comparison),
+    [listed('Regressed', regressed), listed('Fixed', fixed)].filter(Boolean).join('\n'),
+    warnings.join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function describeFigures({ baseline: a, candidate: b, costUsd, latencyMs, rule, ...test }: Comparison): string[] {
+  if (test.test === null) return [];
+  const row = (name: string, change: Change | null, format: (value: number) => string, unit = format) =>
+    change ? [[name, format(change.baseline), format(change.candidate), describeChange(change, unit)]] : [];
+  const gap = `${formatPoints(test.difference)} points (${formatPointsInterval(test.interval)})`;
+  const rows = [
+    ...(test.difference === null
+      ? []
+      : [['Pass rate', formatPercent(a.passRate, 1), formatPercent(b.passRate, 1), gap]]),
+    ...row('Mean cost', costUsd, (usd) => formatCost(usd, { isEstimate: costUsd?.isEstimate }), formatUsd),
+    ...row('Mean latency', latencyMs, formatDuration),
+  ];
+  return [
+    rows.length ? table([['', 'A', 'B', 'CHANGE (95% INTERVAL)'], ...rows], [1, 2]) : '',
+    `p ${formatP(test.p)} by the ${TEST_NAMES[test.test]}, on ${plural(test.cases, 'paired case')}.\nRegression rule: ${rule.outcome}. ${describeRule(rule)}`,
+  ];
+}
+
+function describeArms({ arms }: Comparison): string {
+  const rows = arms.map((arm) => [
+    armName(arm),
+    formatCount(arm.cases),
+    formatPoints(arm.difference),
+    formatPointsInterval(arm.interval),
+    formatP(arm.p),
+    formatP(arm.adjustedP),
+    arm.verdict,
+  ]);
+  const header = ['ARM', 'CASES', 'POINTS', '95% INTERVAL', 'P', 'HOLM P', 'VERDICT'];
+  return rows.length ? table([header, ...rows], [1, 2, 3, 4, 5]) : '';
+}
+
+function listed(name: string, cases: string[]): string {
+  const more = cases.length > MOST_LISTED ? `, and ${formatCount(cases.length - MOST_LISTED)} more (see --json)` : '';
+  return cases.length ? `${name} (${formatCount(cases.length)}): ${cases.slice(0, MOST_LISTED).join(', ')}${more}` : '';
+}

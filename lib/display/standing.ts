@@ -1,0 +1,78 @@
+// A suite's leaderboard in sentences. Arms come best first.
+import type { Arm, Limits } from '../model/bench';
+import { distinct, sumOf } from '../model/collections';
+import type { Leaderboard } from '../stats/leaderboard';
+import { describeLimits, describePasses, formatMeanCost } from './arms';
+import { formatGap } from './comparison';
+import { formatCount, formatPercent, plural } from './numbers';
+import { armName } from './words';
+
+const MOST_NAMED = 2;
+
+const namesOf = (arms: Arm[], others = 'other arms'): string =>
+  arms.length > MOST_NAMED ? `${formatCount(arms.length)} ${others}` : arms.map(armName).join(' and ');
+
+/** Errors count against the rate, so the rate without them stands beside it. */
+function describeErrors({ passed, failed, errored, passRateOfScored }: Arm): string {
+  if (errored === 0) return '';
+  const scored = `${formatCount(passed)} of ${formatCount(passed + failed)} scored (${formatPercent(passRateOfScored)})`;
+  return passRateOfScored === null
+    ? `: ${formatCount(errored)} errored`
+    : `: ${scored}, ${formatCount(errored)} errored`;
+}
+
+export function describeStanding({ arms, ranSameCases }: Leaderboard): string {
+  const [best, ...others] = arms.filter(({ passRate }) => passRate !== null);
+  if (!best) {
+    const [listed] = arms.filter(({ listsOnlyPassed }) => listsOnlyPassed).sort((a, b) => b.passed - a.passed);
+    if (!listed) return 'No result has a verdict.';
+    return `${armName(listed)} passed ${plural(listed.passed, 'case')}, but its file doesn't say of how many.`;
+  }
+  const verb = arms.every(({ finishedOnly }) => finishedOnly) ? 'finished' : 'passed';
+  const figure = `${describePasses(best)} (${formatPercent(best.passRate)})`;
+  if (others.length === 0) return `${armName(best)} ${verb} ${figure}${describeErrors(best)}.`;
+
+  const standing = (wanted: Arm['standing']) => others.filter((arm) => arm.standing === wanted);
+  const [tied, behind, ahead] = [standing('tied'), standing('behind'), standing('ahead')];
+  const highest = `${armName(best)} has the highest rate, ${figure}, but`;
+  if (ahead.length) return `${highest} on the cases they share it loses to ${namesOf(ahead)}.`;
+  if (tied.length + behind.length === 0) return `${highest} it shares no case with another arm.`;
+  const basis = ranSameCases ? '' : ' on the cases they share';
+  if (tied.length && tied.every(({ passRate }) => passRate === best.passRate))
+    return `${armName(best)} ${verb} ${figure}, level with ${namesOf(tied)}${behind.length ? ` and ahead of ${namesOf(behind, 'more')}` : ''}.`;
+  if (tied.length)
+    return `${armName(best)} leads with ${figure}, but is too close to tell from ${namesOf(tied)}${basis}.`;
+  const gapOf = (arm: Arm) => Math.abs(arm.againstBest?.difference ?? 0);
+  const next = behind.reduce((nearest, arm) => (gapOf(arm) < gapOf(nearest) ? arm : nearest));
+  return `${armName(best)} is best with ${figure}, ${formatGap(gapOf(next))} ahead of ${armName(next)}${basis}, which is beyond noise.`;
+}
+
+export function describeRecommendation(choice: Arm | undefined, limits: Limits): string {
+  if (!choice) return `No arm is within ${describeLimits(limits)}.`;
+  const low = choice.interval?.[0] ?? 0;
+  const doubt =
+    low < limits.minPassRate
+      ? ` On ${plural(choice.cases, 'case')}, its true rate could be as low as ${Math.floor(low * 100)}%.`
+      : '';
+  return `${armName(choice)} is the cheapest within ${describeLimits(limits)}, at ${formatMeanCost(choice)} an attempt.${doubt}`;
+}
+
+export function leaderboardWarnings({ arms, cases, sharedCases, ranSameCases }: Leaderboard): string[] {
+  const partial = arms.filter(({ listsOnlyPassed }) => listsOnlyPassed);
+  const finished = arms.filter(({ finishedOnly }) => finishedOnly);
+  const scorers = distinct(arms.map(({ graders }) => graders.join(' + ')).filter(Boolean));
+  const byPerson = sumOf(arms, ({ verdictsByPerson }) => verdictsByPerson);
+  const byModel = sumOf(arms, ({ verdictsByModel }) => verdictsByModel);
+  return [
+    partial.length > 0 &&
+      `Failures are left out for ${namesOf(partial, 'arms')}, so no pass rate follows. Import the file again with --cases N, the size of the suite, and leave its cases unfiltered.`,
+    !ranSameCases &&
+      `The arms ran different cases: ${formatCount(sharedCases)} of ${formatCount(cases)} have a verdict from all. Their rates don't compare directly; ties are judged on the cases that two arms share.`,
+    scorers.length > 1 &&
+      `The arms were graded by different scorers (${scorers.join(', ')}), so a gap may be the scorers'.`,
+    finished.length > 0 &&
+      `A pass ${finished.length < arms.length ? `of ${namesOf(finished, 'arms')}` : 'here'} says only that the run finished, not that its answer was right.`,
+    byPerson > 0 && `A person set ${plural(byPerson, 'verdict')}.`,
+    byModel > 0 && `A model gave ${plural(byModel, 'verdict')}; the intervals don't include its mistakes.`,
+  ].filter((warning) => warning !== false);
+}

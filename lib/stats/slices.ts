@@ -1,0 +1,49 @@
+import type { ArmId, Attempt, Slice } from '../model/bench';
+import { getOrAdd, groupBy, naturalOrder } from '../model/collections';
+import { armKey, groupByArm } from './arms';
+import { caseTable, talliesOf } from './case-table';
+import { passRateInterval } from './pass-rate';
+import { totalsOf } from './totals';
+
+export const TIER = 'tier';
+/** A key with more values than this names cases, and doesn't group them. */
+const MOST_VALUES = 40;
+const KNOWN_ORDER = ['unit', 'integration', 'e2e', 'critical', 'high', 'easy', 'medium', 'hard', 'low', 'none'];
+
+/** The keys of the cases' metadata that are worth slicing by: the tier first, then those with fewest values. */
+export function sliceKeys(attempts: readonly Attempt[]): string[] {
+  const values = new Map<string, Set<string | undefined>>();
+  const seen = new Set(attempts.map(({ metadata }) => metadata));
+  for (const metadata of seen) for (const key in metadata) getOrAdd(values, key, () => new Set()).add(metadata[key]);
+  const isConstant = (key: string, count: number) => count === 1 && [...seen].every((metadata) => metadata?.[key]);
+  return [...values]
+    .filter(([key, { size }]) => key === TIER || (size <= MOST_VALUES && !isConstant(key, size)))
+    .sort(([a, ofA], [b, ofB]) => Number(b === TIER) - Number(a === TIER) || ofA.size - ofB.size || naturalOrder(a, b))
+    .map(([key]) => key);
+}
+
+/** By value, then in the order of `arms`. */
+export function slicesOf(attempts: readonly Attempt[], key: string, arms: readonly ArmId[]): Slice[] {
+  const places = new Map(arms.map((arm, index) => [armKey(arm), index]));
+  const placeOf = (arm: ArmId) => places.get(armKey(arm)) ?? 0;
+  const sliceOf = ({ metadata }: Attempt) =>
+    metadata && Object.hasOwn(metadata, key) ? (metadata[key] ?? null) : null;
+  return [...groupBy(attempts, sliceOf)]
+    .sort(([a], [b]) => byValue(a, b))
+    .flatMap(([value, ofValue]) => {
+      const table = caseTable(ofValue);
+      return groupByArm(ofValue)
+        .sort((a, b) => placeOf(a.id) - placeOf(b.id))
+        .map(({ id, own }) => {
+          const totals = totalsOf(own);
+          const interval = totals.listsOnlyPassed ? null : passRateInterval(talliesOf(table.columnOf(own)));
+          return { ...id, value, ...totals, interval };
+        });
+    });
+}
+
+function byValue(a: string | null, b: string | null): number {
+  if (a === null || b === null) return a === null ? 1 : -1;
+  const place = (value: string) => KNOWN_ORDER.indexOf(value.toLowerCase()) + 1 || KNOWN_ORDER.length + 1;
+  return place(a) - place(b) || naturalOrder(a, b);
+}

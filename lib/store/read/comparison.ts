@@ -1,0 +1,31 @@
+import { sql } from 'drizzle-orm';
+import { comparisonWarnings, describeComparison } from '../../display/comparison';
+import { narrow } from '../../filter/edit';
+import type { Comparison } from '../../model/comparison';
+import { UserError } from '../../model/errors';
+import { type CompareOptions, compareSides } from '../../stats/comparison';
+import type { Db } from '../db';
+import { type Scope, selection } from '../selection';
+import { counted, loadAttempts } from './counted';
+
+/** Two filters; `filter` narrows both. */
+export interface CompareQuery extends Scope, CompareOptions {
+  baseline: string;
+  candidate: string;
+}
+
+export function compare(db: Db, query: CompareQuery): Comparison {
+  const sideOf = (name: 'baseline' | 'candidate') => {
+    const filter = narrow(query.filter ?? '', query[name]);
+    const where = counted(db, selection(db, { filter, timeZone: query.timeZone }));
+    const attempts = loadAttempts(db, where);
+    if (attempts.length === 0) throw new UserError(`The ${name} matches no result${filter ? `: ${filter}` : '.'}`);
+    return { filter, where, attempts };
+  };
+  const [a, b] = [sideOf('baseline'), sideOf('candidate')];
+  const { overlap } = db.get<{ overlap: number }>(
+    sql`select count(*) as overlap from results where ${a.where} and ${b.where}`,
+  );
+  const figures = compareSides(a, b, query);
+  return { sentence: describeComparison(figures), ...figures, warnings: comparisonWarnings(figures, overlap) };
+}

@@ -1,0 +1,32 @@
+import { sql } from 'drizzle-orm';
+import type { Trend } from '../../model/bench';
+import { groupBy } from '../../model/collections';
+import { batchesOfSuite } from '../batches';
+import type { Db } from '../db';
+import { type Scope, selection } from '../selection';
+import { type ArmBatch, isAmong, omittingFailures } from './counted';
+
+/** Every batch of a suite that the filter allows, not only the latest. */
+export function trend(db: Db, { suite, ...scope }: Scope & { suite: string }): Trend {
+  const where = sql`results.suite = ${suite} and ${selection(db, scope).results}`;
+  const ran = db.all<ArmBatch>(sql`select distinct suite, model, variant, batch from results where ${where}`);
+  if (groupBy(ran, ({ model, variant }) => JSON.stringify([model, variant])).size === ran.length) return [];
+  const { sizeUnknown, sizeKnown } = omittingFailures(db);
+  const rows = db.all<ArmBatch & { passed: number; graded: number }>(sql`
+    select suite, model, variant, batch, total(verdict = 'passed') as passed, count(*) as graded from results
+    where ${where} and verdict in ('passed', 'failed', 'errored') group by suite, model, variant, batch
+    having not ${isAmong([...sizeUnknown, ...sizeKnown])} or max("case" glob '(unlisted *')`);
+  const byBatch = groupBy(rows, ({ batch }) => batch);
+  return batchesOfSuite(db, suite)
+    .reverse()
+    .flatMap((batch) => (byBatch.has(batch) ? [{ batch, arms: byBatch.get(batch) ?? [] }] : []));
+}
+
+/** A suite's arms with their batches, newest first: what a comparison can be made of. */
+export function armBatches(db: Db, { suite, ...scope }: Scope & { suite: string }): ArmBatch[] {
+  const order = batchesOfSuite(db, suite);
+  return db
+    .all<ArmBatch>(sql`
+      select distinct suite, model, variant, batch from results where suite = ${suite} and ${selection(db, scope).results}`)
+    .sort((a, b) => order.indexOf(a.batch) - order.indexOf(b.batch));
+}
