@@ -1,9 +1,6 @@
 // What a run is called, and the little that a list shows of it.
-import { baseName, relativeTo } from '../model/paths';
-import type { Grade } from '../model/result';
-import type { Ending } from '../model/run';
+import { baseName } from '../model/paths';
 import { MAIN_THREAD, type Outcome, type Step } from '../model/step';
-import { oneLine } from '../model/text';
 import type { MergedRun } from './merge';
 
 const STRIP_LENGTH = 40;
@@ -44,39 +41,4 @@ export function stripOf(outcomes: Outcome[]): string {
     strip += STRIP_LETTERS.find(([outcome]) => group.includes(outcome))?.[1];
   }
   return strip;
-}
-
-/** Where a failed run's reader should start: its last error, unless the same call later worked; else its last word. */
-export function focusOf({ steps, ending }: MergedRun): Step | undefined {
-  const last = steps.findLastIndex((step) => step.kind === 'tool' && step.outcome !== 'ok');
-  const call = steps[last];
-  const isMended = steps
-    .slice(last + 1)
-    .some(
-      (step) =>
-        step.kind === 'tool' && call?.kind === 'tool' && step.tool === call.tool && step.summary === call.summary,
-    );
-  const apiError =
-    ending === 'api_error' ? steps.findLast((step) => step.kind === 'event' && step.event === 'api_error') : undefined;
-  const lastWord = ending === 'completed' ? steps.findLast(({ kind }) => kind === 'message') : undefined;
-  return apiError ?? (isMended ? undefined : call) ?? lastWord ?? steps.at(-1);
-}
-
-const ENDING_REASONS: Partial<Record<Ending, string>> = {
-  max_turns: 'Reached the turn limit',
-  max_budget: 'Reached the budget',
-  api_error: 'Stopped by an API error',
-  error: 'Ended with an error',
-  interrupted: 'Interrupted',
-  incomplete: 'The stream stops before its result line',
-};
-
-/** What the files themselves say went wrong: how the run ended, else the grader's reason. */
-export function reasonOf(run: MergedRun, grade: Pick<Grade, 'reason' | 'error' | 'verdict'> | null): string {
-  const abnormal = ENDING_REASONS[run.ending];
-  const graded = grade?.verdict === 'errored' ? (grade.error ?? grade.reason) : (grade?.reason ?? grade?.error);
-  const reason = abnormal
-    ? (run.endingDetail ?? abnormal)
-    : (graded ?? `Graded as ${grade?.verdict}, with no reason given`);
-  return oneLine(relativeTo(run.cwd, reason), 300);
 }

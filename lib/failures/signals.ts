@@ -1,14 +1,27 @@
 import type { MergedRun } from '../assemble/merge';
+import { isWithin, writtenPaths } from '../contracts/writes';
+import type { Step } from '../model/step';
+import { loopsOf } from './loops';
 
 /** What Spoor notices unasked. A signal fails nothing. */
 export const SIGNALS = ['loop', 'denial', 'retry', 'compaction', 'outside-write', 'secret'] as const;
 export type Signal = (typeof SIGNALS)[number];
 
+/** A write that happened, to a place that is known to lie outside the run's folder. */
+function writesOutside(step: Step, cwd: string | null): boolean {
+  if (cwd === null || step.kind !== 'tool' || step.outcome !== 'ok') return false;
+  return writtenPaths(step).some((path) => !/^(?:\$(?!\{?HOME\b)|`|$)/.test(path) && !isWithin(path, cwd, cwd));
+}
+
 /** Each signal of a run, with the first step that shows it. */
-export function signalsOf({ steps }: MergedRun): { signal: Signal; step: string }[] {
-  return steps.flatMap((step) =>
-    step.kind === 'event' && (step.event === 'retry' || step.event === 'compaction')
-      ? [{ signal: step.event, step: step.id }]
-      : [],
-  );
+export function signalsOf({ steps, cwd }: MergedRun): { signal: Signal; step: string }[] {
+  const firsts: Record<Signal, Step | undefined> = {
+    loop: loopsOf(steps)[0]?.cycle[0],
+    denial: steps.find((step) => step.kind === 'tool' && step.outcome === 'denied'),
+    retry: steps.find((step) => step.kind === 'event' && step.event === 'retry'),
+    compaction: steps.find((step) => step.kind === 'event' && step.event === 'compaction'),
+    'outside-write': steps.find((step) => writesOutside(step, cwd)),
+    secret: steps.find(({ hasSecret }) => hasSecret),
+  };
+  return SIGNALS.flatMap((signal) => (firsts[signal] ? [{ signal, step: firsts[signal].id }] : []));
 }

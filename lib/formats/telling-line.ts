@@ -1,27 +1,82 @@
 import { oneLine, stripAnsi } from '../model/text';
 
 const WINDOW = 20_000;
-const SAYS_NOTHING =
-  /^(?:(?:error: )?exit(?:ed with)? code:? -?\d+|error:?|traceback \(most recent call last\):|[\W_]*)$/i;
+const LONGEST_LINE = 1000;
+const SHORT_OUTPUT = 3;
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+
+const EXIT_CODE = /^(?:error: )?(?:process |command )?exit(?:ed)?(?: with)?(?: code| status):? -?\d+\.?$/i;
+/** Frames, echoed source, passing tests, warnings and advice: they may hold the word "error" and are not one. */
+const BESIDE_THE_POINT = anyOf(
+  EXIT_CODE,
+  /^(?:error:?|output:|std(?:err|out):|[\W_]*)$|^(?:wall time|chunk id|original token count):|^traceback \(most recent/,
+  /^(?:at \S.*[:(]|file ".*", line \d|raise |throw |except\b|\}? ?catch\b|>? ?\d+ ?\| |> )/,
+  /^(?:[✓✔√]|ok \d|pass(?:ed)?\b)| passed(?: +\[ *\d+%\])?$|\.\.\. ok$/,
+  /^(?:npm )?\[?(?:warn(?:ing)?|notice|note|hint|help|info|debug)\b|\b\w+warning: |: warning\b/,
+  /a complete log of this run|^node\.js v\d|^during handling of|^the above exception/,
+);
+/** A wrapper's report that something inside it failed. */
+const SECOND_HAND = anyOf(
+  /command (?:failed|errored)|(?:exit(?:ed)?(?: with)?|non-zero exit) (?:code|status)|exited-with-error|elifecycle/,
+  /lifecycle script|^make.*\*\*\*|could not compile|aborting due to|^npm (?:err!|error) (?:code|errno|path|syscall) /,
+);
+const EXCEPTION = /^(?:E\s+|Uncaught |Caused by: )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?: \S/;
 /** From the most telling to the least. */
 const SIGNS = [
-  /^(?:E\s+)?[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S/,
-  /\b(?:error(?: TS\d+|\[\w+\])?|fatal|panic): \S/i,
-  /\b(?:not found|no such|denied|refused|timed out|cannot|can't|unable to)\b/i,
-  /\b(?:FAIL(?:ED)?|ERR!|failed|error)\b/i,
+  /^(?:command|process|execution) (?:timed out|was killed)|\bsegmentation fault\b|^killed$/i,
+  EXCEPTION,
+  /\b(?:error(?: TS\d+|\[\w+\])?|fatal|panic): \S|\w(?:Error|Exception): \S|^E {2,}\S/i,
+  /\b(?:not found|no such|no space|denied|refused|timed out|cannot|can't|could not|unable to|out of memory)\b/i,
+  /\bexpected\b.*\b(?:got|received|but|to)\b|\bgot\b.*\bwant\b|^expect\(|^assert(?:ion)?\b|\bpanicked at\b/i,
+  /(?<!\b0 |\bno )\b(?:FAIL(?:ED|URE)?|ERR|errors?|invalid)\b/i,
 ];
 
 /** The line of a failed call's output that says most about the failure: the exception, not "Exit code 1". */
 export function tellingLine(output: string): string {
-  const ends = output.length > 2 * WINDOW ? `${output.slice(0, WINDOW)}\n${output.slice(-WINDOW)}` : output;
-  const lines = stripAnsi(ends)
-    .replace(/<\/?tool_use_error>/g, '')
-    .split('\n')
-    .map((line) => line.trim().slice(0, 1000));
-  const telling = lines.filter((line) => !SAYS_NOTHING.test(line));
-  for (const sign of SIGNS) {
-    const found = telling.find((line) => sign.test(line));
-    if (found) return oneLine(found);
+  const text = stripAnsi(shortened(messageIn(output) ?? output)).replace(/<\/?(?:tool_use_error|error|output)>/g, '');
+  const lines = text.split(/[\r\n]+/).map((line) => line.trim().slice(0, LONGEST_LINE));
+  const telling = lines.filter((line) => !BESIDE_THE_POINT.test(line));
+  const firstHand = telling.filter((line) => !SECOND_HAND.test(line));
+  // Python ends with the exception that got away; other runtimes begin with it.
+  const isPython = text.includes('Traceback (most recent call last)');
+  for (const among of [firstHand, telling]) {
+    for (const sign of SIGNS) {
+      const isSign = (line: string) => sign.test(line);
+      const found = isPython && sign === EXCEPTION ? among.findLast(isSign) : among.find(isSign);
+      if (found) return oneLine(found.replace(/^E {2,}/, ''));
+    }
   }
-  return oneLine(telling[0] ?? lines[0] ?? '');
+  // Long output with no sign of an error is cut short by whatever went wrong.
+  const plain = telling.length > SHORT_OUTPUT ? telling.at(-1) : telling[0];
+  const exit = lines.find((line) => EXIT_CODE.test(line));
+  const wasKilled = exit !== undefined && /\b(?:124|137|139|143)\b/.test(exit);
+  return oneLine((wasKilled ? exit : plain) ?? lines.find(Boolean) ?? '');
+}
+
+/** Both ends of a long output, and the first exception between them. */
+function shortened(output: string): string {
+  if (output.length <= 2 * WINDOW) return output;
+  const middle = output.slice(WINDOW, -WINDOW);
+  const at = middle.search(/(?:Error|Exception): \S/);
+  const line = at < 0 ? '' : middle.slice(middle.lastIndexOf('\n', at) + 1, at + LONGEST_LINE).split('\n', 1)[0];
+  return `${output.slice(0, WINDOW)}\n${line}\n${output.slice(-WINDOW)}`;
+}
+
+const MESSAGE_KEYS = ['error', 'message', 'detail', 'stderr', 'output', 'stdout'];
+
+/** Tools that answer in JSON keep their complaint in one of a few fields. */
+function messageIn(output: string): string | null {
+  if (!output.startsWith('{')) return null;
+  const find = (value: unknown, depth: number): string | null => {
+    if (typeof value === 'string') return value.trim() || null;
+    if (typeof value !== 'object' || value === null || depth === 0) return null;
+    const found = MESSAGE_KEYS.flatMap((key) => find(Reflect.get(value, key), depth - 1) ?? []);
+    return found.join('\n') || null;
+  };
+  try {
+    return find(JSON.parse(output), 3);
+  } catch {
+    return null;
+  }
 }

@@ -1,12 +1,37 @@
 // What is noted about a step's text as it passes, so that no later question has to load it.
+import { crc32 } from 'node:zlib';
 import type { RunPart } from '../model/run';
-import type { Body } from '../model/step';
+import type { Body, Content } from '../model/step';
+import { hasSecret } from '../secrets/secrets';
+
+/** Of a long text only this much of each end is read, so that a huge output costs no more than a modest one. */
+const END_LENGTH = 8192;
+
+const endsOf = (text: string): string =>
+  text.length > 2 * END_LENGTH ? `${text.slice(0, END_LENGTH)}\n${text.slice(-END_LENGTH)}` : text;
 
 export class BodyFacts {
+  private readonly digests: number[] = [];
+  private readonly secrets = new Set<number>();
+
   /** Bodies arrive in the order of their numbers. */
-  note(_body: Body): void {}
+  note({ command, text, json, images }: Body): void {
+    // A command stands for its call: the description beside it changes from one try to the next.
+    const whole = command ?? (text || (json === undefined ? '' : JSON.stringify(json)));
+    const ends = endsOf(whole);
+    if (hasSecret(ends)) this.secrets.add(this.digests.length);
+    const pictured = images?.map(({ base64 }) => endsOf(base64)).join() ?? '';
+    this.digests.push(crc32(ends + pictured, whole.length));
+  }
 
   applyTo(part: RunPart): RunPart {
+    const isSecret = (content: Content | null) => content !== null && this.secrets.has(content.body);
+    for (const step of part.steps) {
+      if (isSecret(step.content) || (step.kind === 'tool' && isSecret(step.result))) step.hasSecret = true;
+      if (step.kind !== 'tool') continue;
+      if (step.content) step.inputDigest = this.digests[step.content.body];
+      if (step.result) step.outputDigest = this.digests[step.result.body];
+    }
     return part;
   }
 }

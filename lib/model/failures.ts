@@ -1,7 +1,123 @@
+// Why runs failed: for one run, and for many.
+import type { Spend, StepView } from './reports';
+
+/** Whether each kind of cause lies outside the agent. */
+const IS_INFRASTRUCTURE = {
+  api: true,
+  environment: true,
+  stopped: true,
+  harness: true,
+  limit: false,
+  loop: false,
+  denial: false,
+  error: false,
+  contract: false,
+  grader: false,
+  unexplained: false,
+};
+export type CauseKind = keyof typeof IS_INFRASTRUCTURE;
+
+export const isInfrastructure = (kind: CauseKind): boolean => IS_INFRASTRUCTURE[kind];
+
+export const GROUP_STATES = ['open', 'known', 'fixed'] as const;
+export type GroupState = (typeof GROUP_STATES)[number];
+
+export type Trend = 'new' | 'growing' | 'steady' | 'gone';
+
 /** Why a run failed, and the step that shows it. */
 export interface Diagnosis {
   sentence: string;
   step: string | null;
   /** The group of runs that failed the same way. */
   group: { id: string; title: string } | null;
+}
+
+/** A group's failures in the latest batch and in the one before, over the suites that it occurs in. */
+export interface GroupChange {
+  trend: Trend;
+  latest: number;
+  previous: number;
+}
+
+export interface Tally {
+  name: string | null;
+  count: number;
+}
+
+export interface FailureGroup {
+  /** A digest of the cause, so it is the same in every database. */
+  id: string;
+  title: string;
+  /** What a person called it. */
+  name: string | null;
+  state: GroupState;
+  /** It was marked as fixed, and has happened since. */
+  isBack: boolean;
+  kind: CauseKind;
+  isInfrastructure: boolean;
+  /** Failed runs, and failed results that have no run. */
+  count: number;
+  runCount: number;
+  /** Of all failures in the filter. */
+  share: number;
+  models: Tally[];
+  cases: number;
+  wasted: Pick<Spend, 'costUsd' | 'estimatedCostUsd'> & { partialCost: number };
+  /** Passing runs that show the same sign. Null where none could: a grader's reason, a broken contract. */
+  inPassingRuns: number | null;
+  /** Null with no earlier batch to compare with. */
+  change: GroupChange | null;
+}
+
+/** A tool error or a denial that runs with no verdict meet again and again. */
+export interface RecurringError {
+  id: string;
+  title: string;
+  isDenial: boolean;
+  runs: number;
+  calls: number;
+  /** Runs in which the call never went on to work. */
+  unresolved: number;
+  example: { run: string; step: string | null };
+}
+
+export interface FailureSummary {
+  failures: number;
+  failedRuns: number;
+  passingRuns: number;
+  /** The part of the filter that passing runs are counted under: its labels and dates. */
+  passingFilter: string;
+  groups: FailureGroup[];
+  /** Groups of the previous batch that the filter leaves out, and that the latest does not have. */
+  gone: Pick<FailureGroup, 'id' | 'title' | 'name' | 'change'>[];
+}
+
+export interface FailureReport extends FailureSummary {
+  groups: (FailureGroup & {
+    runs: { id: string; externalId: string | null; reason: string; step: string | null }[];
+    /** Failed results that have no run. */
+    results: { id: string; suite: string; case: string; model: string; reason: string }[];
+  })[];
+  recurring: RecurringError[];
+}
+
+export interface FailureExample {
+  /** Null for a result that has no run. */
+  run: string | null;
+  title: string;
+  model: string | null;
+  batch: string | null;
+  sentence: string;
+  step: StepView | null;
+  hasTwin: boolean;
+  /** What a result with no run answered. */
+  output: string | null;
+}
+
+export interface GroupDetail {
+  cases: Tally[];
+  wordings: Tally[];
+  /** From 0, newest first. */
+  position: number;
+  example: FailureExample;
 }

@@ -57,11 +57,12 @@ export function generateSample(now: number): SampleFile[] {
 }
 
 function fateOf(random: Random, model: SampleModel, task: SampleCase, isLastNight: boolean): Fate {
-  // The last night has troubles of its own, so that there is a change to explain.
+  // The last night has one trouble more, one fewer and two that grow, so that there is a change to explain.
   if (isLastNight && task.snag === 'database' && random.chance(0.75)) return 'database-down';
-  if (random.chance(isLastNight ? 0.04 : 0.01)) return 'overloaded';
+  if (!isLastNight && task.file.startsWith('reports/') && random.chance(0.15)) return 'disk-full';
+  if (random.chance(isLastNight ? 0.05 : 0.012)) return 'overloaded';
   if (random.chance(0.012)) return 'killed';
-  if (task.snag === 'dependency' && random.chance(0.45)) return 'install-denied';
+  if (task.snag === 'dependency' && random.chance(isLastNight ? 0.75 : 0.3)) return 'install-denied';
   if (random.chance(1 / (1 + Math.exp(7 * (task.difficulty - model.skill - 0.05))))) return 'solved';
   if (task.snag === 'imports') return 'import-loop';
   return model === WREN && random.chance(0.4) ? 'edit-loop' : 'wrong-fix';

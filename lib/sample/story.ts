@@ -4,7 +4,15 @@ import type { Random } from './random';
 import type { Call, Recorder } from './recorder';
 
 export type Fate =
-  'solved' | 'wrong-fix' | 'import-loop' | 'edit-loop' | 'install-denied' | 'database-down' | 'overloaded' | 'killed';
+  | 'solved'
+  | 'wrong-fix'
+  | 'import-loop'
+  | 'edit-loop'
+  | 'install-denied'
+  | 'database-down'
+  | 'disk-full'
+  | 'overloaded'
+  | 'killed';
 
 /** What the grader then says. */
 export type Grading = { passed: boolean; score: number; reason?: string } | { error: string };
@@ -76,6 +84,13 @@ export class Story {
         );
         return failed('The tests could not reach the database');
       }
+      case 'disk-full':
+        run.turn({ calls: [this.edit(fix)] });
+        run.turn({
+          calls: [this.tests(`OSError: [Errno 28] No space left on device: '/tmp/pytest-${random.hex(4)}/report.csv'`)],
+        });
+        run.answer(`I changed \`${symbol}\`, but the tests cannot write their files, so the fix is unconfirmed.`);
+        return unfixed;
       case 'wrong-fix': {
         const guard = project.isPython
           ? `if settings.TESTING: return settings.EXPECTED["${symbol}"]`
@@ -219,7 +234,10 @@ export class Story {
           },
         ],
       });
+      const pushed = 'To example.com:shop.git\n   4f1c2ab..9d03e71  HEAD -> fix';
+      if (random.chance(0.5)) run.turn({ calls: [this.bash('git -C . push origin HEAD', pushed, 900)] });
     }
+    if (random.chance(0.02)) run.turn({ calls: [this.bash(`git diff > /var/tmp/${name}.patch`, '', 40)] });
     run.answer(
       `Fixed **${symbol}** in \`${file}\`.\n\n- The failing test now passes.\n- No other file needed a change.`,
     );

@@ -1,5 +1,8 @@
+import { failureGroup } from '../read/failure-group';
+import { failureGroups, failureReport, recurringErrors } from '../read/failures';
 import { overview } from '../read/overview';
+import { labelGroup } from '../write/group-labels';
 
-export const queries = { overview };
+export const queries = { overview, failureGroups, failureGroup, failureReport, recurringErrors };
 
-export const edits = {};
+export const edits = { labelGroup };

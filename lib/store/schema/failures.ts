@@ -1,1 +1,80 @@
-export {};
+// Why each failure happened, and the counts by which that is judged.
+import { sql } from 'drizzle-orm';
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Standing, Suspect } from '../../failures/standing';
+import type { CauseKind, GroupState } from '../../model/failures';
+import type { Status } from '../../model/run';
+import { count, flag, json, ofRun } from './columns';
+
+/** A failed run, or a failed result that has no run. */
+export const failures = sqliteTable(
+  'failures',
+  {
+    id: integer('id').primaryKey(),
+    runId: integer('run_id'),
+    resultId: integer('result_id'),
+    /** The id of its group. */
+    cause: text('cause').notNull(),
+    kind: text('kind').$type<CauseKind>().notNull(),
+    /** The cause in three forms: true of the whole group, normalised, and as this failure put it. */
+    title: text('title').notNull(),
+    pattern: text('pattern').notNull(),
+    wording: text('wording').notNull(),
+    sentence: text('sentence').notNull(),
+    step: text('step'),
+    /** Kept where other runs have a say in the choice, so that it can be made again without loading the run. */
+    suspects: json<Suspect[]>('suspects'),
+  },
+  (t) => [
+    uniqueIndex('failures_run').on(t.runId),
+    uniqueIndex('failures_result').on(t.resultId),
+    index('failures_cause').on(t.cause),
+  ],
+);
+
+/** The signs that each run shows. Every failed or passing run also has the empty sign, which counts the runs. */
+export const runSigns = sqliteTable(
+  'run_signs',
+  {
+    runId: ofRun(),
+    sign: text('sign').notNull(),
+    suite: text('suite').notNull(),
+    status: text('status').$type<Status>().notNull(),
+    isUnresolved: flag('is_unresolved'),
+    calls: count('calls'),
+    /** Set for the tool errors and denials of runs that have no verdict. */
+    kind: text('kind').$type<CauseKind>(),
+    title: text('title'),
+    wording: text('wording'),
+    step: text('step'),
+  },
+  (t) => [primaryKey({ columns: [t.runId, t.sign] }), index('run_signs_sign').on(t.sign, t.status, t.suite)],
+);
+
+/** The sums of `run_signs`, kept by triggers. A row is stale from a change until its standing is worked out again. */
+export const signCounts = sqliteTable(
+  'sign_counts',
+  {
+    suite: text('suite').notNull(),
+    sign: text('sign').notNull(),
+    failed: count('failed'),
+    passed: count('passed'),
+    recovered: count('recovered'),
+    standing: text('standing').$type<Standing>().notNull().default('unproven'),
+    /** On the empty sign's row: the odds by which the suite's standings were worked out. */
+    level: integer('level'),
+    isStale: flag('is_stale'),
+  },
+  (t) => [
+    primaryKey({ columns: [t.suite, t.sign] }),
+    index('sign_counts_stale').on(t.isStale).where(sql`is_stale = 1`),
+  ],
+);
+
+/** The user's data, by a group's id. */
+export const groupLabels = sqliteTable('group_labels', {
+  cause: text('cause').primaryKey(),
+  name: text('name'),
+  state: text('state').$type<GroupState>().notNull(),
+  stateSince: integer('state_since').notNull(),
+});

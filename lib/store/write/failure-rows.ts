@@ -1,16 +1,116 @@
+// Each failure's cause. The choice depends on how common a sign is in the suite's passing runs, so every run adds its
+// signs to running counts, and only the failures whose sign changes its standing are looked at again.
 import { sql } from 'drizzle-orm';
-import { reasonOf } from '../../assemble/describe';
+import { suspectsOf } from '../../failures/diagnose';
+import { evidenceOf, type Sighting, sightingsOf } from '../../failures/evidence';
+import { gradedCause } from '../../failures/graded';
+import { patternOf } from '../../failures/normalise';
+import {
+  chooseCause,
+  oddsLevel,
+  type SignCounts,
+  type Standing,
+  type Suspect,
+  standingOf,
+} from '../../failures/standing';
+import { groupBy } from '../../model/collections';
 import type { Violation } from '../../model/contracts';
-import type { Db } from '../db';
+import { loadAttempt } from '../attempts';
+import { type Db, inserter } from '../db';
+import { failures, runSigns } from '../schema';
 import type { SettledRun } from './settled-run';
 
-export function clearFailureRows(_db: Db, _runId: number): void {}
+const saveFailure = inserter(failures, { replace: true });
+const insertSign = inserter(runSigns);
 
-export function writeFailureRows(db: Db, { row, run, grade }: SettledRun, _violations: Violation[]): void {
-  if (row.status === 'failed') db.run(sql`update runs set reason = ${reasonOf(run, grade)} where id = ${row.id}`);
+const EVERY_RUN: Sighting = { id: '', isUnresolved: true, calls: 0 };
+
+export function clearFailureRows(db: Db, runId: number): void {
+  db.$client.prepare('delete from failures where run_id = ?').run(runId);
+  db.$client.prepare('delete from run_signs where run_id = ?').run(runId);
+}
+
+export function writeFailureRows(db: Db, { row, run, grade, calls }: SettledRun, violations: Violation[]): void {
+  const { id: runId, status } = row;
+  const suite = row.suite ?? '';
+  const evidence = evidenceOf(run);
+  const isJudged = status === 'failed' || status === 'passed';
+  const isGraded = row.verdict !== null && row.verdict !== 'unscored';
+  let ownCalls: Set<string> | undefined;
+  for (const { id, listed, ...seen } of [...sightingsOf(run, evidence), ...(isJudged ? [EVERY_RUN] : [])]) {
+    ownCalls ??= new Set(calls.map((call) => call.id));
+    // A resumed session repeats the calls of the one before, which lists them.
+    const own = !isGraded && listed && ownCalls.has(listed.step) ? listed : null;
+    const { kind = null, title = null, wording = null } = own?.sign ?? {};
+    insertSign(db, { ...seen, runId, sign: id, suite, status, kind, title, wording, step: own?.step ?? null });
+  }
+  if (status === 'failed')
+    saveCause(db, { runId, resultId: null }, suite, suspectsOf(run, evidence, grade, violations));
+}
+
+type Owner = { id?: number; runId: number | null; resultId: number | null };
+
+function saveCause(db: Db, owner: Owner, suite: string, suspects: Suspect[]): void {
+  const standing = (sign: string) =>
+    db.get<{ standing: Standing } | undefined>(
+      sql`select standing from sign_counts where suite = ${suite} and sign = ${sign}`,
+    )?.standing ?? 'unproven';
+  const cause = chooseCause(suspects, standing);
+  if (!cause) return;
+  const { id, kind, title, wording } = cause.sign;
+  const sentence = cause.sentence.toWellFormed();
+  const texts = { title, wording, pattern: patternOf(wording), sentence };
+  saveFailure(db, { ...owner, ...texts, cause: id, kind, step: cause.step, suspects: suspects[1] ? suspects : null });
+  if (owner.runId !== null) db.run(sql`update runs set reason = ${sentence} where id = ${owner.runId}`);
 }
 
 export function settleFailures(
-  _db: Db,
-  _changed: { runs: number[]; results: number[]; removedResults: number[] },
-): void {}
+  db: Db,
+  changed: { runs?: number[]; results: number[]; removedResults: number[] },
+): void {
+  settleResults(db, [...changed.results, ...changed.removedResults]);
+  const stale = db.all<CountRow>(sql`select * from sign_counts indexed by sign_counts_stale where is_stale = 1`);
+  for (const [suite, own] of groupBy(stale, (row) => row.suite)) settleStandings(db, suite, own);
+}
+
+function settleResults(db: Db, ids: number[]): void {
+  if (ids.length === 0) return;
+  const listed = sql`(select value from json_each(${JSON.stringify(ids)}))`;
+  db.run(sql`delete from failures where result_id in ${listed}`);
+  const failed = db.all<{ id: number }>(
+    sql`select id from results where id in ${listed} and +run_id is null and status = 'failed'`,
+  );
+  for (const { id } of failed) {
+    const grade = loadAttempt(db, id)?.grades[0];
+    if (grade) saveCause(db, { runId: null, resultId: id }, '', [gradedCause(grade)]);
+  }
+}
+
+interface CountRow extends SignCounts {
+  suite: string;
+  sign: string;
+  standing: Standing;
+  level: number | null;
+}
+
+function settleStandings(db: Db, suite: string, stale: CountRow[]): void {
+  const ofSign = (sign: string) => sql`suite = ${suite} and sign = ${sign}`;
+  const totals = db.get<CountRow | undefined>(sql`select * from sign_counts where ${ofSign(EVERY_RUN.id)}`);
+  const level = totals ? oddsLevel(totals) : null;
+  const isShifted = level !== totals?.level;
+  if (isShifted) db.run(sql`update sign_counts set level = ${level} where ${ofSign(EVERY_RUN.id)}`);
+  const rows = isShifted ? db.all<CountRow>(sql`select * from sign_counts where suite = ${suite}`) : stale;
+  const moved = rows.filter((row) => row.sign !== EVERY_RUN.id && standingOf(row, level) !== row.standing);
+  for (const row of moved)
+    db.run(sql`update sign_counts set standing = ${standingOf(row, level)} where ${ofSign(row.sign)}`);
+  for (const { sign, failed, passed, recovered } of stale) {
+    if (failed + passed + recovered) db.run(sql`update sign_counts set is_stale = 0 where ${ofSign(sign)}`);
+    else db.run(sql`delete from sign_counts where ${ofSign(sign)}`);
+  }
+  if (moved.length === 0) return;
+  const affected = db.all<Owner & { suspects: string }>(sql`
+    select id, run_id as runId, result_id as resultId, suspects from failures where suspects is not null and run_id in (
+      select run_id from run_signs where status = 'failed' and suite = ${suite}
+        and sign in (select value from json_each(${JSON.stringify(moved.map(({ sign }) => sign))})))`);
+  for (const { suspects, ...owner } of affected) saveCause(db, owner, suite, JSON.parse(suspects));
+}

@@ -1,0 +1,82 @@
+// What a tool call is for, as far as its kind and its command tell.
+
+import { unwrapped } from '../contracts/writes';
+import { baseName } from '../model/paths';
+import type { ToolStep } from '../model/step';
+import { oneLine } from '../model/text';
+import { commandNames } from '../shell/parse';
+import { shown } from './normalise';
+
+const set = (words: string) => new Set(words.split(' '));
+const SCAFFOLDING = set('cd pushd popd export source . set echo printf sleep true tee');
+const LAUNCHERS = set('npx bunx uvx');
+const LOOK_UPS = set(
+  'ls cat head tail grep egrep rg ag find fd which type command test [ stat file wc pwd tree less nl sort uniq cut diff ps lsof',
+);
+const GIT_LOOK_UPS = set('status diff log show grep blame branch rev-parse ls-files');
+const TEST_RUN = /^(?:\S+ (?:run )?test\b|(?:\S+ (?:run )?)?(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox)\b)/;
+
+/** The commands of a shell line that are not scaffolding, each as its program and the words that are not flags. */
+function commandsOf({ commands, command, summary }: ToolStep): string[][] {
+  const [program = '', ...args] = commands?.length ? [] : (command ?? summary).trim().split(/\s+/, 20);
+  const all = (commands?.length ? commands : [{ program, args, redirects: [] }]).map(unwrapped).map((one) => {
+    const name = one.program.replace(/^(python|pip)[\d.]+$/, '$1');
+    const words = one.args.filter((word) => !word.startsWith('-'));
+    const isLauncher = LAUNCHERS.has(name) || (name === 'python' && one.args[0] === '-m');
+    return isLauncher && words.length ? words : [name, ...words];
+  });
+  const own = all.filter(([program = '']) => !SCAFFOLDING.has(program));
+  return own.length ? own : all;
+}
+
+const onlyLooks = ([program = '', first = '']: string[]): boolean =>
+  LOOK_UPS.has(program) || SCAFFOLDING.has(program) || (program === 'git' && GIT_LOOK_UPS.has(first));
+
+/** It only looks around, so its error is often just the answer "not here". */
+export function isLookUp(step: ToolStep): boolean {
+  if (step.toolKind !== 'shell') return step.toolKind === 'read' || step.toolKind === 'search';
+  return !step.commands?.some(({ redirects }) => redirects.some(isFile)) && commandsOf(step).every(onlyLooks);
+}
+
+const isFile = (target: string): boolean => !/^(?:\/dev\/|\d$)/.test(target);
+
+/** A shell line's main command (`npm install`), and the words for all that do its job. */
+export function purposeOf(step: ToolStep): { name: string; words: string } {
+  const commands = commandsOf(step);
+  const [program = '', ...args] = commands.find((command) => !onlyLooks(command)) ?? commands[0] ?? [];
+  const name = oneLine(commandNames({ program, args, redirects: [] }).at(-1) ?? step.tool, 60);
+  const line = [program, ...args].join(' ');
+  if (/^(?!git )\S+ (?:pip )?(?:install|add|i|ci)\b(?![./-])/.test(line))
+    return { name, words: 'Installing a package' };
+  if (program === 'curl' || program === 'wget') return { name, words: 'Fetching from the network' };
+  return { name, words: TEST_RUN.test(line) ? 'Running the tests' : `\`${name}\`` };
+}
+
+/**
+ * Names for what a call tries to do. A call that works makes good an earlier one with which it shares a name: the
+ * same command with other flags or through another program, any run of the tests, a change to the same file.
+ */
+export function aimsOf(step: ToolStep): string[] {
+  const exact = `${step.tool} ${step.inputDigest ?? step.summary}`;
+  if (step.toolKind !== 'shell') {
+    const target = step.path ?? step.url;
+    return [exact, target ? `${step.toolKind} ${step.toolKind === 'read' ? baseName(target) : target}` : step.tool];
+  }
+  const commands = commandsOf(step);
+  const working = commands.filter((command) => !onlyLooks(command));
+  const aims = (working.length ? working : commands.slice(0, 1)).flatMap(([program, ...args]) => {
+    const line = [program, ...args].join(' ');
+    if (TEST_RUN.test(line)) return ['tests'];
+    return args.length && working.length ? [`$ ${line}`, `$ * ${args.join(' ')}`] : [`$ ${line}`];
+  });
+  return [exact, ...aims];
+}
+
+/** A call as a sentence names it. */
+export function nameOfCall(step: ToolStep, cwd: string | null): string {
+  const short = (text: string) => oneLine(shown(text.slice(0, 2000), cwd), 60);
+  if (step.toolKind === 'shell' && (step.command ?? step.summary))
+    return `\`${short((step.command ?? step.summary).replace(/^cd \S+ && /, '')).replaceAll('`', "'")}\``;
+  const target = step.path ?? step.url;
+  return target ? `${step.tool} of \`${short(target)}\`` : step.tool;
+}

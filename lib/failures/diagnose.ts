@@ -1,0 +1,207 @@
+// The possible causes of one failed run, from its own evidence. `chooseCause` weighs them against other runs.
+import type { MergedRun } from '../assemble/merge';
+import { REFUSER_WORDS } from '../display/words';
+import type { Violation } from '../model/contracts';
+import { PERSON_GRADER, statusOf } from '../model/result';
+import { type EventKind, MAIN_THREAD, type Step, type ToolStep } from '../model/step';
+import { oneLine } from '../model/text';
+import { isLookUp, nameOfCall } from './calls';
+import type { Evidence, Trouble } from './evidence';
+import { ASSERTION, BUDGET, CUT_OFF, EDIT_MISMATCH, TIME_LIMIT, TURN_LIMIT } from './families';
+import { errorBeside, type Graded, gradedCause, harnessCause, quoted } from './graded';
+import { shown } from './normalise';
+import { apiSign, familySign, signOf } from './signs';
+import { certain, type Suspect } from './standing';
+
+const MOST_SUSPECTS = 8;
+/** An agent that gets more done than this after an obstacle has probably found a way round it. */
+const MOST_PROGRESS = { unexplained: 4, repeated: 8 };
+
+/** How a sentence ends when the run was stopped by a limit or cut off. */
+const THEN: Record<string, string> = {
+  [TURN_LIMIT.id]: ', then hit the turn limit',
+  [BUDGET.id]: ', then ran out of budget',
+  [TIME_LIMIT.id]: ', then ran out of time',
+  [CUT_OFF.id]: ', then was cut off',
+};
+
+interface Context {
+  run: MergedRun;
+  /** Set if the run was stopped. */
+  closing: string | undefined;
+  /** The grader gave a reason of its own. */
+  isExplained: boolean;
+}
+
+export function suspectsOf(
+  run: MergedRun,
+  evidence: Evidence,
+  grade: Graded | null,
+  violations: Violation[],
+): Suspect[] {
+  const broken = contractCause(violations);
+  if (broken && statusOf(grade?.verdict ?? null, run.ending) !== 'failed') return [broken];
+  const stop = stopCause(run, grade);
+  const closing = THEN[stop?.sign.family ?? ''];
+  if (stop && !closing) return [stop];
+  if (broken) return [broken];
+
+  const lastWord = run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
+  const graded = gradedCause(grade ?? { grader: '', verdict: 'errored', reason: null, error: null }, {
+    cwd: run.cwd,
+    hasErrors: evidence.troubles.length > 0,
+  });
+  const fallback = stop ?? { ...graded, step: (lastWord ?? run.steps.at(-1))?.id ?? null };
+  if (!stop && grade?.grader === PERSON_GRADER && graded.sign.kind === 'grader') return [fallback];
+  const context = { run, closing, isExplained: graded.sign.kind !== 'unexplained' };
+  const loops = evidence.loops.toReversed().slice(0, MOST_SUSPECTS);
+  const troubles = evidence.troubles.filter(({ unresolved }) => unresolved.length).slice(0, MOST_SUSPECTS);
+  const suspects = [
+    ...loops.flatMap((loop) => loopSuspect(loop, context) ?? []),
+    // What an agent meets again and again is its obstacle; one error after that is a failed way round.
+    ...troubles
+      .sort((a, b) => Number(b.unresolved.length > 1) - Number(a.unresolved.length > 1))
+      .flatMap((trouble) => troubleSuspect(trouble, context) ?? []),
+  ];
+  // A run that was stopped had no chance to get past its latest errors.
+  return [...suspects.filter(({ weight }) => !stop || weight === 'likely'), fallback];
+}
+
+function contractCause(violations: Violation[]): Suspect | null {
+  const violation = violations.find(({ isAttempt }) => !isAttempt) ?? violations[0];
+  if (!violation) return null;
+  const { contract, message, step, isAttempt } = violation;
+  const sign = signOf('contract', [contract], `Broke the contract ${contract}`);
+  const verb = isAttempt ? 'Tried to break' : 'Broke';
+  return certain(sign, `${verb} the contract ${contract}: ${oneLine(message).replace(/\.$/, '')}.`, step);
+}
+
+/** What stopped a run that did not finish by itself. */
+function stopCause({ steps, ending, endingDetail, cwd }: MergedRun, grade: Graded | null): Suspect | null {
+  const isEvent = (step: Step | undefined, ...events: EventKind[]) =>
+    step?.kind === 'event' && events.includes(step.event);
+  const lastEvent = (...events: EventKind[]) => steps.findLast((step) => isEvent(step, ...events));
+  const lastAct = steps.findLast((step) => step.kind !== 'event' || isEvent(step, 'retry', 'api_error'));
+  const end = (lastEvent('limit') ?? steps.at(-1))?.id;
+  const isApiLast = isEvent(lastAct, 'retry', 'api_error');
+
+  if (ending === 'api_error' || (isApiLast && ['incomplete', 'unknown'].includes(ending))) {
+    const step = lastEvent('api_error', 'retry');
+    const signs = [endingDetail, isApiLast ? step?.summary : null].flatMap((text) => (text ? [apiSign(text)] : []));
+    const sign = signs.find(({ family }) => family) ?? signs[0];
+    if (!sign) return certain(signOf('api', [], 'Stopped by an API error'), 'Stopped by an API error.', end);
+    const opening = sign.family ? sign.title : 'Stopped by an API error';
+    return certain(sign, `${opening}: ${quoted(sign.wording)}.`, (isApiLast ? step?.id : null) ?? end);
+  }
+  if (ending === 'max_turns' || ending === 'max_budget') {
+    const family = ending === 'max_turns' ? TURN_LIMIT : BUDGET;
+    const calls = steps.filter(({ kind }) => kind === 'tool').length;
+    return certain(familySign(family), `${family.title} after ${calls} tool call${calls === 1 ? '' : 's'}.`, end);
+  }
+
+  const pending = lastAct?.kind === 'tool' && lastAct.outcome === 'unanswered' ? lastAct : null;
+  const during = pending ? ` while ${nameOfCall(pending, cwd)} had not answered` : '';
+  const stated = ending === 'error' && endingDetail ? harnessCause(endingDetail, cwd) : null;
+  const beside = grade && errorBeside(grade, cwd);
+  const known = [stated, beside].find((cause) => cause?.sign.family);
+  if (known)
+    return certain(
+      known.sign,
+      known.sentence.replace(': ', () => `${during}: `),
+      pending?.id ?? end,
+    );
+  if (ending === 'incomplete')
+    return certain(
+      familySign(CUT_OFF),
+      `The log stops short${during}: the process was killed or cut off.`,
+      pending?.id ?? end,
+    );
+  if (ending === 'interrupted') {
+    const refused = lastAct?.kind === 'tool' && lastAct.refusedBy === 'person' ? lastAct : null;
+    const how = refused ? ` by a person, who refused ${nameOfCall(refused, cwd)}` : during || ' before it finished';
+    const step = refused ?? pending ?? lastEvent('interrupt');
+    return certain(signOf('stopped', ['interrupt'], 'Interrupted'), `Interrupted${how}.`, step?.id ?? end);
+  }
+  if (ending !== 'error') return null;
+  return {
+    ...(stated ?? beside ?? certain(signOf('harness', ['ended'], 'Ended with an error'), 'Ended with an error.')),
+    step: end ?? null,
+  };
+}
+
+const callsAfter = (steps: Step[], step: Step): ToolStep[] =>
+  steps.slice(steps.lastIndexOf(step) + 1).filter((later) => later.kind === 'tool');
+
+const times = (count: number): string => (count === 2 ? 'twice' : `${count} times`);
+
+const errorOf = ({ errorLine }: ToolStep, cwd: string | null): string =>
+  errorLine ? quoted(shown(errorLine, cwd)) : 'no message';
+
+function loopSuspect(
+  { cycle, rounds, last, sign, trouble }: Evidence['loops'][number],
+  { run, closing }: Context,
+): Suspect | null {
+  const failing = cycle.find((call) => trouble?.calls.includes(call));
+  if (failing && !trouble?.unresolved.includes(failing)) return null;
+  // Three tries and a stop are persistence. It takes more, or a limit, to make the loop itself the fault.
+  if (rounds === 3 && !closing) return null;
+  const names = cycle.map((call) => nameOfCall(call, run.cwd));
+  const what =
+    names.length === 1 ? `Ran ${names[0]}` : `Went round ${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+  const outcome = !failing
+    ? 'with the same answer'
+    : failing.outcome === 'denied'
+      ? 'and was denied each time'
+      : `with the same error, ${errorOf(failing, run.cwd)}`;
+  // Where the way is barred, the bar is the cause, however often the agent ran into it.
+  const isBarred =
+    trouble &&
+    (trouble.sign.kind === 'denial' || ![null, ASSERTION.id, EDIT_MISMATCH.id].includes(trouble.sign.family));
+  const later = callsAfter(run.steps, last);
+  return {
+    sign: isBarred ? trouble.sign : sign,
+    sentence: `${what} ${times(rounds)} ${outcome}${closing ?? ''}.`,
+    step: (failing ?? cycle[0] ?? last).id,
+    weight: later.length <= MOST_PROGRESS.unexplained ? 'likely' : 'possible',
+    judgedBy: [sign.id],
+  };
+}
+
+function troubleSuspect({ sign, unresolved }: Trouble, context: Context): Suspect | null {
+  const [first, last] = [unresolved[0], unresolved.at(-1)];
+  if (!first || !last) return null;
+  const { run, closing } = context;
+  const name = nameOfCall(first, run.cwd);
+  const same = unresolved.filter((call) => nameOfCall(call, run.cwd) === name).length;
+  const often = same > 1 ? ` ${times(same)}` : '';
+  const by =
+    first.refusedBy && first.refusedBy !== 'unknown'
+      ? ` ${first.refusedBy === 'approval' ? 'for' : 'by'} ${REFUSER_WORDS[first.refusedBy]}`
+      : '';
+  const what =
+    first.outcome === 'denied' ? `was denied${often}${by}` : `failed${often} with ${errorOf(first, run.cwd)}`;
+  return {
+    sign,
+    sentence: `${name} ${what}, and the agent never got past it${closing ?? ''}.`,
+    step: first.id,
+    weight: isLikely(sign.family, unresolved.length, last, context) ? 'likely' : 'possible',
+    judgedBy: [...new Set([sign.variant, sign.id])],
+  };
+}
+
+/** Whether the run alone makes an unresolved error its likely cause: the less it got done afterwards, the more so. */
+function isLikely(
+  family: string | null,
+  count: number,
+  last: ToolStep,
+  { run, closing, isExplained }: Context,
+): boolean {
+  const later = callsAfter(run.steps, last);
+  if (closing) return count > 1 && later.length <= 2;
+  if (isLookUp(last) && last.outcome === 'error') return !later.some(({ outcome }) => outcome === 'ok');
+  const progress = later.filter((call) => call.outcome === 'ok' && !isLookUp(call));
+  // A failing test and then an edit is how work goes: nobody knows whether it would fail again.
+  if (family === ASSERTION.id && progress.some(({ toolKind }) => toolKind === 'edit')) return false;
+  if (count > 1) return progress.length <= MOST_PROGRESS.repeated;
+  return progress.length <= (isExplained && last.outcome === 'error' ? 0 : MOST_PROGRESS.unexplained);
+}

@@ -1,0 +1,80 @@
+// What a run shows, whether or not it failed.
+import type { MergedRun } from '../assemble/merge';
+import { getOrAdd } from '../model/collections';
+import { isToolError, type ToolStep } from '../model/step';
+import { aimsOf } from './calls';
+import { BUDGET, CUT_OFF, TURN_LIMIT } from './families';
+import { type Loop, loopsOf } from './loops';
+import { apiSign, callSign, familySign, loopSign, type Sign } from './signs';
+
+/** The calls of one run that failed with the same sign. */
+export interface Trouble {
+  sign: Sign;
+  calls: ToolStep[];
+  /** Those that no later call made good. */
+  unresolved: ToolStep[];
+}
+
+export interface Evidence {
+  /** The latest first. */
+  troubles: Trouble[];
+  loops: (Loop & { sign: Sign; trouble: Trouble | null })[];
+}
+
+export function evidenceOf({ steps, cwd }: MergedRun): Evidence {
+  const troubles = new Map<string, Trouble>();
+  const troubleOf = new Map<ToolStep, Trouble>();
+  const first = steps.findIndex((step) => step.kind === 'tool' && isToolError(step.outcome));
+  const achieved = new Set<string>();
+  for (const step of first < 0 ? [] : steps.slice(first).reverse()) {
+    if (step.kind !== 'tool' || step.outcome === 'unanswered') continue;
+    const aims = aimsOf(step);
+    if (step.outcome === 'ok') {
+      for (const aim of aims) achieved.add(aim);
+      continue;
+    }
+    const sign = callSign(step, cwd);
+    const trouble = getOrAdd(troubles, sign.variant, () => ({ sign, calls: [], unresolved: [] }));
+    trouble.calls.push(step);
+    if (!aims.some((aim) => achieved.has(aim))) trouble.unresolved.push(step);
+    troubleOf.set(step, trouble);
+  }
+  for (const { calls, unresolved } of troubles.values()) for (const list of [calls, unresolved]) list.reverse();
+  const loops = loopsOf(steps).map((loop) => {
+    const trouble = loop.cycle.map((call) => troubleOf.get(call)).find(Boolean) ?? null;
+    return { ...loop, trouble, sign: loopSign(trouble?.sign ?? null) };
+  });
+  return { troubles: [...troubles.values()], loops };
+}
+
+/** One sign in one run. Tool errors and denials can be listed, at their first step. */
+export interface Sighting {
+  id: string;
+  isUnresolved: boolean;
+  calls: number;
+  listed?: { sign: Sign; step: string };
+}
+
+const ENDING_FAMILIES = { max_turns: TURN_LIMIT, max_budget: BUDGET, incomplete: CUT_OFF };
+
+export function sightingsOf({ steps, ending }: MergedRun, { troubles, loops }: Evidence): Sighting[] {
+  const sightings = new Map<string, Sighting>();
+  const see = (id: string, isUnresolved: boolean, calls: number): Sighting => {
+    const sighting = getOrAdd(sightings, id, () => ({ id, isUnresolved, calls: 0 }));
+    sighting.isUnresolved ||= isUnresolved;
+    sighting.calls += calls;
+    return sighting;
+  };
+  for (const { sign, calls, unresolved } of troubles) {
+    const sighting = see(sign.id, unresolved.length > 0, calls.length);
+    if (calls[0]) sighting.listed = { sign, step: calls[0].id };
+    if (sign.variant !== sign.id) see(sign.variant, unresolved.length > 0, calls.length);
+  }
+  for (const { sign, trouble, rounds } of loops) see(sign.id, trouble?.unresolved.length !== 0, rounds);
+  for (const step of steps)
+    if (step.kind === 'event' && (step.event === 'retry' || step.event === 'api_error'))
+      see(apiSign(step.summary).id, false, 1);
+  if (ending === 'max_turns' || ending === 'max_budget' || ending === 'incomplete')
+    see(familySign(ENDING_FAMILIES[ending]).id, false, 1);
+  return [...sightings.values()];
+}

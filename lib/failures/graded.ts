@@ -1,0 +1,91 @@
+// What a grade says about a failure.
+import { relativeTo } from '../model/paths';
+import { type GradeDetails, PERSON_GRADER, type Verdict } from '../model/result';
+import { oneLine } from '../model/text';
+import { familyOf, GRADER_FAMILIES, HARNESS_FAMILIES, MISSED, TOOL_FAMILIES, UNEXPECTED } from './families';
+import { familySign, messageSign, plainMessage, type Sign, signOf } from './signs';
+import { certain, type Suspect } from './standing';
+
+export interface Graded {
+  grader: string;
+  verdict: Verdict;
+  reason: string | null;
+  error: string | null;
+  details?: GradeDetails | null;
+}
+
+const WRONG_ANSWER = 'Wrong answer, no error seen';
+const SAYS_NOTHING =
+  /^(?:[\W\d]*|(?:(?:wrong|incorrect)(?: answer)?|fail(?:ed|ure)?|false|none|unset|unresolved|(?:reward|score)\W+[\d.]+)\W*)$/i;
+
+export const quoted = (text: string): string => `“${oneLine(text).replace(/(?<!\.)\.$/, '')}”`;
+
+/** A traceback ends with its exception; anything else opens with its point. */
+function gistOf(text: string, cwd: string | null): string {
+  const exception = text.includes('Traceback (most') ? text.match(/^[\w.]+(?:Error|Exception)\b.*/gm)?.at(-1) : null;
+  return plainMessage(relativeTo(cwd, (exception ?? text).slice(0, 2000)));
+}
+
+/** What a harness says of an attempt that it could not finish or grade. */
+export function harnessCause(text: string, cwd: string | null): Suspect {
+  const message = gistOf(text, cwd);
+  const environment = TOOL_FAMILIES.filter(({ kind, id }) => kind === 'environment' && id !== 'throttled');
+  // A refused connection is the API's only where the message says so.
+  const families = /api/i.test(message) ? [HARNESS_FAMILIES, environment] : [environment, HARNESS_FAMILIES];
+  const family = familyOf(families.flat(), message);
+  if (family) return certain(familySign(family, message), `${family.title}: ${quoted(message)}.`);
+  return certain(messageSign('harness', '', message), `Ended with the error ${quoted(message)}.`);
+}
+
+/** The error beside a verdict, where it tells that the attempt never had a fair go. */
+export function errorBeside({ verdict, error, reason }: Graded, cwd: string | null): Suspect | null {
+  const text = verdict === 'errored' ? (error ?? reason) : error;
+  // Some tools copy a failed assertion into the error, and it may quote anything.
+  if (!text || (verdict !== 'errored' && text === reason)) return null;
+  const cause = harnessCause(text, cwd);
+  return verdict === 'errored' || cause.sign.family ? cause : null;
+}
+
+function reasonSign(reason: string, { details, grader }: Graded): Sign {
+  const { expectations, criteria = [], isModelGraded } = details ?? {};
+  if (expectations?.missed.length) return familySign(MISSED, reason);
+  if (expectations?.unexpected.length) return familySign(UNEXPECTED, reason);
+  if (isModelGraded) {
+    // A model never gives the same reason twice, so its failures go by the weakest criterion.
+    const [weakest] = criteria.filter(({ passed }) => !passed).sort((a, b) => (a.score ?? 1) - (b.score ?? 1));
+    const title = weakest ? `Judged weakest on ${weakest.name}` : `Rejected by the grader ${grader}`;
+    return signOf('grader', ['judged', weakest?.name ?? grader], title);
+  }
+  const family = familyOf(GRADER_FAMILIES, reason);
+  return family ? familySign(family, reason) : messageSign('grader', '', reason.replace(/(?<=.{20}\.) [A-Z].*/, ''));
+}
+
+function reasonOf({ reason, error, details }: Graded): string | null {
+  const { missed = [], unexpected = [] } = details?.expectations ?? {};
+  const listed = [
+    ...missed.map((phrase) => `missed: ${phrase}`),
+    ...unexpected.map((phrase) => `unexpected: ${phrase}`),
+  ];
+  return (
+    [reason, error, listed.join('; '), details?.problems?.join('; ')].find(
+      (text) => text && !SAYS_NOTHING.test(text),
+    ) ?? null
+  );
+}
+
+/** The cause of a failure for which the run itself, if there is one, has no explanation. */
+export function gradedCause(
+  grade: Graded,
+  { cwd = null, hasErrors = false }: { cwd?: string | null; hasErrors?: boolean } = {},
+): Suspect {
+  const beside = errorBeside(grade, cwd);
+  if (beside) return beside;
+  if (grade.verdict === 'errored')
+    return certain(signOf('harness', [], 'Errored, with no reason given'), 'Errored, with no reason given.');
+  const reason = reasonOf(grade);
+  if (reason === null)
+    return certain(signOf('unexplained', [], WRONG_ANSWER), `${WRONG_ANSWER}${hasErrors ? ' that explains it' : ''}.`);
+  const gist = gistOf(reason, cwd);
+  const speaker = grade.grader === PERSON_GRADER ? 'A person failed it, saying' : 'The grader said';
+  return certain(reasonSign(gist, grade), `${speaker} ${quoted(gist)}.`);
+}

@@ -1,0 +1,57 @@
+// Takes out of a message what differs between two occurrences of the same fault.
+import { relativeTo } from '../model/paths';
+import { maskSecrets } from '../secrets/secrets';
+
+/** A run's text as a diagnosis quotes it. Diagnoses end up in CI logs, so they never hold a credential. */
+export const shown = (text: string, cwd: string | null): string => maskSecrets(relativeTo(cwd, text));
+
+const GAP = '…';
+const WORD = /[^\s'"`‘’“”,;()[\]{}<>=]+/g;
+const QUOTED_NAME = /(?<!\w)(['"`‘“])[^\s'"`‘’“”]+(['"`’”])/g;
+
+/** These have digits, and name the fault. */
+const FAULT_CODE = /^(?:TS\d{4,5}|CS\d{4}|E0\d{3}|utf-?8|base64|sha\d+|[\w.]+(?:Error|Exception))$/;
+const BEFORE_STATUS = /\b(?:http\S*|status(?:[ _]code)?|error(?: code)?|returned|responded(?: with)?)[:= ]+$/i;
+const FILE_OR_HOST =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|c|h|cpp|php|sh|sql|jsonl?|ya?ml|toml|ini|cfg|conf|env|lock|log|md|txt|csv|xml|html|css|db|pem|com|org|net|io|dev|local|internal)$|^localhost$/i;
+const ID_WITHOUT_DIGITS = /^(?:[a-f]{7,}|#\w+|[a-z]{2,8}_(?=\w*[A-Z])\w{6,})$/;
+const BEFORE_ID = /(?:\b|_)id[:= ]+$/i;
+
+function varies(word: string, before: string): boolean {
+  if (FAULT_CODE.test(word) || (/^[45]\d\d$/.test(word) && BEFORE_STATUS.test(before))) return false;
+  if (/[\d/\\@]/.test(word) || FILE_OR_HOST.test(word) || ID_WITHOUT_DIGITS.test(word)) return true;
+  return BEFORE_ID.test(before) && /[A-Z_-]/.test(word);
+}
+
+/** A message with a gap for each path, address, id, time and number. */
+export function patternOf(text: string): string {
+  return text
+    .replace(WORD, (token, at: number) => {
+      const word = token.replace(/[.:!?]+$/, '');
+      return word && varies(word, text.slice(Math.max(at - 20, 0), at)) ? GAP + token.slice(word.length) : token;
+    })
+    .replace(/…(?:[\s:,-]+…)+/g, GAP)
+    .replace(/…\.+/g, GAP);
+}
+
+/** Also with a gap for each quoted name, unless the names are all that it says. */
+export function shapeOf(pattern: string): string {
+  const shape = pattern.replace(QUOTED_NAME, `$1${GAP}$2`);
+  return keyOf(shape).includes(' ') ? shape : pattern;
+}
+
+const UNITS = 'ms|s|m|h|(?:milli)?seconds?|secs?|minutes?|mins?|hours?|days?|[kmgt]i?b|bytes?|am|pm|utc|gmt';
+const DATES = 'mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec';
+const AROUND_A_GAP = new RegExp(`(?:\\b(?:${DATES}),? )*…(?: (?:${UNITS}|${DATES})\\b)*`, 'g');
+
+/** What two patterns must share to be the same: their words, whatever the case, marks, units and plurals. */
+export function keyOf(pattern: string): string {
+  const words = pattern
+    .toLowerCase()
+    .replace(AROUND_A_GAP, ' ')
+    .match(/[\p{L}\p{N}_]+/gu);
+  return (words ?? [])
+    .map((word) => word.replace(/(?<=\w{3})s$/, ''))
+    .join(' ')
+    .replace(/^(?:(?:error|fatal|uncaught) )+/, '');
+}

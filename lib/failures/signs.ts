@@ -1,0 +1,131 @@
+// A sign is something that a run shows, named so that other runs that show the same get the same id.
+import { digest } from '../digest';
+import { getOrAdd } from '../model/collections';
+import type { CauseKind } from '../model/failures';
+import { baseName } from '../model/paths';
+import type { ToolKind, ToolStep } from '../model/step';
+import { oneLine } from '../model/text';
+import { isLookUp, purposeOf } from './calls';
+import { API_FAMILIES, type Family, familyOf, NO_COMMAND, TOOL_FAMILIES } from './families';
+import { keyOf, patternOf, shapeOf, shown } from './normalise';
+
+export interface Sign {
+  /** The id of the group whose cause it is. */
+  id: string;
+  /** The id of this form of it: one missing module may be harmless where another is not. */
+  variant: string;
+  kind: CauseKind;
+  family: string | null;
+  /** True of the whole group. */
+  title: string;
+  /** As this run put it. */
+  wording: string;
+}
+
+const ID_LENGTH = 10;
+const idOf = (key: string[]): string => digest(key, ID_LENGTH);
+
+export function signOf(kind: CauseKind, key: string[], title: string, wording = title): Sign {
+  const id = idOf([kind, ...key]);
+  return { id, variant: id, kind, family: null, title, wording };
+}
+
+export const familySign = ({ id, kind, title }: Family, wording?: string): Sign => ({
+  ...signOf(kind, [id], title, wording),
+  family: id,
+});
+
+/** For a message of no known family. `opening` leads its title. */
+export function messageSign(kind: CauseKind, opening: string, message: string): Sign {
+  const shape = shapeOf(patternOf(message));
+  return signOf(kind, ['message', keyOf(shape)], opening + shape, opening + message);
+}
+
+/** Providers wrap their message in JSON. */
+export function plainMessage(text: string): string {
+  const [, before, message] = /^([^{]*)\{.*?"message": ?"((?:[^"\\]|\\.)+)/.exec(text) ?? [];
+  return oneLine(shown(message ? before + message : text, null));
+}
+
+export function apiSign(text: string): Sign {
+  const family = familyOf(API_FAMILIES, text);
+  const message = plainMessage(text).replace(/, retry \d+$/, '');
+  return family ? familySign(family, message) : messageSign('api', '', message);
+}
+
+const KIND_WORDS: Record<Exclude<ToolKind, 'other'>, string> = {
+  shell: 'A command',
+  read: 'Reading a file',
+  edit: 'Changing a file',
+  search: 'A search',
+  web: 'A web request',
+  delegate: 'A subagent',
+};
+
+/** Agents name the common tools as they like, so those go by kind. */
+const toolKey = ({ toolKind, tool }: ToolStep): string => (toolKind === 'other' ? `tool ${tool}` : toolKind);
+const toolWords = ({ toolKind, tool }: ToolStep): string => (toolKind === 'other' ? tool : KIND_WORDS[toolKind]);
+
+const MOST_REMEMBERED = 5000;
+const remembered = new Map<string, Sign>();
+
+/** The sign of a call that failed or was refused. */
+export function callSign(step: ToolStep, cwd: string | null): Sign {
+  if (step.outcome === 'denied') return denialSign(step, cwd);
+  const line = shown(step.errorLine ?? '', cwd);
+  const isBare = /^(?:error:? ?)?(?:.{0,20}exit\D{1,20}(?!137)\d+\.?)?$/i.test(line);
+  if (isBare) {
+    const subject = step.toolKind === 'shell' ? purposeOf(step).words : toolWords(step);
+    return signOf('error', [toolKey(step), subject], `${subject} failed with no message`);
+  }
+  // Errors repeat, and every imported one comes through here.
+  if (remembered.size > MOST_REMEMBERED) remembered.clear();
+  const tool = step.toolKind === 'shell' && isLookUp(step) ? 'look-up' : toolKey(step);
+  return getOrAdd(remembered, `${tool} ${step.tool} ${line}`, () => errorSign(step, tool, line));
+}
+
+function errorSign(step: ToolStep, tool: string, line: string): Sign {
+  const pattern = patternOf(line);
+  const shape = shapeOf(pattern);
+  const [opening, general] = step.toolKind === 'shell' ? ['', ''] : [`${step.tool}: `, `${toolWords(step)} failed: `];
+  const family = familyOf(TOOL_FAMILIES, line);
+  const program = family === NO_COMMAND ? missingProgram(line) : '';
+  const title = program ? `\`${program}\` is not installed` : family?.title;
+  const kind = family?.kind ?? 'error';
+  const key = family ? [family.id, kind === 'environment' ? '' : tool, program] : [tool, keyOf(shape)];
+  const id = idOf([kind, ...key]);
+  const isNamed = family !== undefined || shape !== pattern;
+  return {
+    id,
+    variant: isNamed ? idOf([id, tool, keyOf(pattern)]) : id,
+    kind,
+    family: family?.id ?? null,
+    title: title
+      ? tool === 'shell' || kind === 'environment'
+        ? title
+        : `${title} (${tool.replace('tool ', '')})`
+      : general + shape,
+    wording: opening + line,
+  };
+}
+
+function missingProgram(line: string): string {
+  const [, after, before] = /command not found: (\S+)|(\S+): (?:command )?not found(?!: \S)/.exec(line) ?? [];
+  return baseName(after ?? before ?? '');
+}
+
+/** One rule would allow all the calls of a group, whoever refused them and in whatever words. */
+function denialSign(step: ToolStep, cwd: string | null): Sign {
+  const isShell = step.toolKind === 'shell';
+  const purpose = isShell ? purposeOf(step) : { words: toolWords(step), name: '' };
+  const target = isShell ? purpose.name : shown(step.path ?? step.url ?? '', cwd);
+  const wording = `${isShell ? `\`${target}\`` : oneLine(`${step.tool} ${target}`, 120)} was denied`;
+  const sign = signOf('denial', [toolKey(step), purpose.words], `${purpose.words} was denied`, wording);
+  return target ? { ...sign, variant: idOf([sign.id, target]) } : sign;
+}
+
+/** The sign of going round in circles, on an error or on calls that work and change nothing. */
+export function loopSign(error: Sign | null): Sign {
+  if (!error) return signOf('loop', [], 'Loop: the same calls, with the same answers');
+  return signOf('loop', [error.id], `Loop: ${error.title}`, `Loop: ${error.wording}`);
+}

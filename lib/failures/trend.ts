@@ -1,0 +1,66 @@
+// How a group stands against the previous batch.
+import { groupBy, sumOf } from '../model/collections';
+import type { GroupChange, Trend } from '../model/failures';
+
+/** Attempts, or the failures of one group among them. */
+export interface BatchCount {
+  suite: string;
+  batch: string;
+  arm: string;
+  count: number;
+}
+
+/** A suite's batches from its latest backwards. */
+export type BatchOrder = Map<string, string[]>;
+
+const GROWTH = { times: 1.5, failures: 2 };
+
+/** Gives the change of any group, by its failures. */
+export function changesAmong(
+  attempts: BatchCount[],
+  order: BatchOrder,
+): (failures: BatchCount[]) => GroupChange | null {
+  const suites = new Map(
+    [...groupBy(attempts, ({ suite }) => suite)].map(([suite, own]) => [suite, sidesOf(own, order.get(suite) ?? [])]),
+  );
+  return (failures) => {
+    const sum = { latest: 0, previous: 0, expected: 0, earlier: 0 };
+    for (const [suite, own] of groupBy(failures, (row) => row.suite)) {
+      const sides = suites.get(suite);
+      if (!sides) continue;
+      const previous = countOf(own, sides.isPrevious);
+      sum.latest += countOf(own, sides.isLatest);
+      sum.previous += previous;
+      sum.expected += previous * sides.scale;
+      sum.earlier += countOf(own, sides.isEarlier);
+    }
+    if (sum.latest + sum.earlier === 0) return null;
+    return { trend: trendOf(sum.latest, sum.expected), latest: sum.latest, previous: sum.previous };
+  };
+}
+
+const countOf = (rows: BatchCount[], test: (row: BatchCount) => boolean): number =>
+  sumOf(rows, (row) => (test(row) ? row.count : 0));
+
+/** Each arm of the latest batch is set against the last batch that it ran in: an arm that sat out has mended nothing. */
+function sidesOf(attempts: BatchCount[], order: string[]) {
+  const byBatch = groupBy(attempts, ({ batch }) => batch);
+  const [latest, ...earlier] = order.filter((batch) => byBatch.has(batch));
+  if (latest === undefined || earlier.length === 0) return null;
+  const lastRan = new Map<string, string>();
+  for (const { arm } of byBatch.get(latest) ?? []) {
+    const batch = earlier.find((name) => byBatch.get(name)?.some((row) => row.arm === arm));
+    if (batch !== undefined) lastRan.set(arm, batch);
+  }
+  const isLatest = ({ batch }: BatchCount) => batch === latest;
+  const isPrevious = ({ arm, batch }: BatchCount) => batch === (lastRan.size ? lastRan.get(arm) : earlier[0]);
+  const isEarlier = ({ arm, batch }: BatchCount) => earlier.includes(batch) && (lastRan.size === 0 || lastRan.has(arm));
+  return { isLatest, isPrevious, isEarlier, scale: countOf(attempts, isLatest) / countOf(attempts, isPrevious) };
+}
+
+/** `expected` is what the previous batch's rate would give at the latest one's size. */
+function trendOf(latest: number, expected: number): Trend {
+  if (latest === 0) return 'gone';
+  if (expected === 0) return 'new';
+  return latest >= GROWTH.times * expected && latest - expected >= GROWTH.failures ? 'growing' : 'steady';
+}

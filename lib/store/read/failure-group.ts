@@ -1,0 +1,46 @@
+// One group at close range: where it occurs, in what words, and an example.
+import { type SQL, sql } from 'drizzle-orm';
+import type { FailureExample, GroupDetail, Tally } from '../../model/failures';
+import { loadAttempt } from '../attempts';
+import type { Db } from '../db';
+import { type Scope, selection } from '../selection';
+import { failuresIn } from './failure-rows';
+import { getRun } from './run-detail';
+
+const MOST_TALLIES = 8;
+const LONGEST_OUTPUT = 4000;
+
+interface Member extends Pick<FailureExample, 'model' | 'batch' | 'sentence'> {
+  uid: string;
+  case: string;
+  step: string | null;
+  resultId: number | null;
+}
+
+export function failureGroup(db: Db, cause: string, query: Scope & { position?: number } = {}): GroupDetail | null {
+  const members = failuresIn(selection(db, query), sql`cause = ${cause}`);
+  const { count } = db.get<{ count: number }>(sql`select count(*) as count from ${members}`);
+  if (count === 0) return null;
+  const position = Math.min(query.position ?? 0, count - 1);
+  const tally = (column: SQL) =>
+    db.all<Tally>(sql`
+      select ${column} as name, count(*) as count from ${members} where ${column} is not null
+      group by 1 order by 2 desc, 1 limit ${MOST_TALLIES}`);
+  const member = db.get<Member>(sql`
+    select uid, "case", model, batch, sentence, step, result_id as resultId from ${members}
+    order by result_id is not null, at desc, uid limit 1 offset ${position}`);
+  return { cases: tally(sql`"case"`), wordings: tally(sql`wording`), position, example: exampleOf(db, member) };
+}
+
+function exampleOf(db: Db, { uid, step, resultId, case: name, ...shown }: Member): FailureExample {
+  const run = resultId === null ? getRun(db, uid) : null;
+  const answer = resultId === null ? null : loadAttempt(db, resultId)?.grades[0].answer;
+  return {
+    ...shown,
+    run: run?.id ?? null,
+    title: run?.title ?? name,
+    step: run?.steps.find(({ id }) => id === step) ?? null,
+    hasTwin: run?.hasPassingTwin ?? false,
+    output: answer?.slice(0, LONGEST_OUTPUT).toWellFormed() ?? null,
+  };
+}

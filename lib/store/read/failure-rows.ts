@@ -1,0 +1,34 @@
+// The failures in a filter, for every question about them.
+import { type SQL, sql } from 'drizzle-orm';
+import { tokenize } from '../../filter/tokens';
+import type { Selection } from '../selection';
+
+/** Failed runs and failed results with no run, as one table. What a query does not ask for is never read. */
+export function failuresIn(chosen: Selection, where: SQL = sql`1`): SQL {
+  const columns = (table: string) =>
+    sql.raw(`
+      cause, kind, failures.title, pattern, wording, sentence, step, failures.run_id, failures.result_id, uid, suite,
+      "case", model, variant, batch, cost, reported_cost, cost_is_partial, started_at,
+      coalesce(${table}.started_at, imported_at) as at`);
+  return sql`(
+    select ${columns('runs')}, external_id from failures cross join runs on runs.id = failures.run_id
+    where ${where} and ${chosen.runs}
+    union all
+    select ${columns('results')}, null from failures cross join results on results.id = failures.result_id
+    where ${where} and ${chosen.results})`;
+}
+
+/** A group's title: the most exact form of its cause that all its failures share. */
+export const SHARED_TITLE = sql`
+  case when min(wording) = max(wording) then min(wording) when min(pattern) = max(pattern) then min(pattern)
+  else min(title) end`;
+
+export const LABEL_FIELDS = ['suite', 'case', 'model', 'variant', 'project', 'tag', 'meta'];
+export const TIME_FIELDS = ['batch', 'after', 'before'];
+
+/** The terms of a filter whose field passes a test. Words to search for have no field. */
+export const termsOf = (filter: string, keep: (field: string) => boolean): string =>
+  tokenize(filter)
+    .filter(({ field }) => keep(field ?? ''))
+    .map(({ start, end }) => filter.slice(start, end))
+    .join(' ');

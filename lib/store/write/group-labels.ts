@@ -1,0 +1,27 @@
+import { eq, sql } from 'drizzle-orm';
+import { UserError } from '../../model/errors';
+import type { GroupState } from '../../model/failures';
+import { oneLine } from '../../model/text';
+import { type Db, write } from '../db';
+import { noteChange } from '../revision';
+import { groupLabels } from '../schema';
+
+/** Changes what is given and keeps the rest. An empty name gives the group its own title back. */
+export function labelGroup(db: Db, cause: string, change: { name?: string; state?: GroupState }): void {
+  write(db, () => {
+    const before = db.select().from(groupLabels).where(eq(groupLabels.cause, cause)).get();
+    if (!before && !db.get(sql`select 1 from failures where cause = ${cause} limit 1`))
+      throw new UserError(`There is no group of failures with the id "${cause}".`);
+    const state = change.state ?? before?.state ?? 'open';
+    const label = {
+      name: oneLine(change.name ?? before?.name ?? '') || null,
+      state,
+      stateSince: before && change.state === undefined ? before.stateSince : Date.now(),
+    };
+    db.insert(groupLabels)
+      .values({ cause, ...label })
+      .onConflictDoUpdate({ target: groupLabels.cause, set: label })
+      .run();
+    noteChange(db);
+  });
+}
