@@ -1,14 +1,14 @@
 // What a tool call is for, as far as its kind and its command tell.
 
-import { unwrapped } from '../contracts/writes';
+import { withStarted } from '../contracts/commands';
 import { baseName } from '../model/paths';
-import type { ToolStep } from '../model/step';
+import type { ShellCommand, ToolStep } from '../model/step';
 import { oneLine } from '../model/text';
 import { commandNames } from '../shell/parse';
 import { shown } from './normalise';
 
 const set = (words: string) => new Set(words.split(' '));
-const SCAFFOLDING = set('cd pushd popd export source . set echo printf sleep true tee');
+const SCAFFOLDING = set('cd pushd popd export source . set echo printf sleep true tee env timeout');
 const LAUNCHERS = set('npx bunx uvx');
 const LOOK_UPS = set(
   'ls cat head tail grep egrep rg ag find fd which type command test [ stat file wc pwd tree less nl sort uniq cut diff ps lsof',
@@ -16,10 +16,15 @@ const LOOK_UPS = set(
 const GIT_LOOK_UPS = set('status diff log show grep blame branch rev-parse ls-files');
 const TEST_RUN = /^(?:\S+ (?:run )?test\b|(?:\S+ (?:run )?)?(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox)\b)/;
 
+function unwrapped(command: ShellCommand): ShellCommand[] {
+  const all = withStarted([command]);
+  return all.length > 1 ? all.slice(1) : all;
+}
+
 /** The commands of a shell line that are not scaffolding, each as its program and the words that are not flags. */
 function commandsOf({ commands, command, summary }: ToolStep): string[][] {
   const [program = '', ...args] = commands?.length ? [] : (command ?? summary).trim().split(/\s+/, 20);
-  const all = (commands?.length ? commands : [{ program, args, redirects: [] }]).map(unwrapped).map((one) => {
+  const all = (commands?.length ? commands : [{ program, args, redirects: [] }]).flatMap(unwrapped).map((one) => {
     const name = one.program.replace(/^(python|pip)[\d.]+$/, '$1');
     const words = one.args.filter((word) => !word.startsWith('-'));
     const isLauncher = LAUNCHERS.has(name) || (name === 'python' && one.args[0] === '-m');
@@ -78,5 +83,5 @@ export function nameOfCall(step: ToolStep, cwd: string | null): string {
   if (step.toolKind === 'shell' && (step.command ?? step.summary))
     return `\`${short((step.command ?? step.summary).replace(/^cd \S+ && /, '')).replaceAll('`', "'")}\``;
   const target = step.path ?? step.url;
-  return target ? `${step.tool} of \`${short(target)}\`` : step.tool;
+  return target ? `${step.tool} on \`${short(target)}\`` : step.tool;
 }

@@ -147,7 +147,9 @@ function loopSuspect(
   if (rounds === 3 && !closing) return null;
   const names = cycle.map((call) => nameOfCall(call, run.cwd));
   const what =
-    names.length === 1 ? `Ran ${names[0]}` : `Went round ${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+    names.length === 1
+      ? `${last.toolKind === 'shell' ? 'Ran' : 'Called'} ${names[0]}`
+      : `Went round ${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
   const outcome = !failing
     ? 'with the same answer'
     : failing.outcome === 'denied'

@@ -29,7 +29,7 @@ function gistOf(text: string, cwd: string | null): string {
 /** What a harness says of an attempt that it could not finish or grade. */
 export function harnessCause(text: string, cwd: string | null): Suspect {
   const message = gistOf(text, cwd);
-  const environment = TOOL_FAMILIES.filter(({ kind, id }) => kind === 'environment' && id !== 'throttled');
+  const environment = TOOL_FAMILIES.filter(({ id }) => ['refused', 'dns', 'disk', 'port'].includes(id));
   // A refused connection is the API's only where the message says so.
   const families = /api/i.test(message) ? [HARNESS_FAMILIES, environment] : [environment, HARNESS_FAMILIES];
   const family = familyOf(families.flat(), message);
