@@ -25,6 +25,22 @@ export function pathTails(path: string): string[] {
   return parts.map((_, index) => parts.slice(index).join('/'));
 }
 
+/** Harbor names every trajectory alike, so only the trial's folder says whose it is. */
+export function trialFolderOf(path: string): string | null {
+  const [folder, ...rest] = resolvedSegments(path).slice(-3);
+  return rest.join('/') === 'agent/trajectory.json' ? (folder ?? null) : null;
+}
+
+/** The tails by which a result may find the run that it names. */
+export const soughtTails = (trajectory: string): string[] =>
+  pathTails(trajectory).slice(0, trialFolderOf(trajectory) ? -2 : undefined);
+
+/** A run's paths as results name them. In a Harbor trial with no ATIF file, the agent's own log stands in for it. */
+export function namedPathsOf(path: string): string[] {
+  const [, trial] = /^(.*__[A-Za-z0-9]{7})[\\/]agent[\\/]/.exec(path) ?? [];
+  return trial ? [path, `${trial}/agent/trajectory.json`] : [path];
+}
+
 /** Where a row's `trajectory` points, seen from the file that holds the row. */
 export function trajectoryPath(trajectory: string, resultsPath: string): string {
   return isAbsolute(trajectory) ? trajectory : [...segments(resultsPath).slice(0, -1), trajectory].join('/');

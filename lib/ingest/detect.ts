@@ -1,3 +1,6 @@
+import { DOCUMENT_FORMATS } from '../formats/evals';
+import { openingOf } from '../formats/evals/documents';
+import { sortOutJobFolders } from '../formats/evals/job-folders';
 import type { Format, Probe, SourceFile } from '../formats/format';
 import { FORMATS } from '../formats/registry';
 import type { Fields } from '../formats/text/fields';
@@ -5,6 +8,7 @@ import { headOf } from '../formats/text/head';
 import { readJsonRecords } from '../formats/text/json-records';
 import { UserError } from '../model/errors';
 import { oneLine } from '../model/text';
+import type { Input } from './find';
 
 const RECORDS_SEEN = 40;
 /** A file with this many other lines before its first records is no log. */
@@ -18,12 +22,21 @@ export class UnknownFormat extends UserError {
 
 export const supportedFormats = (): string => FORMATS.flatMap(({ description }) => description ?? []).join('; ');
 
+/** The inputs of an import, with the side files of eval jobs set to be reported as skipped. */
+export const withoutSideFiles = (inputs: Input[]): Input[] =>
+  sortOutJobFolders(inputs, (note) => new UnknownFormat(note));
+
 /** Goes by content alone, since file names mislead. */
 export async function detectFormat(file: SourceFile): Promise<Format> {
   const head = await headOf(file.open());
   const binary = describeBinary(head);
   if (binary) throw new UnknownFormat(binary);
-  const probe: Probe = { path: file.path, options: file.options, head, records: await firstRecords(file) };
+  const about = { path: file.path, options: file.options, head };
+  // A document of gigabytes, or one that is cut short, can't be parsed whole just to be recognised.
+  const opening = openingOf(head);
+  const early = opening && DOCUMENT_FORMATS.find((candidate) => candidate.detect({ ...about, records: [opening] }));
+  if (early) return early;
+  const probe: Probe = { ...about, records: await firstRecords(file) };
   const format = FORMATS.find((candidate) => candidate.detect(probe));
   if (!format) throw new UnknownFormat(describeText(probe));
   return format;

@@ -51,7 +51,7 @@ export function readChatRecord(output: Output, record: Fields, span: Span, exter
   const reply = asFields(asList(response.choices)[0]).message;
   if (isFields(reply)) chat.add({ model: response.model, ...reply }, span, response.usage);
   else if (isFields(record.usage)) chat.run.state({ tokens: openAiTokens(record.usage) });
-  chat.run.finish(false);
+  chat.run.finish(externalId !== undefined);
 }
 
 const GRADES = ['passed', 'pass', 'correct', 'success', 'resolved', 'score', 'reward'];

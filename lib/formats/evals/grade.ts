@@ -1,7 +1,8 @@
+import { digest } from '../../digest';
 import type { Grade } from '../../model/result';
 import { oneLine } from '../../model/text';
 import { UNKNOWN_TOKENS } from '../../model/tokens';
-import { asFields } from '../text/fields';
+import { asAmount, asFields, type Fields } from '../text/fields';
 
 /** The rest of a longer text stays in the kept source. */
 export const LONGEST_TEXT = 64_000;
@@ -36,3 +37,41 @@ export function caseMetadata(source: unknown): Record<string, string> | undefine
   });
   return facts.length ? Object.fromEntries(facts.slice(0, MOST_FACTS)) : undefined;
 }
+
+export const share = (part: number | null, whole: number | null): number | null =>
+  part !== null && whole ? part / whole : null;
+
+export const asNumber = (value: unknown): number | null =>
+  typeof value === 'number' && Number.isFinite(value) ? value : null;
+
+/** The numbers of an object, by name. */
+export const namedNumbers = (source: unknown): Record<string, number> =>
+  Object.fromEntries(
+    Object.entries(asFields(source)).flatMap(([name, value]) =>
+      asNumber(value) === null ? [] : [[name, Number(value)]],
+    ),
+  );
+
+/** A label made from a long text, such as a prompt. Texts that begin alike still get different labels. */
+export function labelOf(text: string, limit = 60): string {
+  const line = oneLine(text, limit);
+  return line.endsWith('…') ? `${line} ${digest([text], 4)}` : line;
+}
+
+/** `a=1, b=two`, in the order of the names. */
+export const settingsText = (settings: Fields): string =>
+  Object.entries(settings)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join(', ');
+
+const NAMES_SHOWN = 5;
+
+export const someOf = (names: string[]): string =>
+  names.slice(0, NAMES_SHOWN).join(', ') +
+  (names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '');
+
+export const secondsToMs = (value: unknown): number | null => {
+  const seconds = asAmount(value);
+  return seconds === null ? null : Number((seconds * 1000).toPrecision(12));
+};

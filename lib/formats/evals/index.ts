@@ -1,3 +1,24 @@
+import { atif } from '../atif/atif';
 import type { Format } from '../format';
+import { harbor } from './harbor';
+import { inspectLog } from './inspect/inspect';
+import { junit } from './junit';
+import { promptfoo, promptfooRows } from './promptfoo';
+import { sweBench } from './swe-bench';
+import { tau2, tauBench } from './tau';
+import { terminalBench } from './terminal-bench';
 
-export const EVAL_FORMATS: Format[] = [];
+/** These write one document of any size, and are known by its opening alone. */
+export const DOCUMENT_FORMATS: Format[] = [inspectLog, promptfoo, tau2];
+
+/** JUnit comes first, since a test's output may hold JSON. */
+export const EVAL_FORMATS: Format[] = [
+  junit,
+  ...DOCUMENT_FORMATS,
+  promptfooRows,
+  atif,
+  harbor,
+  terminalBench,
+  tauBench,
+  sweBench,
+];

@@ -46,8 +46,6 @@ export const SCORE_GROUPS = names('scores criteria_scores named_scores');
 /** Columns that are named scores by themselves. */
 export const NAMED_SCORES = names('precision recall f1');
 
-const MAY_BE_METADATA = /^(?:model|latency_|cost_|.*_tokens)/;
-
 /** Where a column's name stands among a field's known names; `usage.cost_usd` counts as `cost_usd`, a little lower. */
 export function rankOf(column: string, field: RowField): number | null {
   const known = KNOWN_NAMES[field];
@@ -55,8 +53,6 @@ export function rankOf(column: string, field: RowField): number | null {
   const whole = known.indexOf(plainName(column));
   if (whole >= 0) return whole;
   if (path.length === 1 || SCORE_GROUPS.includes(plainName(path[0] ?? ''))) return null;
-  // These describe the case and the grading, and must not be taken for the attempt's own fields.
-  if (path[0] === 'details' || (path[0] === 'metadata' && !MAY_BE_METADATA.test(field))) return null;
   // A grade buried deeper is some part's, not the attempt's.
   if (path.length > 2 && (field === 'passed' || field === 'score')) return null;
   const last = plainName(path.at(-1) ?? '');

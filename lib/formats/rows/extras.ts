@@ -34,6 +34,8 @@ const DETAILS = z.object({
   isModelGraded: optional(z.boolean()),
   graderCostUsd: optional(z.number().nonnegative()),
   expectations: optional(z.object({ found: phrases, missed: phrases, unexpected: phrases })),
+  gradedAt: optional(z.number()),
+  requestDigest: optional(z.string()),
   problems: optional(z.array(z.string())),
   mutant: optional(
     z.object({

@@ -14,8 +14,11 @@ const FREE_TEXT: RowField[] = ['reason', 'output', 'error'];
 /** Decides which column holds each field. What the user mapped stands; the rest is guessed by name and content. */
 export function guessMapping(table: TableProfile, given: ColumnMap, warnings: Warnings): Mapping {
   const map = resolveGiven(table, given);
+  // In Spoor's own rows these describe the case and the grading, and hold none of the attempt's fields.
+  const isOwnTable = table.columns.some(({ name }) => name === 'case');
+  const guessable = table.columns.filter(({ name }) => !(isOwnTable && /^(?:details|metadata)\./.test(name)));
   const named = (field: RowField): ColumnProfile[] =>
-    table.columns
+    guessable
       .filter(({ name }) => rankOf(name, field) !== null && !Object.values(map).includes(name))
       .sort((a, b) => (rankOf(a.name, field) ?? 0) - (rankOf(b.name, field) ?? 0));
 

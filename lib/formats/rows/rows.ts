@@ -1,5 +1,7 @@
+import { digest } from '../../digest';
 import { UserError } from '../../model/errors';
 import type { RowField } from '../../model/source';
+import { messagesOf, readChatRecord } from '../chat/chat';
 import type { Format, Output, Probe, SourceFile } from '../format';
 import { isBlank, numberOf, verdictOf } from './cells';
 import { plainName, rankOf } from './columns';
@@ -21,6 +23,18 @@ async function readRows(rows: RowReader, file: SourceFile, output: Output): Prom
   for await (const row of rows(file, output)) {
     const grade = grader.grade(row);
     if (!grade) continue;
+    // A row that holds its conversation brings its own run.
+    const { record, span } = row;
+    if (
+      record &&
+      span &&
+      !grade.sessionId &&
+      !grade.trajectory &&
+      messagesOf(record)?.some(({ role }) => role === 'assistant')
+    ) {
+      grade.sessionId = digest([graded, JSON.stringify(record)]);
+      readChatRecord(output, record, span, grade.sessionId);
+    }
     output.addGrade(grade);
     graded++;
   }

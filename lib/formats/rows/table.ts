@@ -3,6 +3,7 @@ import { pipeline, Readable } from 'node:stream';
 import { type Options, parse } from 'csv-parse';
 import { parse as parseSync } from 'csv-parse/sync';
 import { ROW_FIELDS } from '../../model/source';
+import type { Span } from '../../model/step';
 import type { SourceFile, Warnings } from '../format';
 import { asFields, asTexts, type Fields, isFields } from '../text/fields';
 import { headOf } from '../text/head';
@@ -13,6 +14,9 @@ export interface Row {
   line: number;
   /** By column; nested JSON fields have dotted names. */
   cells: Map<string, unknown>;
+  /** A JSON row as written, and where it lies. */
+  record?: Fields;
+  span?: Span;
 }
 
 export type RowReader = (file: SourceFile, warnings: Warnings) => AsyncIterable<Row>;
@@ -46,7 +50,8 @@ export function unwrap(record: Fields): Fields[] {
 
 export const readJsonRows: RowReader = async function* (file, warnings) {
   for await (const records of readJsonRecords(file.open(), warnings)) {
-    for (const { value, line } of records) for (const row of unwrap(value)) yield { line, cells: flatten(row) };
+    for (const { value, ...span } of records)
+      for (const record of unwrap(value)) yield { line: span.line, cells: flatten(record), record, span };
   }
 };
 

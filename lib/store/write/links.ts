@@ -1,6 +1,16 @@
 // A result finds its run by session id, else by path, else by labels, else by a file named after its case.
 import { type SQL, sql } from 'drizzle-orm';
-import { caseNamesOf, chooseByPath, type Linkable, pairUp, pathTails, type Seeker } from '../../assemble/linking';
+import {
+  caseNamesOf,
+  chooseByPath,
+  type Linkable,
+  namedPathsOf,
+  pairUp,
+  pathTails,
+  type Seeker,
+  soughtTails,
+  trialFolderOf,
+} from '../../assemble/linking';
 import { distinct, isPresent } from '../../model/collections';
 import type { Labels } from '../../model/labels';
 import { isPlaceholderId } from '../../model/names';
@@ -39,7 +49,7 @@ export function writeRunKeys(db: Db, runId: number, run: StoredRun | null, label
   );
   const paths = mainParts.flatMap(({ source }) => [source.path, ...source.aliases]);
   addMarks(db, runId, 'session', [run.externalId].filter(isPresent));
-  addMarks(db, runId, 'path', paths.flatMap(pathTails));
+  addMarks(db, runId, 'path', paths.flatMap(namedPathsOf).flatMap(pathTails));
   addMarks(db, runId, 'case', labels.case ? [labels.case] : paths.flatMap(caseNamesOf));
   return [...before, ...db.all<RunKey>(sql`select field, value from ${keysOf(runId)}`)];
 }
@@ -60,11 +70,17 @@ export function relink(db: Db, changed: ResultKeys[], removed: ResultKeys[], run
     if (to !== runId) changes.push({ result: id, from: runId, to });
   };
 
+  // Without this, each of a job's trajectories would have all of the job's results look for their runs again.
+  const trials = distinct(valuesOf('path', runKeys).map(trialFolderOf).filter(isPresent));
+  const inTrials = trials.length
+    ? sql`and (trajectory not like '%/agent/trajectory.json'
+        or exists (select 1 from json_each(${JSON.stringify(trials)}) where instr(trajectory, value) > 0))`
+    : sql``;
   const mayName = [
     ...changed,
     ...valuesOf('session', runKeys).flatMap((value) => selectResults(db, sql`session_id = ${value}`)),
     ...valuesOf('path', runKeys).flatMap((value) =>
-      value.includes('/') ? [] : selectResults(db, sql`trajectory_name = ${value}`),
+      value.includes('/') ? [] : selectResults(db, sql`trajectory_name = ${value} ${inTrials}`),
     ),
   ];
   const unnamed = [...new Map(mayName.map((one) => [one.id, one])).values()].filter((result) => {
@@ -106,7 +122,7 @@ function findNamed(db: Db, result: ResultKeys): number | null {
     if (only && !another) return only.id;
   }
   if (trajectory === null) return null;
-  for (const tail of pathTails(trajectory)) {
+  for (const tail of soughtTails(trajectory)) {
     const runs = runsMarked(db, 'path', tail, sql`1 limit ${MOST_NAMESAKES}`);
     if (runs.length) return runs.length < MOST_NAMESAKES ? chooseByPath(asSeeker(db, result), trajectory, runs) : null;
   }
@@ -134,6 +150,6 @@ function runsMarked(db: Db, field: string, value: string, where: SQL): Linkable[
   return rows.map(({ stated, paths, ...row }) => ({
     ...row,
     labels: JSON.parse(stated),
-    paths: JSON.parse(paths).flat(2),
+    paths: JSON.parse(paths).flat(2).flatMap(namedPathsOf),
   }));
 }

@@ -1,0 +1,122 @@
+import { digest } from '../../digest';
+import type { Span, ToolStep } from '../../model/step';
+import type { Tokens } from '../../model/tokens';
+import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../text/fields';
+import { asTime } from '../text/time';
+import { bodyOf, textOf } from '../tools/content';
+import type { Place, RunBuilder } from '../tools/run-builder';
+import { splitPrompt } from '../tools/tokens';
+import { resultsOf, subagentsOf, threadOf } from './identity';
+
+const DEEPEST_SUBAGENT = 20;
+const CACHE_WRITES = /^cache_(?:creation|write)(?:_input)?_tokens$/;
+
+function tokensOf(metrics: Fields): Tokens {
+  const all = { ...asFields(metrics.extra), ...metrics };
+  return splitPrompt({
+    prompt: metrics.prompt_tokens,
+    output: metrics.completion_tokens,
+    cacheRead: metrics.cached_tokens ?? all.cache_read_input_tokens,
+    cacheWrite: Object.entries(all).find(([name, count]) => CACHE_WRITES.test(name) && count)?.[1],
+  });
+}
+
+/** ATIF has no field for a failed call, so producers each use their own. */
+function isFailure(result: Fields, step: Fields): boolean {
+  const extra = asFields(result.extra);
+  const said = { ...asFields(extra.tool_result_metadata), ...asFields(extra.metadata), ...extra, ...result };
+  const exitCode = said.exit_code ?? said.returncode;
+  return (
+    said.is_error === true ||
+    said.tool_result_is_error === true ||
+    said.status === 'error' ||
+    (typeof exitCode === 'number' && exitCode !== 0) ||
+    (asFields(step.extra).tool_result_is_error === true && resultsOf(step).length === 1)
+  );
+}
+
+/** Adds a document's own steps to a thread, and those of the subagents that it embeds to theirs. */
+export function readSteps(run: RunBuilder, document: Fields, span: Span, thread: string, depth = 0): void {
+  const agent = asFields(document.agent);
+  let lastPrompt: string | null = null;
+  for (const [index, step] of asList(document.steps).map(asFields).entries()) {
+    // Copied context was counted in the document that it came from.
+    if (step.is_copied_context === true) continue;
+    const text = textOf(step.message);
+    const key = digest([
+      asName(document.trajectory_id),
+      asName(document.session_id),
+      index,
+      text,
+      JSON.stringify(step.metrics),
+    ]);
+    const place: Place = {
+      line: span.line,
+      offset: span.offset,
+      length: span.length,
+      thread,
+      key,
+      at: asTime(step.timestamp),
+    };
+    if (step.source === 'agent') {
+      readReply(run, step, place, asText(step.model_name) ?? asText(agent.model_name));
+      if (!asList(step.tool_calls).length) lastPrompt = null;
+      continue;
+    }
+    if (step.source === 'user') {
+      // Some producers repeat the task before each request of the tool loop.
+      if (text !== lastPrompt) run.text(place, 'prompt', step.message);
+      lastPrompt = text;
+    } else if (text.trim()) {
+      const isCompaction = isFields(asFields(step.extra).context_management);
+      run.event(place, isCompaction ? 'compaction' : 'context', text, { body: bodyOf(step.message) });
+    }
+    readResults(run, step, place, []);
+  }
+  if (depth >= DEEPEST_SUBAGENT) return;
+  for (const [index, inner] of asList(document.subagent_trajectories).map(asFields).entries()) {
+    const own = threadOf(inner) ?? `${thread}/${index}`;
+    run.thread(own).name = asText(asFields(inner.agent).name);
+    readSteps(run, inner, span, own, depth + 1);
+  }
+}
+
+function readReply(run: RunBuilder, step: Fields, place: Place, model: string | null): void {
+  const metrics = asFields(step.metrics);
+  const usage = { model, tokens: tokensOf(metrics), costUsd: asAmount(metrics.cost_usd) };
+  const own = { ...place, call: step.llm_call_count === 0 ? null : run.modelCall(place, usage) };
+  if (step.reasoning_content !== step.message) run.text(own, 'thought', asText(step.reasoning_content));
+  run.text(own, 'message', step.message);
+  const calls = asList(step.tool_calls)
+    .filter(isFields)
+    .map((call) => {
+      const id = asName(call.tool_call_id);
+      return { id, step: run.toolCall(own, { id, name: asText(call.function_name) ?? '', input: call.arguments }) };
+    });
+  readResults(run, step, place, calls);
+}
+
+function readResults(
+  run: RunBuilder,
+  step: Fields,
+  place: Place,
+  calls: { id: string | null; step: ToolStep }[],
+): void {
+  const results = resultsOf(step);
+  for (const result of results) {
+    const id = asName(result.source_call_id);
+    const waiting = calls.filter((call) => !call.step.result);
+    // One result with no id after several commands is the terminal as the last of them left it.
+    const unnamed = results.length === 1 ? waiting.at(-1) : waiting[0];
+    const call = id === null ? unnamed?.step : (waiting.find((one) => one.id === id)?.step ?? run.openCall(id));
+    const answer = { content: result.content, isError: isFailure(result, step) };
+    const text = textOf(result.content);
+    // A step has one timestamp, so how long its calls took is unknown.
+    if (call) run.toolResult({ ...place, at: null }, call, answer);
+    else if (text.trim()) run.event(place, 'notice', text, { body: bodyOf(result.content), isError: answer.isError });
+    const subagents = subagentsOf(result).flatMap((ref) => threadOf(ref) ?? []);
+    // A call has one thread, so several subagents of one call stand apart from it.
+    const [only, another] = subagents;
+    if (call && only && !another) run.thread(only).parentStep = call.id;
+  }
+}

@@ -1,0 +1,84 @@
+import { type Verdict, verdictOfScore } from '../../model/result';
+import { elapsed } from '../../model/step';
+import type { Format, Output } from '../format';
+import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../text/fields';
+import { type JsonRecord, readJsonRecords } from '../text/json-records';
+import { asTime } from '../text/time';
+import { splitPrompt } from '../tools/tokens';
+import { asNumber, namedNumbers, newGrade } from './grade';
+import { HARBOR_TRAJECTORY } from './trial-folders';
+
+const isTrial = (record: Fields): boolean =>
+  Boolean(asText(record.trial_name) && asText(record.task_name)) && 'task_checksum' in record;
+const isJob = (record: Fields): boolean => 'n_total_trials' in record && isFields(record.stats);
+
+function readTrial({ value: trial, line }: JsonRecord, output: Output, threshold: number | undefined): void {
+  const [agent, config, used] = [asFields(trial.agent_info), asFields(trial.config), asFields(trial.agent_result)];
+  const scores = namedNumbers(asFields(trial.verifier_result).rewards);
+  const score = scores.reward ?? Object.values(scores)[0] ?? null;
+  const { exception_type: type, exception_message: message } = asFields(trial.exception_info);
+  const error = [asText(type), asText(message)].filter(Boolean).join(': ') || null;
+  // A trial can time out and still earn its reward.
+  const verdict: Verdict = score === null ? (error ? 'errored' : 'unscored') : verdictOfScore(score, threshold);
+  const execution = asFields(trial.agent_execution);
+  const startedAt = asTime(execution.started_at);
+  output.addGrade(
+    newGrade({
+      line,
+      labels: {
+        suite: asName(trial.source) ?? undefined,
+        case: asName(trial.task_name) ?? String(line),
+        model: asName(asFields(agent.model_info).name ?? asFields(config.agent).model_name ?? agent.name) ?? undefined,
+        variant: asName(agent.name) ?? undefined,
+        batch: asName(config.job_id) ?? undefined,
+      },
+      grader: 'harbor',
+      verdict,
+      score,
+      scores,
+      error,
+      latencyMs: elapsed({ startedAt, endedAt: asTime(execution.finished_at) }),
+      costUsd: asAmount(used.cost_usd),
+      tokens: splitPrompt({
+        prompt: used.n_input_tokens,
+        output: used.n_output_tokens,
+        cacheRead: used.n_cache_tokens,
+      }),
+      startedAt: startedAt ?? asTime(trial.started_at),
+      trajectory: HARBOR_TRAJECTORY,
+    }),
+  );
+}
+
+function readJob(job: Fields, output: Output): void {
+  const evals = Object.entries(asFields(asFields(job.stats).evals));
+  for (const [key, stats] of evals) {
+    // The key is agent__model__dataset, or agent__dataset for an agent that needs no model.
+    const [variant, ...rest] = key.split('__');
+    const dataset = rest.pop();
+    const labels = {
+      suite: dataset === 'adhoc' ? undefined : dataset,
+      model: rest.join('__') || variant,
+      variant,
+      batch: asName(job.id) ?? undefined,
+    };
+    const rate = asNumber(asFields(asList(asFields(stats).metrics)[0]).mean);
+    const total = evals.length === 1 ? asAmount(job.n_total_trials) : null;
+    if (rate !== null && rate >= 0 && rate <= 1) output.addSummary({ labels, name: 'mean', rate, passed: null, total });
+  }
+}
+
+export const harbor: Format = {
+  id: 'harbor',
+  description: 'Harbor job folders',
+  detect: ({ records }) => records.slice(0, 2).some((record) => isTrial(record) || isJob(record)),
+  async read(file, output) {
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const record of records) {
+        if (isTrial(record.value)) readTrial(record, output, file.options.threshold);
+        else if (isJob(record.value)) readJob(record.value, output);
+        else output.countUnknown('neither a trial nor a job');
+      }
+    }
+  },
+};

@@ -1,0 +1,32 @@
+import { naturalOrder } from '../../../model/collections';
+import { UserError } from '../../../model/errors';
+
+type Open = () => AsyncIterable<Buffer>;
+
+const HEADERS = ['header.json', '_journal/start.json'];
+const LARGEST_HEADER = 64 * 1024 * 1024;
+
+/** The JSON log that a `.eval` archive stands for, made as it is read; null for any other archive. */
+export function inspectLogIn(members: Map<string, Open>): Open | null {
+  const samples = [...members].filter(([name]) => /^samples\/.+_epoch_\d+\.json$/.test(name));
+  // An eval that is still going, or was killed, has only the journal's copy of its header.
+  const openHeader = HEADERS.map((name) => members.get(name)).find(Boolean);
+  if (!openHeader || !(samples.length || members.has('_journal/start.json'))) return null;
+  samples.sort(([a], [b]) => naturalOrder(a, b));
+  return async function* () {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of openHeader()) {
+      size += chunk.length;
+      if (size > LARGEST_HEADER) throw new UserError('the header of the Inspect log is larger than 64 MB');
+      chunks.push(chunk);
+    }
+    const header = Buffer.concat(chunks);
+    yield Buffer.concat([header.subarray(0, header.lastIndexOf('}')), Buffer.from(',"samples":[')]);
+    for (const [index, [, open]] of samples.entries()) {
+      yield Buffer.from(index ? ',\n' : '\n');
+      yield* open();
+    }
+    yield Buffer.from('\n]}\n');
+  };
+}

@@ -1,0 +1,113 @@
+import { digest } from '../../../digest';
+import type { Labels } from '../../../model/labels';
+import { sumTokens, totalTokens } from '../../../model/tokens';
+import type { Format, Output } from '../../format';
+import { asAmount, asFields, asList, asName, asText, asTexts, type Fields } from '../../text/fields';
+import type { JsonRecord } from '../../text/json-records';
+import { asTime } from '../../text/time';
+import { textOf } from '../../tools/content';
+import { RunBuilder } from '../../tools/run-builder';
+import { readDocuments } from '../documents';
+import { caseMetadata, labelOf, newGrade, secondsToMs, settingsText } from '../grade';
+import { type Scoring, scoringsOf, statedRate } from './scores';
+import { Transcript, tokensOf } from './transcript';
+
+/** Settings that change how a request is sent, and not what the model does. */
+const TRANSPORT = /^(?:max_connections|adaptive_connections|max_retries|timeout|attempt_timeout|batch|cache.*)$/;
+
+interface Log {
+  header: Fields;
+  labels: Labels;
+  samples: number;
+}
+
+const isLog = ({ eval: spec }: Fields): boolean => Boolean(asText(asFields(spec).task) && asText(asFields(spec).model));
+
+function logOf(header: Fields): Log | null {
+  if (!isLog(header)) return null;
+  const spec = asFields(header.eval);
+  // One run may try a task under several settings, and those are arms, not trials.
+  const settings = Object.entries({
+    ...asFields(spec.task_args_passed ?? spec.task_args),
+    ...asFields(spec.model_generate_config),
+    ...asFields(spec.solver_args),
+    solver: spec.solver,
+  }).filter(([name, value]) => value !== null && value !== undefined && !TRANSPORT.test(name));
+  const labels = {
+    suite: asName(spec.task) ?? undefined,
+    model: asName(spec.model) ?? undefined,
+    variant: labelOf(settingsText(Object.fromEntries(settings))) || undefined,
+    batch: asName(spec.run_id) ?? undefined,
+  };
+  return { header, labels, samples: 0 };
+}
+
+function readSample(record: JsonRecord, log: Log, output: Output, threshold: number | undefined): void {
+  const { value: sample, line } = record;
+  const name = asName(sample.id);
+  if (name === null) {
+    output.warn(line, 'a sample with no id, skipped');
+    return;
+  }
+  log.samples++;
+  const spec = asFields(log.header.eval);
+  const trial = Math.round(asAmount(sample.epoch) ?? 1);
+  const labels = { ...log.labels, case: name, trial, tags: asTexts(spec.tags) };
+  const externalId = asName(sample.uuid) ?? digest([JSON.stringify([spec.task_id, spec.created, labels])]);
+  const model = labels.model ?? null;
+  const run = new RunBuilder(output, { family: 'inspect', externalId, labels, model, agent: 'inspect' });
+  const transcript = new Transcript(run, sample, record);
+  transcript.read();
+  run.finish();
+
+  const error = asText(asFields(sample.error).message) ?? asText(sample.error);
+  const scorings = scoringsOf(sample, transcript.judges, threshold);
+  const unscored: Scoring = { grader: 'inspect', verdict: 'unscored', score: null, scores: {}, reason: null };
+  const [first = unscored, ...others] = scorings;
+  const reply = asFields(asFields(asList(asFields(sample.output).choices)[0]).message).content;
+  // The sample's own total holds the grader's calls too, so it serves only where no event has usage.
+  const isCounted = run.part.calls.some(({ tokens }) => totalTokens(tokens) !== null) || transcript.judges.size > 0;
+  const hasVerdict = scorings.some(({ verdict }) => verdict !== 'unscored');
+  const shared = { line, labels, sessionId: externalId };
+  output.addGrade(
+    newGrade({
+      ...shared,
+      ...first,
+      verdict: error && !hasVerdict ? 'errored' : first.verdict,
+      scores: Object.assign({}, ...scorings.map(({ scores }) => scores)),
+      output: asText(asFields(sample.output).completion) ?? textOf(reply),
+      error,
+      latencyMs: secondsToMs(sample.total_time ?? sample.working_time),
+      tokens: sumTokens(isCounted ? [] : [tokensOf(asFields(sample.model_usage)[model ?? ''])]),
+      startedAt: asTime(sample.started_at ?? asFields(log.header.stats).started_at ?? spec.created),
+      metadata: caseMetadata(sample.metadata),
+    }),
+  );
+  for (const scoring of others) output.addGrade(newGrade({ ...shared, ...scoring }));
+}
+
+function summarise({ header, labels, samples }: Log, output: Output): void {
+  const stated = statedRate(header);
+  const total = asAmount(asFields(header.results).total_samples);
+  if (stated) output.addSummary({ labels, ...stated, passed: null, total });
+  const status = asText(header.status) ?? 'started';
+  const cause = asText(asFields(header.error).message);
+  if (status !== 'success') {
+    const ending = status === 'started' ? 'has not finished' : `ended with the status "${status}"`;
+    output.warn(null, `the eval ${ending}, so samples may be missing${cause ? `: ${labelOf(cause, 160)}` : ''}`);
+  } else if (samples === 0) output.warn(null, 'the log holds no samples, only their summary');
+  else if (total !== null && samples < total) output.warn(null, `the log holds ${samples} of its ${total} samples`);
+}
+
+/** A `.eval` archive arrives here as the JSON log that it stands for. */
+export const inspectLog: Format = {
+  id: 'inspect',
+  description: 'Inspect logs',
+  detect: ({ records }) => records.slice(0, 2).some(isLog),
+  async read(file, output) {
+    const logs = await readDocuments(file, ['samples', 'reductions'], output, logOf, (record, log) => {
+      if (!('scorer' in record.value)) readSample(record, log, output, file.options.threshold);
+    });
+    for (const log of logs) summarise(log, output);
+  },
+};

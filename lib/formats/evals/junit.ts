@@ -1,0 +1,186 @@
+import { StringDecoder } from 'node:string_decoder';
+import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import { messageOf, UserError } from '../../model/errors';
+import type { Verdict } from '../../model/result';
+import { stripAnsi } from '../../model/text';
+import type { Format, Output } from '../format';
+import { numberOf } from '../rows/cells';
+import { plainName } from '../rows/columns';
+import { asName } from '../text/fields';
+import { asTime } from '../text/time';
+import { caseMetadata, LONGEST_TEXT, newGrade, secondsToMs, share } from './grade';
+
+type Attributes = Record<string, string>;
+
+interface Scope {
+  attributes: Attributes;
+  properties: Map<string, string>;
+}
+
+interface Test extends Scope {
+  line: number;
+  outcomes: Map<string, { message: string; text: string }>;
+}
+
+const ROOT = /^\s*(?:<\?[^>]*>\s*|<!--(?:[^-]|-(?!-))*-->\s*|<!DOCTYPE[^[>]*(?:\[[^\]]*\]\s*)?>\s*)*<testsuites?[\s>/]/;
+/** The first of these that a test has gives its verdict. */
+const VERDICTS = new Map<string, Verdict>([
+  ['failure', 'failed'],
+  ['error', 'errored'],
+  ['skipped', 'skipped'],
+]);
+const TIERS: [string, RegExp][] = [
+  ['e2e', /\b(?:e2e|end to end)\b/],
+  ['integration', /\b(?:integration|integ)\b/],
+  ['unit', /\bunit\b/],
+];
+/** Properties that are figures or labels of the result. Any other describes the case. */
+const RESULT_PROPERTIES = new Set(
+  'model variant suite batch score costusd cost totalcostusd inputtokens outputtokens sessionid trajectory'.split(' '),
+);
+// biome-ignore lint/suspicious/noControlCharactersInRegex: XML forbids them, and test runners write them all the same
+const FORBIDDEN = /[\u0000-\u0008\u000b\u000c\u000e-\u001f]|&#(?:27|x1b|0|x0);/gi;
+
+/** The folder says more than the file: `unit/e2e-helpers.test.js` is a unit test. */
+function tierOf(places: (string | undefined)[]): string | undefined {
+  const parts = places.flatMap((place) => place?.split(/[\\/.]/) ?? []);
+  const words = parts.map((part) => part.replace(/([a-z])([A-Z])|[_-]/g, '$1 $2').toLowerCase());
+  return words.map((part) => TIERS.find(([, pattern]) => pattern.test(part))?.[0]).find(Boolean);
+}
+
+class Report {
+  private readonly suites: Scope[] = [];
+  private test: Test | null = null;
+  private reading: { text: string } | null = null;
+  /** Totals come from the root if it has them, else from the outermost suites; never from both. */
+  private statedDepth: number | null = null;
+  private readonly stated = { tests: 0, bad: 0, skipped: 0 };
+  private skipped = 0;
+  tests = 0;
+
+  constructor(private readonly output: Output) {}
+
+  open({ name, attributes }: SaxesTagPlain, line: number): void {
+    if (name === 'testsuite' || name === 'testsuites') this.openSuite(attributes);
+    else if (name === 'testcase') this.test = { attributes, line, properties: new Map(), outcomes: new Map() };
+    else if (name === 'property' && attributes.name)
+      (this.test ?? this.suites.at(-1))?.properties.set(attributes.name, attributes.value ?? '');
+    else if (this.test && (VERDICTS.has(name) || name === 'system-out') && !this.test.outcomes.has(name)) {
+      const outcome = { message: attributes.message ?? '', text: '' };
+      this.test.outcomes.set(name, outcome);
+      this.reading = outcome;
+    }
+  }
+
+  text(text: string): void {
+    if (this.reading && this.reading.text.length < LONGEST_TEXT) this.reading.text += text;
+  }
+
+  close(name: string): void {
+    this.reading = null;
+    if (name === 'testsuite' || name === 'testsuites') this.suites.pop();
+    if (name !== 'testcase' || !this.test) return;
+    this.grade(this.test);
+    this.test = null;
+  }
+
+  summarise(): void {
+    if (this.statedDepth === null) return;
+    // Vitest leaves skipped tests out of the root's attributes.
+    const total = this.stated.tests - (this.stated.skipped || this.skipped);
+    const passed = Math.max(total - this.stated.bad, 0);
+    if (total > 0) this.output.addSummary({ labels: {}, name: 'tests', rate: share(passed, total), passed, total });
+  }
+
+  private openSuite(attributes: Attributes): void {
+    const count = (name: string) => Number(attributes[name]) || 0;
+    if (attributes.tests !== undefined) this.statedDepth ??= this.suites.length;
+    if (this.statedDepth === this.suites.length) {
+      this.stated.tests += count('tests');
+      this.stated.bad += count('failures') + count('errors');
+      this.stated.skipped += count('skipped');
+    }
+    this.suites.push({ attributes, properties: new Map() });
+  }
+
+  private grade({ attributes, properties: own, outcomes, line }: Test): void {
+    const { classname, name, file, status } = attributes;
+    const suite = this.suites.at(-1)?.attributes ?? {};
+    const properties = [...this.suites.flatMap((one) => [...one.properties]), ...own];
+    const labelled = new Map(properties.map(([key, value]) => [plainName(key), asName(value) ?? undefined]));
+    // A suite's cost is not each test's.
+    const figures = new Map([...own].map(([key, value]) => [plainName(key), numberOf(value, '.')]));
+    const figure = (key: string) => ((figures.get(key) ?? -1) >= 0 ? (figures.get(key) ?? null) : null);
+    const count = (key: string) => (figure(key) === null ? null : Math.round(figure(key) ?? 0));
+    const kind = [...VERDICTS.keys()].find((one) => outcomes.has(one)) ?? '';
+    const isDisabled = /^(?:notrun|disabled|skipped)$/.test(status ?? '');
+    const verdict = VERDICTS.get(kind) ?? (isDisabled ? 'skipped' : 'passed');
+    const [message, text] = [outcomes.get(kind)?.message.trim() ?? '', outcomes.get(kind)?.text.trim() ?? ''];
+    const cause = text.startsWith(message) ? text : [message, text].filter(Boolean).join('\n\n');
+    const path = this.suites.map((one) => one.attributes.name);
+    const tier = labelled.get('tier')?.toLowerCase() ?? tierOf([file, classname, suite.file, ...path]);
+    const facts = [...own].filter(([key]) => !RESULT_PROPERTIES.has(plainName(key)));
+    this.tests++;
+    this.skipped += Number(verdict === 'skipped');
+    this.output.addGrade(
+      newGrade({
+        line,
+        labels: {
+          suite: labelled.get('suite'),
+          case:
+            [...new Set([classname || suite.name, name].map(asName))].filter(Boolean).join('::') ||
+            `test ${this.tests}`,
+          model: labelled.get('model'),
+          variant: labelled.get('variant'),
+          batch: labelled.get('batch'),
+        },
+        grader: 'junit',
+        verdict,
+        score: figure('score'),
+        [verdict === 'errored' ? 'error' : 'reason']: cause,
+        output: outcomes.get('system-out')?.text.trim(),
+        latencyMs: secondsToMs(numberOf(attributes.time, '.')),
+        costUsd: figure('costusd') ?? figure('totalcostusd') ?? figure('cost'),
+        tokens: { input: count('inputtokens'), output: count('outputtokens'), cacheRead: null, cacheWrite: null },
+        startedAt: asTime(attributes.timestamp ?? suite.timestamp),
+        sessionId: labelled.get('sessionid') ?? null,
+        trajectory: labelled.get('trajectory') ?? null,
+        metadata: caseMetadata({ ...Object.fromEntries(facts), tier }),
+      }),
+    );
+  }
+}
+
+export const junit: Format = {
+  id: 'junit',
+  description: 'JUnit XML',
+  detect: ({ head }) => ROOT.test(head.toString('utf8', 0, 8192)),
+  async read(file, output) {
+    const report = new Report(output);
+    // The parser knows only the five built-in entities. Those that a DOCTYPE declares are never expanded or fetched.
+    const parser = new SaxesParser({ xmlns: false, fragment: false });
+    let fault: string | null = null;
+    parser.on('opentag', (tag) => report.open(tag, parser.line));
+    parser.on('closetag', ({ name }) => report.close(name));
+    parser.on('text', (text) => report.text(text));
+    parser.on('cdata', (text) => report.text(text));
+    parser.on('error', (error) => {
+      const cause = messageOf(error).replace(/^\d+:\d+: |\.$/g, '');
+      const isCut = cause.startsWith('unclosed tag');
+      if (cause !== fault && !(isCut && fault?.startsWith('unclosed tag')))
+        output.warn(parser.line, `damaged XML: ${cause}${isCut ? '; the file may be cut short' : ''}`);
+      fault = cause;
+    });
+    const decoder = new StringDecoder();
+    let hasBegun = false;
+    for await (const chunk of file.open()) {
+      const text = stripAnsi(decoder.write(chunk)).replace(FORBIDDEN, '');
+      parser.write(hasBegun ? text : text.trimStart());
+      hasBegun ||= text.trim() !== '';
+    }
+    parser.close();
+    if (report.tests === 0 && fault) throw new UserError('no test could be read');
+    if (report.tests === 0) output.warn(null, 'the report holds no tests');
+    report.summarise();
+  },
+};

@@ -1,0 +1,217 @@
+import { digest } from '../../digest';
+import { getOrAdd, groupBy, sumOf } from '../../model/collections';
+import type { GradeDetails, Verdict } from '../../model/result';
+import { UNKNOWN_TOKENS } from '../../model/tokens';
+import { Conversation, isMessage } from '../chat/conversation';
+import type { Format, Output } from '../format';
+import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../text/fields';
+import { type JsonRecord, readJsonRecords } from '../text/json-records';
+import { asTime } from '../text/time';
+import { decoded } from '../tools/describe';
+import { RunBuilder } from '../tools/run-builder';
+import { splitPrompt } from '../tools/tokens';
+import { readDocuments } from './documents';
+import { asNumber, caseMetadata, labelOf, namedNumbers, newGrade, settingsText, share } from './grade';
+
+/** Version 2 repeats its rows in `table`, which is crossed but not read. */
+const LISTS = ['results', 'results.results', 'table.body'];
+const PROVIDER_ERROR = 2;
+const JUDGED =
+  /^(?:not-)?(?:llm-rubric|model-graded-|g-eval|factuality|answer-relevance|context-|select-best|search-rubric)/;
+
+const isRow = (row: unknown): row is Fields =>
+  isFields(row) && typeof row.success === 'boolean' && isFields(row.provider) && isFields(row.prompt);
+
+/** The command wraps in `results` what the Node API gives bare. */
+const bodyOf = (document: Fields): Fields => (isFields(document.results) ? document.results : document);
+
+function isDocument(document: Fields): boolean {
+  const { results, version, prompts } = bodyOf(document);
+  return (
+    asList(results).some(isRow) || (asText(document.evalId) !== null && version !== undefined && Array.isArray(prompts))
+  );
+}
+
+const modelOf = ({ provider }: Fields): string | undefined =>
+  asName(asFields(provider).label) ?? asName(asFields(provider).id) ?? undefined;
+
+function promptOf({ prompt }: Fields): string {
+  const { label, display, raw } = asFields(prompt);
+  return asText(label) ?? asText(display) ?? asText(raw) ?? '';
+}
+
+const titleOf = (row: Fields): string | null => asName(asFields(row.testCase).description ?? row.description);
+const varsOf = (row: Fields): string => settingsText(asFields(row.vars ?? asFields(row.testCase).vars));
+const testOf = (row: Fields): string => JSON.stringify([varsOf(row), asFields(row.testCase).assert]);
+
+/** Names that need the whole eval: they are only as long as it takes to tell its cases and its prompts apart. */
+class Names {
+  private readonly prompts = new Set<string>();
+  private readonly testsByName = new Map<string, Set<string>>();
+  private readonly columns = new Map<string, Set<unknown>>();
+
+  note(row: Fields): void {
+    this.prompts.add(promptOf(row));
+    getOrAdd(this.testsByName, titleOf(row) ?? varsOf(row), () => new Set()).add(digest([testOf(row)], 4));
+    getOrAdd(this.columns, `${modelOf(row)} ${promptOf(row)}`, () => new Set()).add(row.promptIdx);
+  }
+
+  /** Not `testIdx`, which shifts when a test is added and runs on under `--repeat`. */
+  caseOf(row: Fields): string {
+    const name = titleOf(row) ?? varsOf(row);
+    if (!name) return `test ${digest([testOf(row)], 6)}`;
+    const isShared = (this.testsByName.get(name)?.size ?? 0) > 1;
+    return isShared ? `${labelOf(name, 100)} (${digest([testOf(row)], 4)})` : labelOf(name, 100);
+  }
+
+  /** One provider listed twice, with other settings and no label, differs only in its column. */
+  variantOf(row: Fields): string | undefined {
+    const isRepeated = (this.columns.get(`${modelOf(row)} ${promptOf(row)}`)?.size ?? 0) > 1;
+    const parts = [
+      this.prompts.size > 1 && labelOf(promptOf(row)),
+      isRepeated && `column ${Number(row.promptIdx) + 1}`,
+    ];
+    return parts.filter(Boolean).join(', ') || undefined;
+  }
+}
+
+interface Eval {
+  document: Fields;
+  names: Names;
+}
+
+function verdictOf(row: Fields): Verdict {
+  if (row.success) return 'passed';
+  // A failed assertion fills `error` too.
+  const isError = row.failureReason ? row.failureReason === PROVIDER_ERROR : !row.gradingResult && Boolean(row.error);
+  return isError ? 'errored' : 'failed';
+}
+
+function checksOf(row: Fields) {
+  const grading = asFields(row.gradingResult);
+  const checks = Array.isArray(grading.componentResults) ? grading.componentResults : [grading];
+  return checks.map(asFields).flatMap(({ assertion, score, pass, reason }) => {
+    if (!isFields(assertion)) return [];
+    const [type, metric] = [asText(assertion.type) ?? 'assertion', asText(assertion.metric)];
+    const name = metric ?? labelOf([type, asName(assertion.value)].filter(Boolean).join(': '), 120);
+    const criterion = { name, score: asNumber(score), passed: pass === true, reasoning: asText(reason) ?? undefined };
+    return [{ criterion, metric, weight: asAmount(assertion.weight) ?? 1, isJudged: JUDGED.test(type) }];
+  });
+}
+
+/** Some versions add up a metric's assertions and ignore their weights, so each metric is worked out afresh. */
+function scoresOf(row: Fields): Record<string, number> {
+  const scored = checksOf(row).filter(({ metric, criterion }) => metric && criterion.score !== null);
+  const weighted = [...groupBy(scored, ({ criterion }) => criterion.name)].map(([name, checks]) => {
+    const weight = sumOf(checks, (check) => check.weight);
+    const sum = sumOf(checks, (check) => (check.criterion.score ?? 0) * (weight ? check.weight : 1));
+    return [name, sum / (weight || checks.length)];
+  });
+  return { ...namedNumbers(row.namedScores), ...Object.fromEntries(weighted) };
+}
+
+function detailsOf(row: Fields): GradeDetails | undefined {
+  const checks = checksOf(row);
+  const isModelGraded = checks.some(({ isJudged }) => isJudged) || undefined;
+  return checks.length ? { criteria: checks.map(({ criterion }) => criterion), isModelGraded } : undefined;
+}
+
+function readRow(record: JsonRecord, { document, names }: Eval, output: Output): void {
+  const { value: row, line } = record;
+  const response = asFields(row.response);
+  const usage = asFields(response.tokenUsage);
+  const isCached = response.cached === true || (Boolean(usage.cached) && usage.cached === usage.total);
+  const { timestamp } = bodyOf(document);
+  const labels = {
+    suite: asName(asFields(document.config).description) ?? undefined,
+    case: names.caseOf(row),
+    model: modelOf(row),
+    variant: names.variantOf(row),
+    batch: asName(document.evalId ?? row.evalId ?? timestamp) ?? undefined,
+    tags: isCached ? ['cached'] : [],
+  };
+  const verdict = verdictOf(row);
+  const error = verdict === 'errored' ? asText(row.error ?? response.error) : null;
+  const cost = asAmount(row.cost ?? response.cost);
+  // A cache hit reports no tokens, often no cost, and the time of the look-up unless it kept the model's own.
+  const tokens = isCached ? UNKNOWN_TOKENS : splitPrompt({ prompt: usage.prompt, output: usage.completion });
+  const externalId = digest([asName(timestamp), record.offset, JSON.stringify(row)]);
+  const run = new RunBuilder(output, { family: 'promptfoo', externalId, labels, agent: 'promptfoo' });
+  run.part.model = labels.model ?? null;
+  const conversation = new Conversation(run);
+  const { raw } = asFields(row.prompt);
+  const sent = asList(decoded(raw)).filter(isMessage);
+  for (const message of sent.length ? sent : [{ role: 'user', content: raw }]) conversation.add(message, record);
+  if (response.output !== undefined) conversation.add(replyOf(response.output), record, { tokens });
+  if (error) run.event(record, 'api_error', error, { isError: true });
+  run.end(verdict === 'errored' ? 'api_error' : 'completed', error);
+  run.finish();
+  output.addGrade(
+    newGrade({
+      line,
+      labels,
+      grader: 'promptfoo',
+      verdict,
+      score: verdict === 'errored' ? null : asNumber(row.score),
+      scores: scoresOf(row),
+      reason: asText(asFields(row.gradingResult).reason) ?? (error ? null : asText(row.error)),
+      output: typeof response.output === 'string' ? response.output : JSON.stringify(response.output),
+      error,
+      latencyMs: asAmount(isCached ? response.latencyMs : row.latencyMs),
+      costUsd: cost || null,
+      tokens,
+      startedAt: asTime(timestamp),
+      sessionId: externalId,
+      metadata: caseMetadata(asFields(row.testCase).metadata),
+      details: detailsOf(row),
+    }),
+  );
+}
+
+/** Where the model called tools, the output is those calls, or the whole message. */
+function replyOf(output: unknown): Fields {
+  const calls = asList(output).filter((item) => isFields(asFields(item).function));
+  if (calls.length) return { role: 'assistant', tool_calls: calls };
+  return isMessage(output) ? output : { role: 'assistant', content: output };
+}
+
+function summarise({ document }: Eval, output: Output): void {
+  const stats = asFields(bodyOf(document).stats);
+  const passed = asAmount(stats.successes);
+  if (passed === null) return;
+  const total = passed + (asAmount(stats.failures) ?? 0) + (asAmount(stats.errors) ?? 0);
+  output.addSummary({ labels: {}, name: 'successes', rate: share(passed, total), passed, total });
+}
+
+export const promptfoo: Format = {
+  id: 'promptfoo',
+  description: 'promptfoo results',
+  detect: ({ records }) => records.slice(0, 2).some(isDocument),
+  async read(file, output) {
+    const names = new Names();
+    const evalOf = (document: Fields) => (Array.isArray(bodyOf(document).results) ? { document, names } : null);
+    await readDocuments(file, LISTS, { warn() {} }, evalOf, ({ value }) => isRow(value) && names.note(value));
+    const evals = await readDocuments(file, LISTS, output, evalOf, (record, about) => {
+      if (isRow(record.value)) readRow(record, about, output);
+      else if (!('outputs' in record.value)) output.warn(record.line, 'a row with no provider or verdict, skipped');
+    });
+    for (const one of evals) summarise(one, output);
+  },
+};
+
+/** What `--output results.jsonl` writes: the rows alone. */
+export const promptfooRows: Format = {
+  id: 'promptfoo-rows',
+  detect: ({ records }) => records.slice(0, 2).some(isRow),
+  async read(file, output) {
+    const names = new Names();
+    for await (const records of readJsonRecords(file.open(), { warn() {} }))
+      for (const { value } of records) if (isRow(value)) names.note(value);
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const record of records) {
+        if (isRow(record.value)) readRow(record, { document: {}, names }, output);
+        else output.warn(record.line, 'a row with no provider or verdict, skipped');
+      }
+    }
+  },
+};

@@ -1,0 +1,180 @@
+import { distinct, getOrAdd } from '../../model/collections';
+import { UserError } from '../../model/errors';
+import type { Labels } from '../../model/labels';
+import type { Grade, Verdict } from '../../model/result';
+import { unlistedCase } from '../../model/summary';
+import type { Format, Output } from '../format';
+import { asAmount, asFields, asList, asName, asTexts, type Fields, isFields } from '../text/fields';
+import { readJsonRecords } from '../text/json-records';
+import { asTime } from '../text/time';
+import { newGrade, share, someOf } from './grade';
+
+const SUITE = 'swe-bench';
+const INSTANCE_ID = /^([\w.-]+?)__([\w.-]+)-\d+$/;
+const MOST_CASES = 1_000_000;
+
+/** The lists of a summary overlap, so the first that names an instance decides. */
+const OUTCOMES: [lists: string[], Verdict, string | null][] = [
+  [['resolved_ids', 'resolved'], 'passed', null],
+  [['empty_patch_ids', 'no_generation'], 'failed', 'No patch was submitted'],
+  [['no_apply'], 'failed', 'The patch did not apply'],
+  [['error_ids'], 'errored', 'The evaluation raised an error'],
+  [['install_fail', 'reset_failed'], 'errored', 'The environment could not be set up'],
+  [['test_errored'], 'errored', 'The tests could not be run'],
+  [['test_timeout'], 'errored', 'The tests timed out'],
+  [['no_logs'], 'errored', 'The evaluation left no log'],
+  [['unresolved_ids', 'unresolved', 'completed_ids', 'applied', 'with_logs', 'generated'], 'failed', 'Not resolved'],
+  [['submitted_ids'], 'errored', 'Submitted, but never evaluated'],
+];
+
+const isLists = (record: Fields): boolean =>
+  Array.isArray(record.resolved_ids ?? record.resolved) &&
+  (['submitted_ids', 'no_generation', 'no_logs', 'generated', 'total_instances'].some((key) => key in record) ||
+    asTexts(record.resolved_ids ?? record.resolved).some((id) => INSTANCE_ID.test(id)));
+
+const isInstance = (value: unknown): value is Fields => isFields(value) && typeof value.resolved === 'boolean';
+
+function isInstances(record: unknown): record is Fields {
+  const entries = Object.entries(asFields(record));
+  const isOwn = ([id, one]: [string, unknown]) => isInstance(one) && (id.includes('__') || 'patch_exists' in one);
+  return entries.length > 0 && entries.filter(isOwn).length * 2 >= entries.length;
+}
+
+const boardsOf = (record: Fields): Fields[] =>
+  asList(record.leaderboards).flatMap((board) => (isFields(board) && Array.isArray(board.results) ? [board] : []));
+
+const isKnown = (record: Fields): boolean =>
+  isLists(record) || isInstances(record) || boardsOf(record).length > 0 || Object.values(record).some(isInstances);
+
+/** Gathers the instances of each arm, to tell at the end which ones are missing. */
+class Results {
+  private readonly arms = new Map<string, { labels: Labels; cases: Set<string>; passed: number }>();
+  /** Set by a file that does not list every failure. */
+  isPartial = false;
+
+  constructor(readonly output: Output) {}
+
+  arm(labels: Labels) {
+    return getOrAdd(this.arms, JSON.stringify(labels), () => ({ labels, cases: new Set<string>(), passed: 0 }));
+  }
+
+  add(labels: Labels, id: string, grade: Pick<Grade, 'line' | 'verdict'> & Partial<Grade>): void {
+    const arm = this.arm(labels);
+    if (arm.cases.has(id)) return;
+    arm.cases.add(id);
+    arm.passed += Number(grade.verdict === 'passed');
+    const [, owner, repo] = INSTANCE_ID.exec(id) ?? [];
+    const metadata = repo ? { repo: `${owner}/${repo}` } : undefined;
+    this.output.addGrade(
+      newGrade({ labels: { suite: SUITE, ...labels, case: id }, grader: SUITE, metadata, ...grade }),
+    );
+  }
+
+  finish(size: number | undefined): void {
+    if (size !== undefined && size > MOST_CASES) throw new UserError(`--cases ${size} is more than any benchmark has`);
+    for (const { labels, cases, passed } of this.arms.values()) {
+      if (size !== undefined && size < cases.size)
+        throw new UserError(`--cases ${size} is fewer than the ${cases.size} cases that the file lists`);
+      for (let number = 1; cases.size < (size ?? 0); number++)
+        this.add(labels, unlistedCase(number), { line: 1, verdict: 'failed', reason: 'Not listed in the file' });
+      if (size !== undefined || !this.isPartial) continue;
+      this.output.addSummary({ labels, name: 'resolved', rate: null, passed, total: null, listsOnlyPassed: true });
+      this.output.warn(
+        null,
+        `it lists ${passed} resolved cases but not how many were tried, so there is no pass rate. Import it again with --cases N (Verified has 500, Lite 300)`,
+      );
+    }
+  }
+}
+
+function readLists(record: Fields, line: number, results: Results): void {
+  results.arm({});
+  for (const [lists, verdict, cause] of OUTCOMES) {
+    const ids = distinct(lists.flatMap((list) => asTexts(record[list])));
+    for (const id of ids) results.add({}, id, { line, verdict, [verdict === 'errored' ? 'error' : 'reason']: cause });
+  }
+  results.isPartial = !['submitted_ids', 'unresolved_ids', 'unresolved'].some((list) => Array.isArray(record[list]));
+  const passed = asAmount(record.resolved_instances);
+  const [submitted, all] = [asAmount(record.submitted_instances), asAmount(record.total_instances)];
+  const state = (name: string, total: number | null) =>
+    passed !== null && total && results.output.addSummary({ labels: {}, name, rate: passed / total, passed, total });
+  state('resolved of submitted', submitted);
+  if (all !== submitted) state('resolved of all instances', all);
+}
+
+const TEST_GROUPS = [
+  ['FAIL_TO_PASS', 'Still failing'],
+  ['PASS_TO_PASS', 'Broken by the patch'],
+] as const;
+
+function readInstances(instances: Fields, labels: Labels, results: Results, given: Pick<Grade, 'line' | 'startedAt'>) {
+  for (const [id, instance] of Object.entries(instances)) {
+    if (!isInstance(instance)) {
+      results.output.warn(given.line, `${id} does not say whether it was resolved, skipped`);
+      continue;
+    }
+    const criteria = TEST_GROUPS.flatMap(([name, fault]) => {
+      const tests = asFields(asFields(instance.tests_status)[name]);
+      const [good, bad] = [asTexts(tests.success), asTexts(tests.failure)];
+      const score = share(good.length, good.length + bad.length);
+      const reasoning = bad.length ? `${fault}: ${someOf(bad)}` : undefined;
+      return score === null ? [] : [{ name, score, passed: !bad.length, reasoning }];
+    });
+    const unapplied = instance.patch_exists === false ? 'No patch was submitted' : 'The patch did not apply';
+    const tested = criteria.flatMap(({ reasoning }) => reasoning ?? []).join('. ') || 'Not resolved';
+    results.add(labels, id, {
+      ...given,
+      verdict: instance.resolved ? 'passed' : 'failed',
+      scores: Object.fromEntries(criteria.map(({ name, score }) => [name, score])),
+      reason: instance.resolved ? null : instance.patch_successfully_applied === false ? unapplied : tested,
+      costUsd: asAmount(instance.cost) || null,
+      details: criteria.length ? { criteria } : undefined,
+    });
+  }
+}
+
+/** A run that stands on two boards is read from the first. */
+function readLeaderboards(boards: Fields[], line: number, results: Results): void {
+  const seen = new Set<string>();
+  let headlines = 0;
+  for (const board of boards) {
+    const names = new Set<string>();
+    for (const entry of asList(board.results).map(asFields)) {
+      const [model, folder] = [asName(entry.name), asName(entry.folder)];
+      const details = entry.per_instance_details;
+      if (!model || !isInstances(details)) headlines++;
+      else if (!seen.has(folder ?? model)) {
+        seen.add(folder ?? model);
+        const variant = names.has(model) ? (folder ?? undefined) : undefined;
+        names.add(model);
+        const labels = { suite: `${SUITE}-${asName(board.name)?.toLowerCase() ?? 'leaderboard'}`, model, variant };
+        readInstances(details, labels, results, { line, startedAt: asTime(entry.date) });
+        const rate = share(asAmount(entry.resolved), 100);
+        results.output.addSummary({ labels, name: 'resolved', rate, passed: null, total: null });
+      }
+    }
+  }
+  if (headlines)
+    results.output.warn(line, `${headlines} entries have a headline but no per_instance_details, left out`);
+}
+
+export const sweBench: Format = {
+  id: 'swe-bench',
+  description: 'SWE-bench reports',
+  detect: ({ records }) => records.slice(0, 2).some(isKnown),
+  async read(file, output) {
+    const results = new Results(output);
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const { value, line } of records) {
+        if (isLists(value)) readLists(value, line, results);
+        else if (isInstances(value)) readInstances(value, {}, results, { line, startedAt: null });
+        else if (boardsOf(value).length) readLeaderboards(boardsOf(value), line, results);
+        else if (!isKnown(value)) output.countUnknown('not a SWE-bench report');
+        else
+          for (const [model, own] of Object.entries(value))
+            if (isInstances(own)) readInstances(own, { model }, results, { line, startedAt: null });
+      }
+    }
+    results.finish(file.options.cases);
+  },
+};

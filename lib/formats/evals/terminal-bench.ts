@@ -1,0 +1,71 @@
+import type { Labels } from '../../model/labels';
+import { elapsed } from '../../model/step';
+import { totalTokens, UNKNOWN_TOKENS } from '../../model/tokens';
+import type { Format, Output } from '../format';
+import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../text/fields';
+import { readJsonRecords } from '../text/json-records';
+import { asTime } from '../text/time';
+import { splitPrompt } from '../tools/tokens';
+import { newGrade, someOf } from './grade';
+
+const isTrial = (row: unknown): row is Fields =>
+  isFields(row) && asName(row.task_id) !== null && 'trial_name' in row && 'is_resolved' in row;
+const trialsOf = (record: Fields): unknown[] => ('trial_name' in record ? [record] : asList(record.results));
+const isMetadata = (record: Fields): boolean => 'run_id' in record && 'agent_name' in record;
+
+function readTrial(row: Fields, line: number, about: Labels, output: Output): void {
+  const [, trial, run] = /\.(\d+)-of-\d+(?:\.(.+))?$/.exec(asText(row.trial_name) ?? '') ?? [];
+  const criteria = Object.entries(asFields(row.parser_results)).map(([name, status]) => {
+    const passed = status === 'passed';
+    return { name, score: Number(passed), passed };
+  });
+  const failed = criteria.filter(({ passed }) => !passed).map(({ name }) => name);
+  // The failure mode is no verdict: a pass can have one.
+  const mode = asText(row.failure_mode)?.replace(/^(?:unset|none)$/, '');
+  const isGraded = typeof row.is_resolved === 'boolean';
+  const startedAt = asTime(row.agent_started_at);
+  const tokens = splitPrompt({ prompt: row.total_input_tokens, output: row.total_output_tokens });
+  output.addGrade(
+    newGrade({
+      line,
+      labels: { batch: run, ...about, case: asName(row.task_id) ?? '', trial: trial ? Number(trial) : undefined },
+      grader: 'terminal-bench',
+      verdict: isGraded ? (row.is_resolved ? 'passed' : 'failed') : 'errored',
+      reason: failed.length ? `Failed ${someOf(failed)}` : null,
+      error: mode?.replaceAll('_', ' ') || (isGraded ? null : 'grading never finished'),
+      latencyMs: elapsed({ startedAt, endedAt: asTime(row.agent_ended_at) }),
+      // Agents that don't count tokens report 0.
+      tokens: totalTokens(tokens) ? tokens : UNKNOWN_TOKENS,
+      startedAt: startedAt ?? asTime(row.trial_started_at),
+      details: criteria.length ? { criteria } : undefined,
+    }),
+  );
+}
+
+/** In a run's folder, `run_metadata.json` comes before the results as part of one source, and names the model. */
+export const terminalBench: Format = {
+  id: 'terminal-bench',
+  description: 'Terminal-Bench results',
+  detect: ({ records }) => records.slice(0, 2).some((record) => trialsOf(record).some(isTrial)),
+  async read(file, output) {
+    const about: Labels = { suite: 'terminal-bench' };
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const { value, line } of records) {
+        if (isMetadata(value)) {
+          about.suite = asName(value.dataset_name) ?? about.suite;
+          about.model = asName(value.model_name ?? value.agent_name) ?? undefined;
+          about.variant = asName(value.agent_name) ?? undefined;
+        }
+        for (const [index, row] of trialsOf(value).entries()) {
+          if (isTrial(row)) readTrial(row, line, about, output);
+          else output.warn(line, `result ${index + 1} has no task_id, trial_name or is_resolved, skipped`);
+        }
+        const [rate, passed, others] = [value.accuracy, value.n_resolved, value.n_unresolved].map(asAmount);
+        if (typeof rate === 'number') {
+          const total = typeof passed === 'number' ? passed + (others ?? 0) : null;
+          output.addSummary({ labels: {}, name: 'accuracy', rate, passed: passed ?? null, total });
+        }
+      }
+    }
+  },
+};

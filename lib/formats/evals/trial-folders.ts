@@ -1,0 +1,30 @@
+// The folders that Harbor, Terminal-Bench and SWE-bench make for each attempt.
+
+export const HARBOR_TRAJECTORY = 'agent/trajectory.json';
+
+const PATTERNS = [
+  ['Harbor', /^(.*(?:^|\/)[^/]+__[A-Za-z0-9]{7})\/((?:agent|verifier|artifacts|steps)\/.+|[^/]+)$/],
+  ['Terminal-Bench', /^(.*(?:^|\/)[^/]+\.\d+-of-\d+\.[^/]+)\/(.+)$/],
+  [
+    'SWE-bench',
+    /^(.*(?:^|\/)[\w.-]+__[\w.-]+-\d+)\/(report\.json|eval\.sh|patch\.diff|run_instance\.log|test_output\.txt)$/,
+  ],
+] as const;
+
+export interface InTrial {
+  tool: (typeof PATTERNS)[number][0];
+  folder: string;
+  /** The file's path within the folder. */
+  inner: string;
+}
+
+export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+export function trialOf(path: string): InTrial | null {
+  if (!path.includes('__') && !path.includes('-of-')) return null;
+  for (const [tool, pattern] of PATTERNS) {
+    const [, folder, inner] = pattern.exec(withSlashes(path)) ?? [];
+    if (folder && inner) return { tool, folder, inner };
+  }
+  return null;
+}
