@@ -35,3 +35,11 @@ CREATE TABLE `saved_filters` (
 	`name` text PRIMARY KEY NOT NULL,
 	`filter` text NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `step_blocks` (
+	`run_id` integer NOT NULL,
+	`first` integer NOT NULL,
+	`step_ids` text NOT NULL,
+	`data` blob NOT NULL,
+	PRIMARY KEY(`run_id`, `first`)
+);

@@ -10,12 +10,13 @@ const VIOLATIONS_SHOWN = 3;
 
 interface FindingsProps {
   run: RunDetail;
-  onSelect(stepNumber: number): void;
+  /** By its id or its number. */
+  onChoose(step: string): void;
 }
 
 const numberOf = (run: RunDetail, step: string | null) => run.steps.find(({ id }) => id === step)?.number;
 
-export function Why({ run, onSelect }: FindingsProps) {
+export function Why({ run, onChoose }: FindingsProps) {
   const { diagnosis, violations } = run;
   if (!diagnosis) return null;
   const focus = numberOf(run, diagnosis.step);
@@ -29,7 +30,7 @@ export function Why({ run, onSelect }: FindingsProps) {
         >
           {diagnosis.sentence}
         </p>
-        {focus && <Button onClick={() => onSelect(focus)}>Go to step {formatCount(focus)}</Button>}
+        {focus && <Button onClick={() => onChoose(String(focus))}>Go to step {formatCount(focus)}</Button>}
         {run.hasPassingTwin && <ButtonLink href={url('/runs/compare', { a: run.id })}>Compare with a pass</ButtonLink>}
         {diagnosis.group && (
           <ButtonLink href={url('/failures', { group: diagnosis.group.id })}>Runs like this</ButtonLink>
@@ -50,7 +51,7 @@ export function Why({ run, onSelect }: FindingsProps) {
                   {message}
                 </span>
                 {number && (
-                  <button type="button" className="link-accent shrink-0" onClick={() => onSelect(number)}>
+                  <button type="button" className="link-accent shrink-0" onClick={() => onChoose(String(number))}>
                     step {formatCount(number)}
                   </button>
                 )}
@@ -68,7 +69,7 @@ export function Why({ run, onSelect }: FindingsProps) {
   );
 }
 
-export function Signals({ run, onSelect }: FindingsProps) {
+export function Signals({ run, onChoose }: FindingsProps) {
   const firsts = run.signals.filter(
     ({ signal }, index) => run.signals.findIndex((one) => one.signal === signal) === index,
   );
@@ -77,7 +78,7 @@ export function Signals({ run, onSelect }: FindingsProps) {
       key={signal}
       type="button"
       title="A signal: it fails nothing. Go to its first step."
-      onClick={() => onSelect(numberOf(run, step) ?? 1)}
+      onClick={() => onChoose(step)}
       className="flex h-5 items-center gap-1 rounded-full border px-2 text-xs hover:bg-hover hover:text-ink"
     >
       <Flag aria-hidden className="size-3" />

@@ -24,12 +24,12 @@ export function RunHeader({
   run,
   neighbours,
   sought,
-  onSelect,
+  onChoose,
 }: {
   run: RunDetail;
   neighbours: Neighbours;
   sought: string;
-  onSelect(stepNumber: number): void;
+  onChoose(step: string): void;
 }) {
   const router = useRouter();
   const { search } = useView();
@@ -109,10 +109,10 @@ export function RunHeader({
         </span>
         <RunFacts run={run} />
         <span className="flex gap-1.5">
-          <Signals run={run} onSelect={onSelect} />
+          <Signals run={run} onChoose={onChoose} />
         </span>
       </div>
-      <Why run={run} onSelect={onSelect} />
+      <Why run={run} onChoose={onChoose} />
       <NoteText note={note} />
     </header>
   );

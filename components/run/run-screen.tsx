@@ -3,7 +3,7 @@
 import { ChevronDown, ChevronUp, CircleX, Search } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { formatCount } from '@/lib/display/numbers';
-import type { Neighbours, RunDetail, StepView } from '@/lib/model/reports';
+import type { Neighbours, RunOpening, StepView } from '@/lib/model/reports';
 import { isErrorStep } from '@/lib/model/step';
 import type { Span } from '@/lib/timeline/axis';
 import { rememberOpened } from '../runs/use-cursor';
@@ -17,6 +17,7 @@ import { RunHeader } from './run-header';
 import { StepList } from './step-list';
 import { StepPane } from './step-pane';
 import { Timeline, WHOLE_RUN } from './timeline/timeline';
+import { useWholeRun } from './use-whole-run';
 
 const TYPING_PAUSE_MS = 150;
 /** Browsers limit how often the URL may change. */
@@ -27,8 +28,10 @@ function parseZoom(text: string | null): Span {
   return left >= 0 && left < right && right <= 1 ? [left, right] : WHOLE_RUN;
 }
 
-export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Neighbours }) {
+export function RunScreen({ opening, neighbours }: { opening: RunOpening; neighbours: Neighbours }) {
+  const { run, isWhole, error } = useWholeRun(opening);
   const { steps } = run;
+  const stepAt = (number: number) => steps[number - (steps[0]?.number ?? 1)];
   const { search, path } = useView();
   const [chosen, setChosen] = useState(() => search.get('step'));
   const [view, setView] = useState(() => parseZoom(search.get('zoom')));
@@ -37,12 +40,12 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   const byId = useMemo(() => new Map(steps.map((step) => [step.id, step])), [steps]);
   const selected =
     byId.get(chosen ?? '') ??
-    steps[Number(chosen) - 1] ??
+    stepAt(Number(chosen)) ??
     byId.get(run.focusStep ?? '') ??
     steps.find(({ kind }) => kind !== 'event') ??
     steps[0];
   const number = selected?.number ?? 0;
-  const select = (to: number) => steps[to - 1] && setChosen(steps[to - 1]?.id ?? null);
+  const select = (to: number) => stepAt(to) && setChosen(stepAt(to)?.id ?? null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a live run's refresh puts back the URL that the router knows
   useEffect(() => {
@@ -92,10 +95,16 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
   const position = selected ? hits.indexOf(selected) + 1 : 0;
   return (
     <div className="flex h-full min-h-[600px] flex-col">
-      <RunHeader run={run} neighbours={neighbours} sought={sought} onSelect={select} />
+      <RunHeader run={run} neighbours={neighbours} sought={sought} onChoose={setChosen} />
       {selected ? (
         <>
-          <Timeline run={run} selected={selected} view={view} onView={setView} onSelect={select} />
+          {isWhole ? (
+            <Timeline run={run} selected={selected} view={view} onView={setView} onSelect={select} />
+          ) : (
+            <p role="status" className="grid h-[132px] shrink-0 place-items-center border-b text-muted">
+              {error ?? `Loading the timeline of ${formatCount(opening.stepCount)} steps…`}
+            </p>
+          )}
           <div className="grid min-h-0 flex-1 max-lg:grid-rows-2 lg:grid-cols-[minmax(0,9fr)_minmax(0,11fr)]">
             <div className="flex min-h-0 min-w-0 flex-col max-lg:border-b lg:border-r">
               <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-5">
@@ -132,13 +141,13 @@ export function RunScreen({ run, neighbours }: { run: RunDetail; neighbours: Nei
                   <CircleX aria-hidden /> Next error
                 </Button>
               </div>
-              <StepList run={run} selected={number} found={found} onSelect={select} />
+              <StepList key={String(isWhole)} run={run} selected={number} found={found} onSelect={select} />
               <p className="h-8 shrink-0 truncate border-t px-5 text-xs leading-8 text-muted max-lg:hidden">
                 <Key>j</Key> <Key>k</Key> step, <Key>e</Key> error, <Key>f</Key> find, <Key>r</Key> raw, <Key>+</Key>{' '}
                 <Key>-</Key> zoom, <Key>[</Key> <Key>]</Key> run
               </p>
             </div>
-            <StepPane run={run} step={selected} sought={sought} isRaw={isRaw} setRaw={setRaw} />
+            <StepPane run={run} step={selected} isWhole={isWhole} sought={sought} isRaw={isRaw} setRaw={setRaw} />
           </div>
         </>
       ) : (

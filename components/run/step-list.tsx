@@ -29,23 +29,26 @@ export function StepList({ run: { steps, threads, notes, violations }, selected,
     estimateSize: () => ROW_HEIGHT,
     overscan: 15,
   });
+  const first = steps[0]?.number ?? 1;
+  const last = first + steps.length - 1;
+  const at = selected - first;
   const previous = useRef<number | null>(null);
   useEffect(() => {
     const { startIndex = 0, endIndex = 0 } = list.range ?? {};
     // A jump lands mid-list, with what led to it in sight; a single step only keeps up.
-    const isNear = previous.current !== null && selected - 1 >= startIndex - 1 && selected - 1 <= endIndex + 1;
-    list.scrollToIndex(selected - 1, { align: isNear ? 'auto' : 'center' });
-    previous.current = selected;
-  }, [list, selected]);
+    const isNear = previous.current !== null && at >= startIndex - 1 && at <= endIndex + 1;
+    list.scrollToIndex(at, { align: isNear ? 'auto' : 'center' });
+    previous.current = at;
+  }, [list, at]);
 
   const rows = list.getVirtualItems();
-  const moves: Record<string, number> = { ArrowDown: selected + 1, ArrowUp: selected - 1, Home: 1, End: steps.length };
+  const moves: Record<string, number> = { ArrowDown: selected + 1, ArrowUp: selected - 1, Home: first, End: last };
   return (
     <div
       ref={scroller}
       role="listbox"
       aria-label="Steps"
-      aria-activedescendant={rows.some(({ index }) => index === selected - 1) ? `step-${selected}` : undefined}
+      aria-activedescendant={rows.some(({ index }) => index === at) ? `step-${selected}` : undefined}
       tabIndex={0}
       className="min-h-0 flex-1 overflow-y-auto"
       onClick={({ target }) => {
@@ -71,7 +74,7 @@ export function StepList({ run: { steps, threads, notes, violations }, selected,
                 tabIndex={-1}
                 aria-selected={step.number === selected}
                 aria-posinset={step.number}
-                aria-setsize={steps.length}
+                aria-setsize={last}
                 style={{ top: start, height: ROW_HEIGHT }}
                 className={cx(
                   'absolute inset-x-0 flex cursor-pointer items-center gap-2 pr-3 pl-3 outline-none hover:bg-panel aria-selected:bg-accent-soft',
@@ -80,7 +83,7 @@ export function StepList({ run: { steps, threads, notes, violations }, selected,
               >
                 <span
                   className="shrink-0 text-right text-xs text-muted tabular-nums"
-                  style={{ width: `${formatCount(steps.length).length + 0.5}ch` }}
+                  style={{ width: `${formatCount(last).length + 0.5}ch` }}
                 >
                   {formatCount(step.number)}
                 </span>

@@ -33,12 +33,14 @@ const textOf = (body: Body | null): string =>
 interface StepPaneProps {
   run: RunDetail;
   step: StepView;
+  /** False while only some of the steps are at hand. */
+  isWhole: boolean;
   sought: string;
   isRaw: boolean;
   setRaw(isRaw: boolean): void;
 }
 
-export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
+export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPaneProps) {
   const address = `/api/ui/runs/${run.id}/steps/${step.id}`;
   // A live call that gets its result is loaded again.
   const state = step.outcome === 'unanswered' ? '?waiting' : '';
@@ -55,7 +57,7 @@ export function StepPane({ run, step, sought, isRaw, setRaw }: StepPaneProps) {
       : run.calls.find(
           ({ thread, steps }) => thread === step.thread && steps && steps[0] <= step.number && step.number <= steps[1],
         );
-  const isAnswer = step === run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
+  const isAnswer = isWhole && step === run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
   const texts = raw.data?.map(({ text }) => text) ?? [
     textOf(detail.data?.input ?? null),
     textOf(detail.data?.output ?? null),

@@ -167,6 +167,11 @@ export interface RunDetail extends Omit<RunSummary, 'steps'> {
   sources: { id: string; name: string }[];
 }
 
+/** A long run opens with only some of its `stepCount` steps, and no calls. */
+export interface RunOpening extends RunDetail {
+  stepCount: number;
+}
+
 export interface StepDetail {
   input: Body | null;
   output: Body | null;

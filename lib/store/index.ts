@@ -10,7 +10,8 @@ import * as notes from './areas/notes';
 import * as permissions from './areas/permissions';
 import { type Db, openDb, read } from './db';
 import { facets, fieldValues } from './read/facets';
-import { findInRun, getRawStep, getRun, getStep } from './read/run-detail';
+import { getRun, openRun } from './read/run-detail';
+import { findInRun, getRawStep, getStep } from './read/steps';
 import { listRuns, runNeighbours } from './read/runs';
 import { listSources } from './read/sources';
 import { inventory, stats } from './read/stats';
@@ -32,6 +33,7 @@ const QUERIES = {
   facets,
   fieldValues,
   getRun,
+  openRun,
   getStep,
   getRawStep,
   findInRun,

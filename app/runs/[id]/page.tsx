@@ -8,12 +8,12 @@ export const metadata = { title: 'Run' };
 export default screen<{ id: string }>(
   'That run is not here: nothing has been imported yet.',
   async ({ params, scope, path }) => {
-    const run = await queries().getRun(decodeURIComponent(path.id));
+    const run = await queries().openRun(decodeURIComponent(path.id), params.text('step'));
     if (!run) notFound();
     return (
       <RunScreen
         key={run.id}
-        run={run}
+        opening={run}
         neighbours={await queries().runNeighbours(run.id, { ...scope, ...params.order() })}
       />
     );

@@ -50,7 +50,8 @@ function barAt(lanes: Lane[], frame: Frame, point: Point | null): Bar | undefine
 }
 
 export function Timeline({ run, selected, view, onView, onSelect }: TimelineProps) {
-  const timeline = useMemo(() => layOut(run), [run]);
+  const { steps, calls, threads } = run;
+  const timeline = useMemo(() => layOut({ steps, calls, threads }), [steps, calls, threads]);
   const { lanes, isTimed, axis } = timeline;
   const peak = useMemo(
     () => lanes.flatMap(({ context }) => context).reduce((most, { tokens }) => Math.max(most, tokens), 0),

@@ -4,7 +4,7 @@ import { index, integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm
 import type { Labels } from '../../model/labels';
 import type { Verdict } from '../../model/result';
 import type { Ending, Status } from '../../model/run';
-import { count, flag, json, money, ofRun, tokens } from './columns';
+import { bytes, count, flag, json, money, ofRun, tokens } from './columns';
 
 export const results = sqliteTable(
   'results',
@@ -109,6 +109,13 @@ export const runs = sqliteTable(
     index('runs_facets').on(t.status, t.model, t.suite, t.variant, t.batch, t.project, t.ending),
     index('runs_toolset').on(t.model, t.toolsetId),
   ],
+);
+
+/** See `long-runs.ts`. The block whose `first` is 0 holds what is true of the whole run. */
+export const stepBlocks = sqliteTable(
+  'step_blocks',
+  { runId: ofRun(), first: integer('first').notNull(), stepIds: text('step_ids').notNull(), data: bytes('data') },
+  (t) => [primaryKey({ columns: [t.runId, t.first] })],
 );
 
 /** Facts that a run can be looked up by: for filters, and for results that seek their run. */

@@ -14,10 +14,11 @@ import { QUARTER_MS } from '../../stats/calendar';
 import { loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { toNanos } from '../codec';
 import { type Db, inserter } from '../db';
+import { writeStepBlocks } from '../long-runs';
 import { repeatedCalls, runLabels, type StoredRun } from '../parts';
 import { notesOfRun } from '../read/notes';
 import { noteChange } from '../revision';
-import { modelCalls, type RunRow, runMarks, runs, runUsage } from '../schema';
+import { modelCalls, type RunRow, runMarks, runs, runUsage, stepBlocks } from '../schema';
 import { clearContractRows, writeContractRows } from './contract-rows';
 import { clearFailureRows, writeFailureRows } from './failure-rows';
 import { clearToolRows, writeToolRows } from './tool-rows';
@@ -31,7 +32,7 @@ const insertUsage = inserter(runUsage);
 const FILTER_MARKS = ['has', 'command', 'tag', 'broke'];
 
 export function clearRunRows(db: Db, id: number): void {
-  for (const table of [modelCalls, runUsage]) db.run(sql`delete from ${table} where run_id = ${id}`);
+  for (const table of [modelCalls, runUsage, stepBlocks]) db.run(sql`delete from ${table} where run_id = ${id}`);
   noteChange(db);
   clearToolRows(db, id);
   clearContractRows(db, id);
@@ -135,6 +136,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   for (const [number, call] of account.calls.entries()) {
     insertModelCall(db, { runId: id, number, model: call.model, durationMs: elapsed(call) });
   }
+  writeStepBlocks(db, id, run, account, repeated);
   const settled = { row, run, grade, calls };
   writeToolRows(db, settled);
   addMarks(db, id, 'has', featuresOf(run, account, row));

@@ -1,0 +1,25 @@
+'use client';
+
+import { useMemo, useState } from 'react';
+import type { RunDetail, RunOpening } from '@/lib/model/reports';
+import { useFetched } from '../ui/api';
+import { url } from '../ui/urls';
+
+/** The step on screen is asked for first. */
+const HEAD_START_MS = 150;
+
+/** A long run opens with some of its steps. The others are fetched while those are read. */
+export function useWholeRun(opening: RunOpening): { run: RunDetail; isWhole: boolean; error?: string } {
+  const { id, stepCount, strip, ending } = opening;
+  const isShort = opening.steps.length >= stepCount;
+  const { data, error } = useFetched<RunDetail>(
+    isShort ? null : url(`/api/v1/runs/${id}`, { state: [stepCount, strip, ending].join('.') }),
+    HEAD_START_MS,
+  );
+  // A run that is still growing keeps its earlier steps on screen until the later ones arrive.
+  const [latest, setLatest] = useState(data);
+  if (data && data !== latest) setLatest(data);
+  const whole = isShort ? undefined : latest;
+  const run = useMemo(() => (whole ? { ...opening, steps: whole.steps, calls: whole.calls } : opening), [opening, whole]);
+  return { run, isWhole: isShort || Boolean(whole), error };
+}

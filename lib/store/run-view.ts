@@ -1,0 +1,70 @@
+// What the run page shows of a run's steps, from the merged run.
+import type { Account } from '../assemble/account';
+import type { MergedStep } from '../assemble/merge';
+import { signalsOf } from '../failures/signals';
+import { relativeTo } from '../model/paths';
+import type { CallView, RunDetail, StepView } from '../model/reports';
+import { type Content, MAIN_THREAD } from '../model/step';
+import type { StoredRun } from './parts';
+
+export type RunFrame = Pick<RunDetail, 'cwd' | 'agent' | 'permissionMode' | 'family' | 'signals' | 'threads' | 'tokensFrom' | 'unattributed' | 'sources'>;
+
+/** Where a step's text is kept. `part` counts in the run's parts. */
+export interface Place {
+  part: number;
+  input: Content | null;
+  output: Content | null;
+}
+
+export function frameOf(run: StoredRun, { tokensFrom, unattributed }: Account): RunFrame {
+  return {
+    cwd: run.cwd?.toWellFormed() ?? null,
+    agent: run.agent,
+    permissionMode: run.permissionMode,
+    family: run.parts[0]?.family ?? '',
+    signals: signalsOf(run),
+    threads: run.threads
+      .toSorted((a, b) => Number(b.id === MAIN_THREAD) - Number(a.id === MAIN_THREAD))
+      .map(({ id, name, parentStep }) => ({
+        id,
+        parentStep,
+        name: name?.toWellFormed() ?? (id === MAIN_THREAD ? 'Main' : 'Subagent'),
+      })),
+    tokensFrom,
+    unattributed,
+    sources: [...new Map(run.parts.map(({ source }) => [source.uid, { id: source.uid, name: source.name }])).values()],
+  };
+}
+
+export function callViews(run: StoredRun): CallView[] {
+  const stepsOf = new Map<string | null, [number, number]>();
+  for (const [index, { call }] of run.steps.entries())
+    stepsOf.set(call, [stepsOf.get(call)?.[0] ?? index + 1, index + 1]);
+  return run.calls.map(({ id, thread, model, startedAt, endedAt, tokens, outputIsFloor }) => ({ outputIsFloor, thread, model, startedAt, endedAt, tokens, steps: stepsOf.get(id) ?? null }));
+}
+
+export const stepViews = (run: StoredRun, repeated: Set<string>): StepView[] =>
+  run.steps.map((step, index) => viewOf(step, index + 1, run.cwd, repeated));
+
+export const placeOf = (step: MergedStep): Place => ({ part: step.part, input: step.content, output: step.kind === 'tool' ? step.result : null });
+
+function viewOf(step: MergedStep, number: number, cwd: string | null, repeated: Set<string>): StepView {
+  const { id, kind, thread, startedAt, endedAt } = step;
+  const view: StepView = { id, number, kind, thread, startedAt, endedAt, summary: relativeTo(cwd, step.summary) };
+  if (repeated.has(step.call ?? '')) view.repeated = true;
+  if (step.kind === 'event') return { ...view, event: step.event, isError: step.isError };
+  if (step.kind !== 'tool') return view;
+  const { tool, toolKind, outcome, refusedBy, allowed, path, lines, errorLine } = step;
+  return {
+    ...view,
+    tool,
+    toolKind,
+    outcome,
+    ...(refusedBy && { refusedBy }),
+    ...(allowed && { allowed }),
+    ...(path && { path: relativeTo(cwd, path) }),
+    ...(lines && { lines }),
+    ...(errorLine && { errorLine: relativeTo(cwd, errorLine) }),
+  };
+}
+

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { LONG_RUN_STEPS } from '../../lib/store/long-runs';
+import { jsonl, transcript } from '../support/lines';
+import { imported } from '../support/workspace';
+
+test('a long run opens at any step with what the whole run holds there', async () => {
+  const say = transcript('aaaaaaaa-2222-4333-8444-555555555555');
+  const calls = Array.from({ length: LONG_RUN_STEPS }, (_, n) => say.call('Bash', { command: `echo ${n}` }, `said ${n}`));
+  const { store, run } = await imported({ 'long.jsonl': jsonl([say.prompt('Count'), calls]) });
+  for (const number of [1, 250, 251, LONG_RUN_STEPS + 1]) {
+    const step = run.steps[number - 1];
+    for (const name of [step.id, String(number)]) {
+      const { steps, calls: _, stepCount, ...rest } = await store.openRun(run.id, name);
+      expect(run).toMatchObject(rest);
+      expect(stepCount).toBe(LONG_RUN_STEPS + 1);
+      expect(steps).toContainEqual(step);
+      expect(steps.length).toBeLessThan(300);
+      if (number > 1) expect((await store.getStep(run.id, name)).output.text).toBe(`said ${number - 2}`);
+    }
+  }
+  expect(await store.getStep(run.id, String(LONG_RUN_STEPS + 2))).toBeNull();
+  expect(await store.getStep(run.id, 'nowhere')).toBeNull();
+});
