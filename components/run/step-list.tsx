@@ -108,7 +108,7 @@ export function StepList({ run: { steps, threads, notes, violations }, selected,
   );
 }
 
-function StepLine({ step }: { step: StepView }) {
+export function StepLine({ step }: { step: StepView }) {
   const Icon = iconOf(step);
   const isAside = step.kind === 'thought' || step.kind === 'event' || step.repeated;
   const isCode = step.kind === 'tool' && step.toolKind !== 'delegate' && step.toolKind !== 'other';

@@ -57,7 +57,8 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
       : run.calls.find(
           ({ thread, steps }) => thread === step.thread && steps && steps[0] <= step.number && step.number <= steps[1],
         );
-  const isAnswer = isWhole && step === run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
+  const isAnswer =
+    isWhole && step === run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
   const texts = raw.data?.map(({ text }) => text) ?? [
     textOf(detail.data?.input ?? null),
     textOf(detail.data?.output ?? null),

@@ -20,6 +20,9 @@ export function useWholeRun(opening: RunOpening): { run: RunDetail; isWhole: boo
   const [latest, setLatest] = useState(data);
   if (data && data !== latest) setLatest(data);
   const whole = isShort ? undefined : latest;
-  const run = useMemo(() => (whole ? { ...opening, steps: whole.steps, calls: whole.calls } : opening), [opening, whole]);
+  const run = useMemo(
+    () => (whole ? { ...opening, steps: whole.steps, calls: whole.calls } : opening),
+    [opening, whole],
+  );
   return { run, isWhole: isShort || Boolean(whole), error };
 }

@@ -25,23 +25,33 @@ const insertBlock = inserter(stepBlocks);
 
 export function writeStepBlocks(db: Db, runId: number, run: StoredRun, account: Account, repeated: Set<string>): void {
   if (run.steps.length < LONG_RUN_STEPS) return;
-  const head: Head = { frame: frameOf(run, account), parts: run.parts.map(({ ordinal, source }) => ({ ordinal, source })) };
+  const head: Head = {
+    frame: frameOf(run, account),
+    parts: run.parts.map(({ ordinal, source }) => ({ ordinal, source })),
+  };
   insertBlock(db, { runId, first: 0, stepIds: '', data: pack(head) });
   const views = stepViews(run, repeated);
   for (let start = 0; start < views.length; start += BLOCK_STEPS) {
     const steps = views.slice(start, start + BLOCK_STEPS);
     const block: Block = { steps, places: run.steps.slice(start, start + BLOCK_STEPS).map(placeOf) };
-    insertBlock(db, { runId, first: start + 1, stepIds: ` ${steps.map(({ id }) => id).join(' ')} `, data: pack(block) });
+    insertBlock(db, {
+      runId,
+      first: start + 1,
+      stepIds: ` ${steps.map(({ id }) => id).join(' ')} `,
+      data: pack(block),
+    });
   }
 }
 
 /** The block that holds a step, given by id or by number; else the first. Null for a short run. */
 export function blockAround(db: Db, runId: number, step: string): (Head & Block) | null {
   const data = (where: SQL) =>
-    db.get<{ data: Buffer } | undefined>(sql`select data from step_blocks where run_id = ${runId} and ${where} limit 1`)?.data;
+    db.get<{ data: Buffer } | undefined>(sql`select data from step_blocks where run_id = ${runId} and ${where} limit 1`)
+      ?.data;
   const head = data(sql`first = 0`);
   const block =
     head &&
-    (data(sql`instr(step_ids, ${` ${step} `})`) ?? data(sql`first between 1 and ${Math.max(Number(step) || 1, 1)} order by first desc`));
+    (data(sql`instr(step_ids, ${` ${step} `})`) ??
+      data(sql`first between 1 and ${Math.max(Number(step) || 1, 1)} order by first desc`));
   return head && block ? { ...unpack<Head>(head), ...unpack<Block>(block) } : null;
 }

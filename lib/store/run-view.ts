@@ -7,7 +7,10 @@ import type { CallView, RunDetail, StepView } from '../model/reports';
 import { type Content, MAIN_THREAD } from '../model/step';
 import type { StoredRun } from './parts';
 
-export type RunFrame = Pick<RunDetail, 'cwd' | 'agent' | 'permissionMode' | 'family' | 'signals' | 'threads' | 'tokensFrom' | 'unattributed' | 'sources'>;
+export type RunFrame = Pick<
+  RunDetail,
+  'cwd' | 'agent' | 'permissionMode' | 'family' | 'signals' | 'threads' | 'tokensFrom' | 'unattributed' | 'sources'
+>;
 
 /** Where a step's text is kept. `part` counts in the run's parts. */
 export interface Place {
@@ -40,13 +43,25 @@ export function callViews(run: StoredRun): CallView[] {
   const stepsOf = new Map<string | null, [number, number]>();
   for (const [index, { call }] of run.steps.entries())
     stepsOf.set(call, [stepsOf.get(call)?.[0] ?? index + 1, index + 1]);
-  return run.calls.map(({ id, thread, model, startedAt, endedAt, tokens, outputIsFloor }) => ({ outputIsFloor, thread, model, startedAt, endedAt, tokens, steps: stepsOf.get(id) ?? null }));
+  return run.calls.map(({ id, thread, model, startedAt, endedAt, tokens, outputIsFloor }) => ({
+    outputIsFloor,
+    thread,
+    model,
+    startedAt,
+    endedAt,
+    tokens,
+    steps: stepsOf.get(id) ?? null,
+  }));
 }
 
 export const stepViews = (run: StoredRun, repeated: Set<string>): StepView[] =>
   run.steps.map((step, index) => viewOf(step, index + 1, run.cwd, repeated));
 
-export const placeOf = (step: MergedStep): Place => ({ part: step.part, input: step.content, output: step.kind === 'tool' ? step.result : null });
+export const placeOf = (step: MergedStep): Place => ({
+  part: step.part,
+  input: step.content,
+  output: step.kind === 'tool' ? step.result : null,
+});
 
 function viewOf(step: MergedStep, number: number, cwd: string | null, repeated: Set<string>): StepView {
   const { id, kind, thread, startedAt, endedAt } = step;
@@ -67,4 +82,3 @@ function viewOf(step: MergedStep, number: number, cwd: string | null, repeated: 
     ...(errorLine && { errorLine: relativeTo(cwd, errorLine) }),
   };
 }
-

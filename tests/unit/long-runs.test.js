@@ -5,7 +5,9 @@ import { imported } from '../support/workspace';
 
 test('a long run opens at any step with what the whole run holds there', async () => {
   const say = transcript('aaaaaaaa-2222-4333-8444-555555555555');
-  const calls = Array.from({ length: LONG_RUN_STEPS }, (_, n) => say.call('Bash', { command: `echo ${n}` }, `said ${n}`));
+  const calls = Array.from({ length: LONG_RUN_STEPS }, (_, n) =>
+    say.call('Bash', { command: `echo ${n}` }, `said ${n}`),
+  );
   const { store, run } = await imported({ 'long.jsonl': jsonl([say.prompt('Count'), calls]) });
   for (const number of [1, 250, 251, LONG_RUN_STEPS + 1]) {
     const step = run.steps[number - 1];

@@ -21,7 +21,12 @@ export function getRun(db: Db, id: string): RunDetail | null {
   const attempt = attemptOfRun(db, row);
   const repeated = repeatedCalls(db, row.id);
   const account = accountFor(run, { repeated, result: attempt, pricer: pricerOf(db) });
-  return { ...findingsOf(db, row, attempt), ...frameOf(run, account), steps: stepViews(run, repeated), calls: callViews(run) };
+  return {
+    ...findingsOf(db, row, attempt),
+    ...frameOf(run, account),
+    steps: stepViews(run, repeated),
+    calls: callViews(run),
+  };
 }
 
 /** A run as its page first shows it: whole, or if it is long, with only the steps around the one to be read. */
