@@ -2,6 +2,7 @@ import { distinct, extent, isPresent } from '../model/collections';
 import type { Ending, ModelCall, RunPart, Thread } from '../model/run';
 import { type EventKind, MAIN_THREAD, type Step } from '../model/step';
 import { maxTokens } from '../model/tokens';
+import { resolveNesting } from './nesting';
 
 /** A step, with the index of the part that holds its text. */
 export type MergedStep = Step & { part: number };
@@ -27,6 +28,9 @@ export interface MergedRun<Part extends RunPart = RunPart>
   calls: ModelCall[];
 }
 
+/** What happened in a run, and how it ended. */
+export type Course = Pick<MergedRun, 'steps' | 'calls' | 'threads' | 'ending' | 'endingDetail'>;
+
 /** A stream and a transcript both record these, under different ids. */
 const RECORDED_TWICE: EventKind[] = ['retry', 'hook', 'compaction'];
 
@@ -39,19 +43,16 @@ const hasMain = (part: RunPart): boolean => part.steps.some((step) => step.threa
 export function mergeParts<Part extends RunPart>(unordered: Part[]): MergedRun<Part> {
   const rank = (part: RunPart) => (part.role === 'stream' ? 2 : hasMain(part) ? 0 : 1);
   const firstCost = (part: RunPart) => part.statements[0]?.costUsd ?? Number.MAX_VALUE;
-  const parts = unordered.toSorted(
-    (a, b) =>
-      rank(a) - rank(b) ||
-      (a.startedAt ?? 0) - (b.startedAt ?? 0) ||
-      firstCost(a) - firstCost(b) ||
-      a.steps.length - b.steps.length,
-  );
+  const parts = unordered
+    .map((part) => (isMereOutline(part, unordered) ? { ...part, steps: [], statements: [] } : part))
+    .sort(
+      (a, b) =>
+        rank(a) - rank(b) ||
+        (a.startedAt ?? 0) - (b.startedAt ?? 0) ||
+        firstCost(a) - firstCost(b) ||
+        a.steps.length - b.steps.length,
+    );
   const first = <T>(pick: (part: RunPart) => T | null): T | null => parts.map(pick).find(isPresent) ?? null;
-  const steps = mergeSteps(parts);
-  const { threads, canonical } = mergeThreads(parts, steps);
-  for (const step of steps) step.thread = canonical(step.thread);
-  const calls = mergeCalls(parts, steps).map((call) => ({ ...call, thread: canonical(call.thread) }));
-  const closer = closingPart(parts, calls);
   const offers = parts.map((part) => part.offeredTools).filter(isPresent);
   const [startedAt, endedAt] = extent(parts.flatMap((part) => [part.startedAt, part.endedAt]));
   return {
@@ -62,14 +63,28 @@ export function mergeParts<Part extends RunPart>(unordered: Part[]): MergedRun<P
     agent: first((part) => part.agent),
     permissionMode: first((part) => part.permissionMode),
     offeredTools: offers.length ? distinct(offers.flat()).sort() : null,
-    ending: closer?.ending ?? 'unknown',
-    endingDetail: closer?.endingDetail ?? null,
     startedAt,
     endedAt,
-    threads,
-    steps,
-    calls,
+    ...(parts.some((part) => part.enclosures) ? resolveNesting(parts) : interleave(parts)),
   };
+}
+
+/** A stream with no times, no model calls and no step in common can't be lined up with a record, which says it all. */
+function isMereOutline(part: RunPart, parts: RunPart[]): boolean {
+  if (part.role !== 'stream' || part.startedAt !== null || part.calls.length > 0) return false;
+  if (part.steps.every(({ kind }) => kind === 'event' || kind === 'prompt')) return false;
+  const records = parts.filter((other) => other.role === 'record' && hasMain(other));
+  const recorded = new Set(records.flatMap(({ steps }) => steps.map(({ id }) => id)));
+  return records.length > 0 && !part.steps.some(({ id }) => recorded.has(id));
+}
+
+function interleave(parts: RunPart[]): Course {
+  const steps = mergeSteps(parts);
+  const { threads, canonical } = mergeThreads(parts, steps);
+  for (const step of steps) step.thread = canonical(step.thread);
+  const calls = mergeCalls(parts, steps).map((call) => ({ ...call, thread: canonical(call.thread) }));
+  const closer = closingPart(parts, calls);
+  return { ending: closer?.ending ?? 'unknown', endingDetail: closer?.endingDetail ?? null, threads, steps, calls };
 }
 
 /** The last stream gives the ending; only without one does a record. */

@@ -68,6 +68,17 @@ export interface Statement {
   durationMs: number | null;
 }
 
+/** A stretch of work that may lie inside another, as the spans of a trace do. */
+export interface Enclosure {
+  id: string;
+  parent: string | null;
+  role: 'agent' | 'model' | 'tool' | null;
+  name: string;
+  startedAt: number | null;
+  /** Why it failed, if it did. */
+  error: string | null;
+}
+
 /** What one source says about one run. A run is the merge of its parts. */
 export interface RunPart {
   /** Formats of one family share run ids. */
@@ -75,8 +86,11 @@ export interface RunPart {
   externalId: string | null;
   /** False for ids such as `test-session`, which hold only within their file. */
   idIsUnique: boolean;
-  /** A `record` is the agent's full log; a `stream` is what it printed. A record's steps win, a stream's ending. */
-  role: 'record' | 'stream';
+  /**
+   * A `record` is the agent's full log; a `stream` is what it printed. A record's steps win, a stream's ending.
+   * An `audit` (a hook log) only fills their gaps.
+   */
+  role: 'record' | 'stream' | 'audit';
   labels: Labels;
   title: string | null;
   cwd: string | null;
@@ -98,4 +112,6 @@ export interface RunPart {
   steps: Step[];
   calls: ModelCall[];
   statements: Statement[];
+  /** Where set, the `thread` of each step and call names its enclosure, and the merge works out the threads. */
+  enclosures?: Enclosure[];
 }

@@ -126,7 +126,8 @@ function web(input: Fields): Described {
 
 function delegate(input: Fields): Described | null {
   const prompt =
-    pick(input, ['prompt', 'message', 'task', 'objective', 'goal']) ?? pick(asFields(input.inputs), ['task']);
+    pick(input, ['prompt', 'message', 'task', 'objective', 'goal', 'question', 'request']) ??
+    pick(asFields(input.inputs), ['task']);
   if (prompt === undefined) return null;
   return describeCall('Agent', {
     prompt,

@@ -21,6 +21,7 @@ import type { Output, RunWriter } from '../format';
 import { tellingLine } from '../telling-line';
 import { bodyOf } from './content';
 import { describeTool } from './describe';
+import { totalsByModel } from './tokens';
 
 /** Where a step is: in the file, in time and in the run. A JSON record will do as it is. */
 export interface Place extends Span {
@@ -30,6 +31,8 @@ export interface Place extends Span {
   call?: ModelCall | null;
   /** Keeps like steps apart when several files hold different stretches of one run. */
   key?: string;
+  /** Gives a step the same id wherever and whenever its content recurs. */
+  isRecurring?: boolean;
 }
 
 export interface Answer {
@@ -94,6 +97,15 @@ export class RunBuilder {
     return call;
   }
 
+  /** Gives the latest call an identity that was not known when it began. */
+  identify(call: ModelCall, globalId: string): void {
+    const { steps, family } = this.part;
+    const id = digest([family, globalId], CALL_ID_LENGTH);
+    const first = steps.findLastIndex((step) => step.call !== null && step.call !== call.id) + 1;
+    for (const step of steps.slice(first)) if (step.call) step.call = id;
+    Object.assign(call, { id, portable: true });
+  }
+
   /** `content` is a string or a list of parts. Blank content makes no step. */
   text(place: Place, kind: TextStep['kind'], content: unknown): void {
     const body = bodyOf(content);
@@ -114,7 +126,7 @@ export class RunBuilder {
   toolCall(place: Place, call: { id?: string | null; name: string; input: unknown; as?: string }): ToolStep {
     const { facts, body } = describeTool(call.as ?? call.name, call.input);
     const step: ToolStep = {
-      ...this.base(place, ['tool', call.id ?? '', call.name], '', body),
+      ...this.base(place, ['tool', call.id ?? '', call.name, facts.summary], '', body),
       ...facts,
       kind: 'tool',
       tool: oneLine(call.name) || 'unnamed',
@@ -156,14 +168,14 @@ export class RunBuilder {
 
   /** Totals that the file states for everything so far. */
   state({ model = this.part.model, tokens = UNKNOWN_TOKENS, costUsd = null }: Usage): void {
-    const hasTokens = Boolean(totalTokens(tokens));
-    if (!hasTokens && !costUsd) return;
+    const models = totalsByModel(this.part.calls, model, tokens);
+    if (!models.length && !costUsd) return;
     this.part.statements.push({
       id: digest([costUsd, totalTokens(tokens)]),
       at: this.part.endedAt,
       lastCall: this.part.calls.at(-1)?.id ?? null,
       costUsd,
-      models: hasTokens ? [{ model, tokens, costUsd }] : [],
+      models,
       carried: null,
       increment: null,
       durationMs: null,
@@ -175,18 +187,17 @@ export class RunBuilder {
     this.part.endingDetail = detail ? oneLine(detail) : null;
   }
 
-  /** Pass false for an id that holds only within its file, such as the name of a case. */
+  /** Pass false for an id that holds only within its file, such as the name of a case. More steps may follow. */
   finish(isIdUnique = true): void {
     const { part } = this;
-    part.idIsUnique = isIdUnique && part.externalId !== null && !isPlaceholderId(part.externalId);
-    part.calls = part.calls.map((call) => ({ ...call, portable: call.portable && part.idIsUnique }));
-    part.threads = [...this.threads.values()];
-    this.writer.finish(part);
+    const idIsUnique = isIdUnique && part.externalId !== null && !isPlaceholderId(part.externalId);
+    const calls = part.calls.map((call) => ({ ...call, portable: call.portable && idIsUnique }));
+    this.writer.finish({ ...part, idIsUnique, calls, threads: [...this.threads.values()] });
   }
 
   private base(place: Place, content: string[], summary: string, body: Body): Omit<Step, 'kind'> {
     const { at = null, thread = MAIN_THREAD } = place;
-    const id = this.idOf(place, content, STEP_ID_LENGTH);
+    const id = place.isRecurring ? digest(content, STEP_ID_LENGTH) : this.idOf(place, content, STEP_ID_LENGTH);
     this.sawTime(at);
     if (thread !== MAIN_THREAD) this.thread(thread);
     return {

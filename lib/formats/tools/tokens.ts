@@ -1,4 +1,6 @@
-import { type Tokens, UNKNOWN_TOKENS } from '../../model/tokens';
+import { groupBy } from '../../model/collections';
+import type { ModelCall, ModelTotal } from '../../model/run';
+import { mapTokens, promptTokens, sumTokens, type Tokens, totalTokens, UNKNOWN_TOKENS } from '../../model/tokens';
 import { asAmount, asFields } from '../text/fields';
 
 interface Counts {
@@ -42,4 +44,18 @@ export function openAiTokens(value: unknown): Tokens {
       details.cache_creation_tokens ??
       details.cache_write_tokens,
   });
+}
+
+/** A stated total, by model: each keeps what its calls used, and `model` takes the rest. Empty if the calls exceed it. */
+export function totalsByModel(calls: ModelCall[], model: string | null, total: Tokens): ModelTotal[] {
+  const usedBy = (some: ModelCall[]) => sumTokens(some.map(({ tokens }) => tokens));
+  const used = usedBy(calls);
+  if (!totalTokens(total) || (promptTokens(total) ?? 0) < (promptTokens(used) ?? 0)) return [];
+  const byModel = [...groupBy(calls, (call) => call.model)];
+  if (byModel.length < 2) return [{ model, tokens: total, costUsd: null }];
+  const rest = mapTokens((kind) => (total[kind] === null ? null : total[kind] - (used[kind] ?? 0)));
+  return [
+    ...byModel.map(([name, own]) => ({ model: name, tokens: usedBy(own), costUsd: null })),
+    { model, tokens: rest, costUsd: null },
+  ];
 }

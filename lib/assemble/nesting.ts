@@ -1,0 +1,172 @@
+// A trace's spans come in any order and in any number of files, and report the same work at several depths.
+import { getOrAdd, groupBy } from '../model/collections';
+import type { Enclosure, ModelCall, RunPart, Thread } from '../model/run';
+import { MAIN_THREAD, type ToolStep } from '../model/step';
+import { totalTokens } from '../model/tokens';
+import type { Course, MergedStep } from './merge';
+
+type MergedCall = MergedStep & ToolStep;
+
+/** No real trace is deeper. The limit also ends a walk round a cycle. */
+const DEEPEST = 200;
+
+class Nesting {
+  readonly enclosures: Map<string, Enclosure>;
+
+  constructor(parts: RunPart[]) {
+    this.enclosures = new Map(
+      parts.flatMap((part) => part.enclosures ?? []).map((enclosure) => [enclosure.id, enclosure]),
+    );
+  }
+
+  roleOf({ thread }: { thread: string }): Enclosure['role'] {
+    return this.enclosures.get(thread)?.role ?? null;
+  }
+
+  /** The enclosures around one, innermost first. */
+  around(id: string): Enclosure[] {
+    const chain: Enclosure[] = [];
+    let enclosure = this.enclosures.get(this.enclosures.get(id)?.parent ?? '');
+    for (
+      ;
+      enclosure && enclosure.id !== id && chain.length < DEEPEST;
+      enclosure = this.enclosures.get(enclosure.parent ?? '')
+    )
+      chain.push(enclosure);
+    return chain;
+  }
+
+  /** By time, and within one millisecond by enclosure, so that the order of arrival does not matter. */
+  inOrder<T extends { thread: string; startedAt: number | null }>(items: T[]): T[] {
+    const begun = ({ thread }: T) => this.enclosures.get(thread)?.startedAt ?? 0;
+    return items.toSorted(
+      (a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0) || begun(a) - begun(b) || a.thread.localeCompare(b.thread),
+    );
+  }
+}
+
+function firstOfEach<T extends { id: string }>(items: T[]): T[] {
+  const byId = new Map<string, T>();
+  for (const item of items) getOrAdd(byId, item.id, () => item);
+  return [...byId.values()];
+}
+
+/** The steps, calls, threads and ending of a run whose parts have enclosures. */
+export function resolveNesting(parts: RunPart[]): Course {
+  const nesting = new Nesting(parts);
+  const calls = innermostCalls(nesting, firstOfEach(nesting.inOrder(parts.flatMap((part) => part.calls))));
+  const given = parts.flatMap((part, index) => part.steps.map((step) => ({ ...step, part: index })));
+  const steps = withPairedCalls(nesting, withoutEchoes(nesting, firstOfEach(nesting.inOrder(given)), calls));
+  const threadOf = threadFinder(nesting, calls);
+  const root = [...nesting.enclosures.values()].find(({ parent }) => parent === null);
+  const toolSteps = new Map(
+    steps
+      .filter((step) => step.kind === 'tool' && nesting.roleOf(step) === 'tool')
+      .map((step) => [step.thread, step.id]),
+  );
+  const threads = [...new Set(steps.map(threadOf))].map((id): Thread => {
+    const enclosure = nesting.enclosures.get(id);
+    const starter = enclosure && [enclosure, ...nesting.around(id)].find(({ role }) => role === 'tool');
+    return { id, name: enclosure?.name ?? null, parentStep: toolSteps.get(starter?.id ?? '') ?? null, brief: null };
+  });
+  return {
+    steps: steps.map((step) => ({ ...step, thread: threadOf(step) })),
+    calls: calls.map((call) => ({ ...call, thread: threadOf(call) })),
+    threads,
+    ending: root ? (root.error ? 'error' : 'completed') : 'unknown',
+    endingDetail: root?.error ?? null,
+  };
+}
+
+/** Usage on an enclosure that has usage inside it is a roll-up, and one request may be wrapped several times. */
+function innermostCalls(nesting: Nesting, calls: ModelCall[]): ModelCall[] {
+  const enclosing = (some: ModelCall[]) =>
+    new Set(some.flatMap(({ thread }) => nesting.around(thread).map(({ id }) => id)));
+  const withUsage = calls.filter(({ tokens }) => totalTokens(tokens) !== null);
+  const [rollUps, wrappers] = [enclosing(withUsage), enclosing(calls)];
+  const counted = new Set(withUsage.map(({ thread }) => thread).filter((id) => !rollUps.has(id)));
+  const isWithinCounted = (id: string) => nesting.around(id).some((enclosure) => counted.has(enclosure.id));
+  return calls.filter(({ thread }) => counted.has(thread) || !(wrappers.has(thread) || isWithinCounted(thread)));
+}
+
+/** Keeps only the innermost copy of each reply. */
+function withoutEchoes(nesting: Nesting, steps: MergedStep[], calls: ModelCall[]): MergedStep[] {
+  const contentOf = (step: MergedStep) => `${step.kind} ${step.kind === 'tool' ? step.tool : ''} ${step.summary}`;
+  const isRun = (step: MergedStep) => nesting.roleOf(step) === 'tool';
+  const inside = new Map<string, Set<string>>();
+  for (const step of steps) {
+    if (isRun(step) || step.call === null) continue;
+    for (const { id } of nesting.around(step.thread)) getOrAdd(inside, id, () => new Set()).add(contentOf(step));
+  }
+  const counted = new Set(calls.map(({ id }) => id));
+  return steps.filter((step) => {
+    const isUncounted = step.call !== null && !counted.has(step.call);
+    if (isUncounted) step.call = null;
+    if (isUncounted && step.kind === 'event' && !step.isError) return false;
+    return isRun(step) || !inside.get(step.thread)?.has(contentOf(step));
+  });
+}
+
+/**
+ * A call shows up to three times: asked for in a reply, run in an enclosure of its own, and answered in the next request.
+ * Ids are often missing or repeated, so these pair by name, in order.
+ */
+function withPairedCalls(nesting: Nesting, steps: MergedStep[]): MergedStep[] {
+  const tools = steps.filter((step) => step.kind === 'tool');
+  const runs = tools.filter((step) => nesting.roleOf(step) === 'tool');
+  const mentions = tools.filter((step) => nesting.roleOf(step) !== 'tool');
+  const requests = mentions.filter(({ result }) => !result);
+  const answers = runs.length ? runs : mentions.filter(({ result }) => result);
+  const waiting = groupBy(answers, ({ tool }) => tool);
+  const replaced = new Map<MergedStep, MergedStep | null>(mentions.map((step) => [step, null]));
+  for (const request of requests) {
+    const askedAt = nesting.enclosures.get(request.thread)?.startedAt ?? 0;
+    const queue = waiting.get(request.tool) ?? [];
+    while (queue[0] && (queue[0].startedAt ?? askedAt) < askedAt) queue.shift();
+    const answer = queue.shift();
+    if (!runs.length)
+      replaced.set(
+        request,
+        answer ? { ...answer, thread: request.thread, call: request.call, startedAt: request.startedAt } : request,
+      );
+    else if (!answer) replaced.set(request, notRun(request));
+    else Object.assign(answer, { call: request.call, summary: answer.summary || request.summary });
+  }
+  return steps.flatMap((step) => (replaced.has(step) ? (replaced.get(step) ?? []) : step));
+}
+
+function notRun({ id, thread, startedAt, call, content, part, tool }: MergedCall): MergedStep {
+  const summary = `Asked for ${tool}, which no span records`;
+  return {
+    id,
+    thread,
+    startedAt,
+    endedAt: startedAt,
+    call,
+    content,
+    part,
+    summary,
+    kind: 'event',
+    event: 'notice',
+    isError: false,
+  };
+}
+
+/** An agent or a tool is a thread if it asks a model, and lies within something else that does. */
+function threadFinder(nesting: Nesting, calls: ModelCall[]): (item: { thread: string }) => string {
+  const ownersOf = (id: string): string[] => {
+    const own = nesting.enclosures.get(id);
+    const owners = [...(own?.role === 'agent' ? [own] : []), ...nesting.around(id)];
+    return [
+      ...owners.filter(({ role }) => role === 'agent' || role === 'tool').map((enclosure) => enclosure.id),
+      MAIN_THREAD,
+    ];
+  };
+  const speakers = new Set(calls.map(({ thread }) => ownersOf(thread)[0]));
+  const found = new Map<string, string>();
+  return ({ thread }) =>
+    getOrAdd(found, thread, () => {
+      const [innermost, outer] = ownersOf(thread).filter((id) => speakers.has(id));
+      return innermost && outer ? innermost : MAIN_THREAD;
+    });
+}

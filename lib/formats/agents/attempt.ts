@@ -1,0 +1,60 @@
+// What the harnesses for coding benchmarks share: a run is one attempt at a named case, and may carry its grade.
+import { digest } from '../../digest';
+import { stemOf } from '../../model/paths';
+import { type Grade, verdictOfScore } from '../../model/result';
+import type { Ending, RunPart } from '../../model/run';
+import { newGrade } from '../evals/grade';
+import { asFields, type Fields } from '../text/fields';
+
+/** A case's name recurs in every trial, so the run is known by that and its content. */
+export const attemptId = (name: string | null, content: unknown): string =>
+  [name, digest([JSON.stringify(content)])].filter(Boolean).join('-');
+
+export const caseOfFile = (path: string): string => stemOf(path).replace(/\.traj$/, '');
+
+const ENDINGS: [RegExp, Ending][] = [
+  [/^submitted$/i, 'completed'],
+  [/max(?:imum)?[ _]?iteration|step[ _]limit/i, 'max_turns'],
+  [/exit_cost|budget|cost[ _]?limit/i, 'max_budget'],
+  [/interrupt/i, 'interrupted'],
+  [/exit_api|exit_context|litellm|API\w*Error|RateLimit|InternalServer|ServiceUnavailable|ContextWindow/i, 'api_error'],
+];
+
+/** How a run ended, from the status or the exception that stopped it. */
+export const endingOf = (reason: string): Ending => ENDINGS.find(([words]) => words.test(reason))?.[1] ?? 'error';
+
+const GRADE_NAMES = ['resolved', 'passed', 'success', 'correct', 'result', 'score', 'reward'];
+
+/** The first verdict or score among `sources`. A submitted patch is none: only running the tests grades it. */
+export function gradeAmong(
+  sources: unknown[],
+  run: RunPart,
+  about: Pick<Grade, 'line'> & { name: string } & Partial<Grade>,
+): Grade | null {
+  const { name, ...given } = about;
+  const found = sources.flatMap((source) => GRADE_NAMES.map((grader) => [grader, asFields(source)[grader]] as const));
+  const [grader, value] = found.find(([, one]) => typeof one === 'boolean' || typeof one === 'number') ?? [];
+  if (!grader) return null;
+  const verdict = verdictOfScore(Number(value));
+  return newGrade({
+    labels: { ...run.labels, case: name, ...(run.model && { model: run.model }) },
+    grader,
+    verdict,
+    score: typeof value === 'number' ? value : null,
+    reason: verdict === 'failed' ? sources.map((source) => failureOf(asFields(source))).find(Boolean) : null,
+    startedAt: run.startedAt,
+    sessionId: run.externalId,
+    ...given,
+  });
+}
+
+const REPORT_FLAGS = {
+  empty_generation: 'The agent made no patch',
+  failed_apply_patch: 'The patch did not apply',
+  error_eval: 'The tests could not be run',
+  test_timeout: 'The tests timed out',
+};
+
+function failureOf(report: Fields): string | undefined {
+  return Object.entries(REPORT_FLAGS).find(([flag]) => report[flag] === true)?.[1];
+}

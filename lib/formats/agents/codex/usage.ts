@@ -1,0 +1,79 @@
+import type { ModelCall } from '../../../model/run';
+import { mapTokens, TOKEN_KINDS, type Tokens, totalTokens } from '../../../model/tokens';
+import type { Fields } from '../../text/fields';
+import type { Place, RunBuilder } from '../../tools/run-builder';
+import { openAiTokens } from '../../tools/tokens';
+
+interface Reply {
+  call: ModelCall;
+  hasItems: boolean;
+  /** A tool has answered it. */
+  isAnswered: boolean;
+}
+
+const isCounted = ({ call }: Reply): boolean => totalTokens(call.tokens) !== null;
+
+/** Groups a rollout's items into model calls, and gives each its share of the running token count. */
+export class Replies {
+  /** The session whose count this is. A fork goes on with its parent's, so a replayed call keeps its identity. */
+  lineage = '';
+  model: string | null = null;
+  /** A fork's running total includes history that its file may not hold. */
+  isFork = false;
+  /** The first rollouts count nothing, so only a tool's answer ends a reply. */
+  hasCounts = true;
+  private total: Tokens | null = null;
+  private reply: Reply | null = null;
+  private askedAt: number | null = null;
+
+  constructor(private readonly run: RunBuilder) {}
+
+  prompted(at: number | null | undefined): void {
+    this.askedAt = at ?? null;
+    this.reply = null;
+  }
+
+  answered(at: number | null | undefined): void {
+    this.askedAt = at ?? null;
+    if (this.reply?.hasItems) this.reply.isAnswered = true;
+  }
+
+  /** The call that wrote an item. Its count comes before its items in some versions, and after their results in others. */
+  writer(place: Place): ModelCall {
+    const { reply } = this;
+    const isOver = reply?.isAnswered && (isCounted(reply) || !this.hasCounts);
+    const current = !reply || isOver ? this.begin(place) : reply;
+    current.hasItems = true;
+    current.call.endedAt = place.at ?? null;
+    return current.call;
+  }
+
+  /** Takes a `token_count`. One that is replayed only moves the running total on. */
+  count(place: Place, info: Fields, isReplayed: boolean): void {
+    const [total, last] = [openAiTokens(info.total_token_usage), openAiTokens(info.last_token_usage)];
+    const tokens = totalTokens(total) === null ? last : this.advance(total, last);
+    if (isReplayed || !tokens || !totalTokens(tokens)) return;
+    const { reply } = this;
+    const { call } = reply && !isCounted(reply) ? reply : this.begin(place);
+    call.tokens = tokens;
+    const mark = totalTokens(total) === null ? [place.at] : [];
+    this.run.identify(call, JSON.stringify([this.lineage, total, tokens, ...mark]));
+  }
+
+  /** What a new total adds; null if it is the last one again. */
+  private advance(total: Tokens, last: Tokens): Tokens | null {
+    const before = this.total;
+    this.total = total;
+    const added = mapTokens((kind) => (total[kind] ?? 0) - (before?.[kind] ?? 0));
+    if (TOKEN_KINDS.every((kind) => added[kind] === 0)) return null;
+    const hasRestarted = TOKEN_KINDS.some((kind) => (added[kind] ?? 0) < 0);
+    if (!hasRestarted && !this.isFork) return added;
+    return totalTokens(last) !== null ? last : hasRestarted ? total : added;
+  }
+
+  private begin(place: Place): Reply {
+    const call = this.run.modelCall(place, { model: this.model, startedAt: this.askedAt });
+    this.reply = { call, hasItems: false, isAnswered: false };
+    return this.reply;
+  }
+}

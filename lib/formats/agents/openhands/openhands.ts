@@ -1,0 +1,84 @@
+import type { Format, Output } from '../../format';
+import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../../text/fields';
+import { type JsonRecord, readJsonRecords } from '../../text/json-records';
+import { RunBuilder } from '../../tools/run-builder';
+import { openAiTokens } from '../../tools/tokens';
+import { attemptId, endingOf, gradeAmong } from '../attempt';
+import { Events } from './events';
+
+const isEvent = (event: Fields): boolean =>
+  'source' in event &&
+  ((typeof event.action === 'string' && isFields(event.args)) ||
+    (typeof event.observation === 'string' && 'extras' in event) ||
+    /^(?:SystemPrompt|Message|Action|Observation)Event$/.test(asText(event.kind) ?? ''));
+
+/** In 2024 a history was a list of pairs, each an action and its observation. */
+const historyOf = (line: Fields): Fields[] =>
+  asList(line.history ?? line.events ?? line.trajectory)
+    .flat()
+    .filter(isFields);
+
+/** An attempt that failed before it began has no history. */
+const isAttempt = (line: Fields): boolean =>
+  historyOf(line).some(isEvent) || ('test_result' in line && 'history' in line);
+
+export const openHands: Format = {
+  id: 'openhands',
+  description: 'OpenHands trajectories and evaluation output',
+  // One event alone is a file of a conversation's store, and no run.
+  detect: ({ records }) => records.some(isAttempt) || records.filter(isEvent).length > 1,
+  async read(file, output) {
+    let bare: { run: RunBuilder; events: Events } | null = null;
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const record of records) {
+        if (isAttempt(record.value) || 'instance_id' in record.value) readAttempt(record, output);
+        else {
+          bare ??= begin(output, attemptId(null, record.value));
+          bare.events.add(record);
+        }
+      }
+    }
+    if (!bare) return;
+    stateTotals(bare.run, bare.events.metrics);
+    bare.run.finish(bare.run.part.startedAt !== null);
+  },
+};
+
+function begin(output: Output, externalId: string) {
+  const run = new RunBuilder(output, { family: 'openhands', agent: 'OpenHands', externalId, ending: 'unknown' });
+  return { run, events: new Events(run, output) };
+}
+
+/** One line of an evaluation's `output.jsonl`. */
+function readAttempt(record: JsonRecord, output: Output): void {
+  const line = record.value;
+  const metadata = asFields(line.metadata);
+  const history = historyOf(line);
+  const name = asName(line.instance_id ?? line.id);
+  const model = asText(asFields(metadata.llm_config ?? metadata.llm).model ?? metadata.model_name);
+  const error = asText(line.error);
+  const { run, events } = begin(output, attemptId(name, [model, history, error]));
+  run.part.model = model;
+  run.part.labels = { case: name ?? undefined, suite: asName(metadata.dataset) ?? undefined };
+  if (!history.some(({ source }) => source === 'user')) run.text(record, 'prompt', line.instruction);
+  for (const value of history) events.add({ ...record, value });
+  stateTotals(run, isFields(line.metrics) ? line.metrics : events.metrics);
+  if (error) run.end(endingOf(error), error);
+  run.finish();
+
+  const result = isFields(line.test_result) ? line.test_result : { result: line.test_result };
+  const patch = asText(result.git_patch ?? line.git_patch ?? line.final_message);
+  const about = { line: record.line, name: name ?? String(record.line), output: patch };
+  const grade = gradeAmong([line.report, result.report, result.result, result, line], run.part, about);
+  if (grade) output.addGrade(grade);
+}
+
+function stateTotals(run: RunBuilder, metrics: Fields): void {
+  const { calls } = run.part;
+  const usage = asFields(metrics.accumulated_token_usage);
+  // Only a reply that calls a tool names its model.
+  const stated = run.part.model ?? (usage.model === 'default' ? null : asText(usage.model));
+  const model = calls.find((call) => call.model)?.model ?? stated;
+  for (const call of calls) call.model ??= model;
+  run.state({ model, tokens: openAiTokens(usage), costUsd: asAmount(metrics.accumulated_cost) });
+}

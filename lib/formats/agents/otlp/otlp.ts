@@ -1,0 +1,138 @@
+// Each span is read by itself, since the rest of its trace may be in another file. lib/assemble/nesting.ts joins them.
+import { getOrAdd } from '../../../model/collections';
+import type { Enclosure } from '../../../model/run';
+import type { Span } from '../../../model/step';
+import { oneLine } from '../../../model/text';
+import { totalTokens } from '../../../model/tokens';
+import type { Format, Output } from '../../format';
+import { asFields, asName, asText, type Fields, isFields } from '../../text/fields';
+import { readJsonRecords } from '../../text/json-records';
+import { decoded } from '../../tools/describe';
+import { type Place, RunBuilder } from '../../tools/run-builder';
+import { attribute, kindOf, roleOf, usageOf } from './conventions';
+import { inputsOf, type Message, outputsOf } from './messages';
+import { resourcesOf, scopesOf, spansOf, type TraceSpan } from './spans';
+
+const isExport = (document: Fields): boolean =>
+  resourcesOf(document)?.some((group) => scopesOf(asFields(group)).length > 0) ?? false;
+
+export const otlp: Format = {
+  id: 'otlp',
+  description: 'OpenTelemetry traces (OTLP JSON)',
+  detect: ({ records }) => records.some(isExport),
+  async read(file, output) {
+    const traces = new Map<string, Trace>();
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const record of records) {
+        if (!resourcesOf(record.value)) output.countUnknown(Object.keys(record.value)[0] ?? '(empty)');
+        for (const span of spansOf(record.value)) {
+          if (span) getOrAdd(traces, span.trace, () => new Trace(output, span.trace)).add(record, span);
+          else output.warn(record.line, 'a span has no traceId or no spanId, skipped');
+        }
+      }
+    }
+    for (const { run } of traces.values()) run.finish();
+    if ([...traces.values()].every(({ run }) => run.part.ending === null))
+      output.warn(null, 'no span here follows the GenAI or OpenInference conventions, so it makes no run by itself');
+  },
+};
+
+class Trace {
+  readonly run: RunBuilder;
+  private readonly enclosures: Enclosure[] = [];
+  private readonly seen = new Set<string>();
+
+  constructor(output: Output, externalId: string) {
+    this.run = new RunBuilder(output, { family: 'otlp', externalId, enclosures: this.enclosures });
+  }
+
+  add(record: Span, span: TraceSpan): void {
+    if (this.seen.has(span.id)) return;
+    this.seen.add(span.id);
+    const { run } = this;
+    const { id, parent, startedAt, endedAt, error } = span;
+    const [role, usage] = [roleOf(span), usageOf(span)];
+    const hasUsage = totalTokens(usage.tokens) !== null;
+    const name = oneLine(asText(attribute(span, 'agent')) ?? span.name);
+    this.enclosures.push({ id, parent, role, name, startedAt, error: error && oneLine(error) });
+    run.sawTime(startedAt);
+    run.sawTime(endedAt);
+    if (!role && !hasUsage && !kindOf(span)) return;
+
+    run.end('unknown');
+    run.part.agent ??= asName(span.resource['service.name'])?.replace(/^unknown_service.*/, '') || null;
+    run.part.model ??= usage.model;
+    run.part.title ??= oneLine(span.name) || null;
+    const start: Place = { ...record, thread: id, at: startedAt };
+    const end: Place = { ...start, at: endedAt };
+    if (role === 'model' || hasUsage) end.call = run.modelCall(end, { ...usage, startedAt });
+    if (role === 'tool') this.tool(start, end, span);
+    else if (role === 'model') this.request(start, end, span);
+    else if (role === 'agent' || !parent) this.task(start, end, span);
+    else if (kindOf(span) === 'retriever')
+      run.event(end, 'context', `Retrieved by ${span.name}`, { body: { json: span.attributes } });
+  }
+
+  private tool(start: Place, end: Place, span: TraceSpan): void {
+    const name = asText(attribute(span, 'tool')) ?? span.name.replace(/^execute_tool |\.tool$/, '');
+    const step = this.run.toolCall(start, { name, input: attribute(span, 'arguments') });
+    const result = attribute(span, 'result');
+    this.run.toolResult(end, step, { content: result ?? span.error, isError: span.error !== null });
+    if (span.error && result) step.errorLine = oneLine(span.error);
+  }
+
+  private request(start: Place, end: Place, span: TraceSpan): void {
+    const { run } = this;
+    this.inputs(start, inputsOf(span));
+    const outputs = outputsOf(span);
+    for (const { thought, text, calls } of outputs) {
+      run.text(end, 'thought', thought);
+      run.text(end, 'message', text);
+      for (const call of calls) run.toolCall(end, call);
+    }
+    if (span.error) run.event(end, 'api_error', span.error, { isError: true });
+    else if (!outputs.length)
+      run.event(end, 'notice', `${span.name} (reply not recorded)`, { body: { json: span.attributes } });
+  }
+
+  /** A request repeats the whole conversation. What is new in it follows the model's last message. */
+  private inputs(start: Place, messages: Message[]): void {
+    const { run } = this;
+    const recurring = { ...start, isRecurring: true };
+    const lastReply = messages.findLastIndex(({ role }) => role === 'assistant');
+    const asked = [...(messages[lastReply]?.calls ?? [])];
+    for (const [index, { role, text, results }] of messages.entries()) {
+      if (role === 'system') {
+        if (text) run.event(recurring, 'context', `System prompt: ${text}`, { body: { text } });
+      } else if (index > lastReply) {
+        for (const { id, content } of results) {
+          const [call] = asked.splice(
+            Math.max(
+              asked.findIndex((one) => one.id === id),
+              0,
+            ),
+            1,
+          );
+          if (call) run.toolResult(start, run.toolCall(start, call), { content });
+        }
+        if (role === 'user') run.text(recurring, 'prompt', text);
+      }
+    }
+  }
+
+  /** An agent's or a whole trace's own input and answer, which are all that some traces record. */
+  private task(start: Place, end: Place, span: TraceSpan): void {
+    const asked = inputsOf(span).findLast(({ role, text }) => role === 'user' && text)?.text;
+    const answer = outputsOf(span).findLast(({ text }) => text)?.text;
+    this.run.text({ ...start, isRecurring: true }, 'prompt', asked ?? plainText(span.attributes['input.value']));
+    this.run.text(end, 'message', answer ?? plainText(span.attributes['output.value']));
+  }
+}
+
+const TEXT_KEYS = ['answer', 'output', 'task', 'input', 'question', 'query', 'prompt'];
+
+/** A framework's input or output if it is text, or an object around some. Its other state is no message. */
+function plainText(value: unknown): string | null {
+  const content = decoded(value);
+  return asText(isFields(content) ? TEXT_KEYS.map((key) => content[key]).find(asText) : content);
+}

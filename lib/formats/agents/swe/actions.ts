@@ -1,0 +1,57 @@
+import type { Fields } from '../../text/fields';
+import { wordsOf } from '../../tools/command-line';
+
+interface Call {
+  name: string;
+  input: Fields;
+  as?: string;
+}
+
+const LINE_EDIT = /^(edit|insert)(?: +(\d+(?::\d+)?))? *\n([\s\S]*?)\n?end_of_(?:edit|insert)\s*$/;
+
+/** An action is a shell line, in which SWE-agent's own tools are commands. Most work on the file that is open. */
+export function callOf(action: string, openFile: string | null): Call {
+  const shell = { name: 'bash', input: { command: action } };
+  const path = openFile ?? undefined;
+  const [, editor, lines, content] = LINE_EDIT.exec(action) ?? [];
+  if (editor) return { name: editor, as: 'edit', input: { path, lines, content } };
+  const [name = '', ...words] = wordsOf(action) ?? [];
+  const [first, second] = words;
+  switch (name) {
+    case 'str_replace_editor':
+      return { name, input: { command: first, path: second, ...optionsOf(words.slice(2)) } };
+    case 'open':
+      return { name, input: { path: first, line: second } };
+    case 'goto':
+    case 'scroll_up':
+    case 'scroll_down':
+      return { name, as: 'read', input: { path, line: first } };
+    case 'create':
+      return { name, as: 'write', input: { path: first } };
+    case 'edit':
+      return { name, input: { path, old_str: first, new_str: second } };
+    case 'insert':
+      return { name, as: 'edit', input: { path, new_str: first, line: second } };
+    case 'find_file':
+    case 'search_dir':
+    case 'search_file':
+      return { name, input: { pattern: first, path: second ?? (name === 'search_file' ? path : undefined) } };
+    case 'submit':
+      return { name, input: {} };
+    default:
+      return shell;
+  }
+}
+
+const OPTION = /^--(file_text|view_range|old_str|new_str|insert_line)$/;
+
+function optionsOf(words: string[]): Fields {
+  const options: Record<string, string> = {};
+  let option = 'arguments';
+  for (const word of words) {
+    const named = OPTION.exec(word)?.[1];
+    if (named) option = named;
+    else options[option] = option in options ? `${options[option]} ${word}` : word;
+  }
+  return options;
+}

@@ -1,0 +1,93 @@
+import type { Format, Output } from '../../format';
+import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../../text/fields';
+import { type JsonRecord, readJsonRecords } from '../../text/json-records';
+import { textOf } from '../../tools/content';
+import { decoded } from '../../tools/describe';
+import { RunBuilder } from '../../tools/run-builder';
+import { splitPrompt } from '../../tools/tokens';
+import { attemptId, caseOfFile, endingOf, gradeAmong } from '../attempt';
+import { callOf } from './actions';
+
+/** The file has no error flags or exit codes. These are the harness's own words for an action that it did not carry out. */
+const NOT_DONE =
+  /^(?:Your proposed edit has introduced new syntax error|Your edit was not applied|No replacement was performed|The command '[\s\S]*' was cancelled because it took more than|EXECUTION TIMED OUT|Your bash command contained syntax errors)/;
+
+const isTrajectory = ({ trajectory, history, info }: Fields): boolean =>
+  Array.isArray(trajectory) &&
+  (trajectory.length
+    ? 'action' in asFields(trajectory[0]) && 'observation' in asFields(trajectory[0])
+    : Array.isArray(history) && isFields(info));
+
+export const sweAgent: Format = {
+  id: 'swe-agent',
+  description: 'SWE-agent trajectories',
+  detect: ({ records }) => records.some(isTrajectory),
+  async read(file, output) {
+    for await (const records of readJsonRecords(file.open(), output)) {
+      for (const record of records) {
+        if (isTrajectory(record.value)) readTrajectory(record, output, file.path);
+        else output.warn(record.line, 'not a SWE-agent trajectory, skipped');
+      }
+    }
+  },
+};
+
+function readTrajectory(record: JsonRecord, output: Output, path: string): void {
+  const document = record.value;
+  const info = asFields(document.info);
+  const stats = asFields(info.model_stats);
+  const config = asFields(decoded(document.replay_config));
+  const name = asName(document.instance_id ?? asFields(config.problem_statement).id);
+  const model = asText(asFields(asFields(config.agent).model).name);
+  const steps = asList(document.trajectory).map(asFields);
+  const history = asList(document.history)
+    .map(asFields)
+    .filter(({ is_demo }) => !is_demo);
+  const task = history.find(({ role }) => role === 'user')?.content;
+  const content = [
+    model,
+    task,
+    stats,
+    steps.map((step) => [step.response, step.action, step.observation, step.execution_time]),
+  ];
+  const run = new RunBuilder(output, {
+    family: 'swe-agent',
+    agent: 'SWE-agent',
+    agentVersion: asText(info.swe_agent_version),
+    externalId: attemptId(name, content),
+    labels: { case: name ?? (path.endsWith('.traj') ? caseOfFile(path) : undefined) },
+    model,
+  });
+  const system = textOf(history.find(({ role }) => role === 'system')?.content);
+  if (system) run.event(record, 'context', 'System prompt', { body: { text: system } });
+  run.text(record, 'prompt', task);
+  for (const step of steps) readStep(run, record, step);
+  run.state({
+    tokens: splitPrompt({ prompt: stats.tokens_sent, output: stats.tokens_received }),
+    costUsd: asAmount(stats.instance_cost),
+  });
+  const status = asText(info.exit_status);
+  if (!status) run.end('incomplete', 'The trajectory has no exit status');
+  else run.end(endingOf(status), status === 'submitted' ? null : `Exit status: ${status}`);
+  run.finish();
+  const about = { line: record.line, name: name ?? caseOfFile(path), output: asText(info.submission) };
+  const grade = gradeAmong([info.report, document.report, info, document], run.part, about);
+  if (grade) output.addGrade(grade);
+}
+
+function readStep(run: RunBuilder, record: JsonRecord, step: Fields): void {
+  const action = asText(step.action)?.trim();
+  const observation = textOf(step.observation);
+  const state = asFields(decoded(step.state));
+  run.part.cwd ??= asText(state.working_dir);
+  if (!action) {
+    // The harness's own last step, which says why it stopped.
+    const note = textOf(step.thought) || textOf(step.response) || observation;
+    if (note) run.event(record, 'notice', note, { body: { text: [note, observation].join('\n\n').trim() } });
+    return;
+  }
+  const place = { ...record, call: run.modelCall(record, { model: run.part.model }) };
+  run.text(place, 'message', step.thought);
+  const call = run.toolCall(place, callOf(action, state.open_file === 'n/a' ? null : asText(state.open_file)));
+  run.toolResult(place, call, { content: observation, isError: NOT_DONE.test(observation) });
+}
