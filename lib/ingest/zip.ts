@@ -66,7 +66,7 @@ async function* readMember(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
   const isZstandard = entry.compressionMethod === ZSTANDARD;
   try {
     const stream = await new Promise<Readable>((resolve, reject) =>
-      zip.openReadStream(entry, { decodeFileData: !isZstandard }, (error, opened) =>
+      zip.openReadStream(entry, isZstandard ? { decodeFileData: false } : {}, (error, opened) =>
         error ? reject(error) : resolve(opened),
       ),
     );

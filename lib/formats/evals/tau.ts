@@ -123,6 +123,8 @@ function criteriaOf(reward: Fields): Criteria {
 }
 
 function readMessages(run: RunBuilder, messages: Fields[], record: JsonRecord): void {
+  // tau2 withholds its total when some message has no cost. The rest would pass for the whole, so all are estimated.
+  const isCosted = asAmount(record.value.agent_cost) !== null;
   const conversation = new Conversation(run);
   const userCalls = new Set<unknown>();
   let previous: number | null = null;
@@ -140,7 +142,11 @@ function readMessages(run: RunBuilder, messages: Fields[], record: JsonRecord): 
     else if (message === messages[0] && message.role === 'assistant' && !message.usage && !message.tool_calls)
       run.text(place, 'message', message.content);
     else {
-      const facts = { isError: message.error === true, costUsd: asAmount(message.cost), startedAt: previous };
+      const facts = {
+        isError: message.error === true,
+        costUsd: isCosted ? asAmount(message.cost) : null,
+        startedAt: previous,
+      };
       conversation.add({ tool_call_id: message.id, ...message }, place, facts);
     }
     previous = place.at;
