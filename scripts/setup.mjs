@@ -52,7 +52,7 @@ export function ensureInstalled() {
   if (major < 20 || (major === 20 && minor < 19))
     stop(`Node 20.19 or newer is needed; this is ${process.versions.node}.`);
   if (isInstalled()) return;
-  console.error('spoor: installing dependencies. This takes a minute, or three if SQLite has to be compiled…');
+  console.error('spoor: installing and building. This takes two minutes, or four if SQLite has to be compiled…');
   if (!run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'])) stop('the install failed; see above.');
 }
 
@@ -65,6 +65,10 @@ export function build() {
 
 export function ensureBuilt() {
   ensureInstalled();
+  buildIfStale();
+}
+
+export function buildIfStale() {
   if (read('.next/BUILD_ID') && read('dist/.stamp') === fingerprint(BUILD_INPUTS)) return;
   console.error('spoor: building the app. This takes about a minute…');
   build();
