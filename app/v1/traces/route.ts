@@ -1,0 +1,39 @@
+import { Readable } from 'node:stream';
+import { route } from '@/app/_lib/route';
+import { fileOfDelivery, isProtobuf, PROTOBUF, Refusal } from '@/lib/formats/agents/otlp/delivery';
+import { encodeRefusal } from '@/lib/formats/agents/otlp/protobuf';
+import { withSpool } from '@/lib/ingest/scratch';
+import { commands } from '@/lib/server/backend';
+
+/** OTLP answers in the encoding of the request: nothing if all went well, else a status. */
+function answer(headers: Headers, refusal?: Refusal): Response {
+  const { status = 200, message } = refusal ?? {};
+  if (!isProtobuf(headers)) return Response.json({ message }, { status });
+  return new Response(Buffer.from(message ? encodeRefusal(message) : []), {
+    status,
+    headers: { 'content-type': PROTOBUF },
+  });
+}
+
+export const POST = route(async (params, _, { body, headers }) => {
+  try {
+    const delivery = await fileOfDelivery(body ?? [], headers);
+    if (!delivery) return answer(headers);
+    const upload = {
+      name: delivery.name,
+      options: params.importOptions(),
+      group: 'otlp',
+      nameRepeats: false,
+      isFound: false,
+    };
+    const report = await withSpool(async (spool) =>
+      commands().importUpload({ ...upload, file: await spool(Readable.from([Buffer.from(delivery.text)])) }),
+    );
+    const error = report.files.find((file) => file.error)?.error;
+    // The body has been checked, so the fault is the store's. Exporters try again after a 503.
+    return answer(headers, error ? new Refusal(503, error) : undefined);
+  } catch (error) {
+    if (error instanceof Refusal) return answer(headers, error);
+    throw error;
+  }
+});
