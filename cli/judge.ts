@@ -1,0 +1,115 @@
+import { type Config, loadConfig } from '../lib/config/config';
+import type { Rubric, Suite } from '../lib/config/suites';
+import { formatCount, formatScore, formatUsd, plural } from '../lib/display/numbers';
+import type { Case } from '../lib/evals/dataset';
+import { DEFAULT_JUDGE_MODEL } from '../lib/evals/judging';
+import { narrow, term } from '../lib/filter/edit';
+import { UserError } from '../lib/model/errors';
+import { oneLine } from '../lib/model/text';
+import { Pricer } from '../lib/pricing/pricer';
+import { loadDataset, readText } from '../lib/runner/files';
+import { Judge } from '../lib/runner/judge';
+import { findHearings, type JudgeReport, judgeAll } from '../lib/runner/judge-stored';
+import { pathIn, suiteNamed } from '../lib/runner/plan';
+import { type CommonFlags, withStore } from './context';
+import { interruptibly } from './interrupt';
+import { answer, showProgress, table, tell } from './output';
+
+interface Flags extends CommonFlags {
+  criterion?: string[];
+  criteria?: string;
+  dataset?: string;
+  model?: string;
+  threshold?: number;
+  budget?: number;
+  concurrency?: number;
+  cache: boolean;
+  dryRun?: boolean;
+}
+
+/** A store may hold years of transcripts. Judging them all is more often a slip than a wish. */
+const MOST_UNASKED = 200;
+const DEFAULT_CONCURRENCY = 4;
+
+/** With criteria on the command line, a named suite need not be configured. Without, an only suite with a judge is meant. */
+function suiteToJudge(config: Config | null, name: string | undefined, hasCriteria: boolean): [string?, Suite?] {
+  if (name !== undefined) return config && !hasCriteria ? suiteNamed(config, name) : [name, config?.suites[name]];
+  const judged = hasCriteria ? [] : Object.entries(config?.suites ?? {}).filter(([, { grade }]) => grade?.judge);
+  if (judged.length > 1) throw new UserError(`Name the suite: ${judged.map(([one]) => one).join(', ')}.`);
+  return judged[0] ?? [];
+}
+
+async function readBrief(config: Config | null, name: string | undefined, flags: Flags) {
+  const file = flags.criteria === undefined ? '' : await readText(flags.criteria, 'the criteria');
+  const listed = file.split('\n').flatMap((line) => (line.startsWith('#') ? [] : line.replace(/^\s*[-*]\s/, '')));
+  const criteria = [...(flags.criterion ?? []), ...listed].map((one) => one.trim()).filter(Boolean);
+  const hasCriteria = criteria.length > 0 || flags.dataset !== undefined;
+  const [suiteName, suite] = suiteToJudge(config, name, hasCriteria);
+  const dataset = flags.dataset ?? (config && suite?.dataset && pathIn(config.folder, suite.dataset));
+  const cases = dataset ? await loadDataset(dataset) : [];
+
+  const rubricOf = (one: Case | undefined): Rubric | null => {
+    const own = one?.grade?.judge ?? suite?.grade?.judge;
+    if (!own && criteria.length === 0) return null;
+    const model = flags.model ?? own?.model ?? DEFAULT_JUDGE_MODEL;
+    return {
+      criteria: criteria.length || !own ? criteria : own.criteria,
+      model,
+      threshold: flags.threshold ?? own?.threshold,
+    };
+  };
+  if (![undefined, ...cases].some(rubricOf))
+    throw new UserError(
+      'Give criteria with --criterion or --criteria, or as suites.NAME.grade.judge.criteria in spoor.yaml.',
+    );
+  return { cases, rubricOf, filter: narrow(flags.filter ?? '', suiteName ? term('suite', suiteName) : '') };
+}
+
+export async function run(suite: string | undefined, flags: Flags): Promise<void> {
+  const config = await loadConfig(flags.config);
+  const brief = await readBrief(config, suite, flags);
+  await withStore(flags, async (store) => {
+    const judge = await Judge.open(store, new Pricer(config?.prices), flags);
+    const { hearings, unanswered } = await findHearings(store, brief);
+    if (unanswered) tell(`warning: ${plural(unanswered, 'attempt')} with no answer to judge, left out`);
+    if (hearings.length === 0)
+      throw new UserError(`No stored answer to judge${brief.filter && ` matches ${brief.filter}`}.`);
+    const toAsk = hearings.filter(({ rubric, submission }) => !judge.knows(rubric, submission)).length;
+    const models = [...new Set(hearings.map(({ rubric }) => rubric.model))];
+    const plan = { total: hearings.length, cached: hearings.length - toAsk, models };
+    const summary = `${plural(plan.total, 'attempt')} for ${models.join(', ')} to judge, ${formatCount(plan.cached)} of them from the cache.`;
+    if (flags.dryRun) return answer(plan, flags.json, () => `${summary} Nothing was sent.`);
+    if (toAsk > MOST_UNASKED && !brief.filter && flags.budget === undefined)
+      throw new UserError(`That is ${plural(toAsk, 'paid request')}. Narrow it with --filter, or set a --budget.`);
+    tell(summary);
+    const report = await interruptibly((signal) =>
+      judgeAll(store, judge, hearings, {
+        signal,
+        budgetUsd: flags.budget,
+        concurrency: flags.concurrency ?? DEFAULT_CONCURRENCY,
+        onJudged: (done, spentUsd) => showProgress(`Judged ${done} of ${plan.total}, ${formatUsd(spentUsd)} spent`),
+      }),
+    );
+    if (report.judgeCostUsd === null) tell("warning: the judge's model has no price, so no budget could count it");
+    answer(report, flags.json, describe);
+  });
+}
+
+function describe({ grades, total, passed, failed, errored, cached, judgeCostUsd, stopped }: JudgeReport): string {
+  const rows = grades.map((one) => [
+    oneLine(one.case, 40),
+    one.verdict,
+    formatScore(one.score),
+    oneLine(one.error ?? one.reasoning ?? '', 100),
+  ]);
+  const counts = `${formatCount(passed)} passed, ${formatCount(failed)} failed, ${formatCount(errored)} errored`;
+  const stop = stopped === 'budget' ? 'The budget stopped it' : 'Interrupted';
+  return [
+    table([['CASE', 'VERDICT', 'SCORE', 'REASONING'], ...rows], [2]),
+    '',
+    `Model-graded: ${counts}. The judge cost ${formatUsd(judgeCostUsd)}; ${formatCount(cached)} came from the cache.`,
+    ...(stopped
+      ? [`${stop} after ${formatCount(grades.length)} of ${formatCount(total)}; the same command resumes.`]
+      : []),
+  ].join('\n');
+}

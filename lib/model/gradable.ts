@@ -1,0 +1,46 @@
+import type { Labels } from './labels';
+import type { GradeDetails, Verdict } from './result';
+import type { Ending } from './run';
+
+/** A stored attempt: a result, a run, or both. */
+export interface AttemptRef {
+  resultId: string | null;
+  runId: string | null;
+  case: string | null;
+}
+
+/** The labels under which rows are sorted into attempts, whether stated or fallen back on. */
+export interface Series {
+  suite: string;
+  case: string;
+  model: string;
+  variant: string | null;
+  batch: string;
+}
+
+export interface StoredMark {
+  trial: number;
+  grader: string;
+  verdict: Verdict;
+  score: number | null;
+  details: GradeDetails | null;
+}
+
+/** All that a grader needs of an attempt, and that its row must say to join it. */
+export interface Gradable extends AttemptRef {
+  /** What flags and files stated. The trial is certain only where there is a result. */
+  labels: Labels;
+  fallbacks: { suite: string | null; model: string | null; batch: string };
+  sessionId: string | null;
+  /** The path of its run's file. */
+  trajectory: string | null;
+  title: string | null;
+  prompt: string | null;
+  /** The agent's last message. Null where nothing that it said is stored. */
+  answer: string | null;
+  /** All its messages. */
+  text: string | null;
+  ending: Ending | null;
+  endingDetail: string | null;
+  costUsd: number | null;
+}

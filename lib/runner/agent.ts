@@ -1,0 +1,31 @@
+import type { Permissions } from '../config/suites';
+import type { ContractSet } from '../model/contracts';
+import type { PlannedAttempt } from './plan';
+
+export interface Assignment extends PlannedAttempt {
+  /** The attempt's own copy of the project. */
+  folder: string;
+  /** The folder of spoor.yaml. */
+  root: string;
+  contracts: ContractSet[];
+  /** Aborts at the time limit, and on Ctrl-C. */
+  signal: AbortSignal;
+}
+
+export interface Work {
+  /** A stream in any format that Spoor reads, or else the answer as plain text. */
+  output: Buffer;
+  /** Why the agent's process failed, if it did. */
+  fault: string | null;
+}
+
+/** Throws a UserError where no attempt could fare better, as with a missing key. */
+export type Agent = (assignment: Assignment) => Promise<Work>;
+
+/** In settings, a `/path` rule starts from the settings' own folder. This makes it start from the project. */
+export function anchoredAt(folder: string, policy: Permissions): Permissions {
+  const root = folder.replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`).replaceAll('\\', '/');
+  const anchor = (rules: string[] | undefined) =>
+    rules?.map((rule) => rule.replace(/^(Read|Edit)\(\/(?!\/)/, (_, tool) => `${tool}(/${root}/`));
+  return { ...policy, allow: anchor(policy.allow), ask: anchor(policy.ask), deny: anchor(policy.deny) };
+}

@@ -1,0 +1,101 @@
+// Finding the answers to a dataset's cases: in a file of outputs, or in the store.
+
+import { caseNamesOf } from '../assemble/linking';
+import { ENDING_WORDS } from '../display/words';
+import type { Case } from '../evals/dataset';
+import { term } from '../filter/edit';
+import { decode } from '../ingest/decode';
+import type { Input } from '../ingest/find';
+import { identify } from '../ingest/identify';
+import { getOrAdd, groupBy } from '../model/collections';
+import type { AttemptRef, Gradable } from '../model/gradable';
+import { LABEL_NAMES, type Labels, overlayLabels } from '../model/labels';
+import { stemOf } from '../model/paths';
+import { statusOf } from '../model/result';
+import type { Store } from '../store';
+import { type Place, placeOf, seriesOf } from './grade-book';
+import type { OutputRow } from './outputs';
+
+export interface Answer {
+  case: Case;
+  place: Place;
+  text: string | null;
+  /** Why the agent may have had more to say. */
+  cutShort: string | null;
+  runId: string | null;
+}
+
+export interface Found {
+  answers: Answer[];
+  /** The names of outputs and runs that belong to no case. */
+  unmatched: string[];
+}
+
+export interface Search {
+  store: Store;
+  cases: Case[];
+  flags: Labels;
+  /** For what belongs to no suite. */
+  suite: string;
+}
+
+/** A run with no case label is known by its file's name, else by a prompt that holds one case's input. */
+export function caseOfRun({ trajectory, prompt }: Gradable, cases: Case[]): Case | undefined {
+  const named = caseNamesOf(trajectory ?? '').flatMap((name) => cases.filter(({ id }) => id === name));
+  const asked = cases.filter(({ input }) => input?.trim() && prompt?.includes(input.trim()));
+  const exact = asked.filter(({ input }) => input?.trim() === prompt?.trim());
+  return named[0] ?? [exact, asked].find(({ length }) => length === 1)?.[0];
+}
+
+export async function storedAnswers({ store, cases, suite }: Search, filter: string): Promise<Found> {
+  const byId = new Map(cases.map((one) => [one.id, one]));
+  const found: Found = { answers: [], unmatched: [] };
+  for (const ref of await store.listAttempts({ filter })) {
+    const attempt = ref.case === null || byId.has(ref.case) ? await store.getGradable(ref) : null;
+    const one = attempt && (ref.case === null ? caseOfRun(attempt, cases) : byId.get(ref.case));
+    if (!attempt || !one) found.unmatched.push(ref.case ?? attempt?.title ?? '');
+    else if (attempt.text !== null) {
+      const { text, ending, runId } = attempt;
+      const cutShort = ending && statusOf(null, ending) === 'failed' ? `the run ended: ${ENDING_WORDS[ending]}` : null;
+      found.answers.push({ case: one, place: placeOf(attempt, one.id, suite), text, cutShort, runId });
+    }
+  }
+  return found;
+}
+
+export async function answersInRows(search: Search, input: Input, rows: OutputRow[]): Promise<Found> {
+  const { store, cases, flags, suite } = search;
+  const byId = new Map(cases.map((one) => [one.id, one]));
+  const { hash, related } = await identify(store, () => decode(input.open()));
+  const source = related.find(({ options }) =>
+    LABEL_NAMES.every((name) => !flags[name] || flags[name] === options.labels[name]),
+  );
+  const imported = groupBy(source ? await store.attemptsOfRows(source.uid) : [], (ref) => `${ref.line} ${ref.case}`);
+  // Named after the content, so that scoring the same outputs again finds the same attempts.
+  const fallbacks = { suite, model: stemOf(input.path), batch: `outputs-${hash.slice(0, 8)}` };
+  const seen = new Map<string, OutputRow[]>();
+
+  async function storedAs({ line, labels, facts }: OutputRow): Promise<AttemptRef | undefined> {
+    const ofSession = facts.session_id ? await store.listAttempts({ filter: term('id', facts.session_id) }) : [];
+    const graded = ofSession.filter((ref) => ref.resultId !== null && ref.case === labels.case);
+    return imported.get(`${line} ${labels.case}`)?.shift() ?? (graded.length === 1 ? graded[0] : undefined);
+  }
+
+  const found: Found = { answers: [], unmatched: [] };
+  for (const row of rows) {
+    const one = byId.get(row.labels.case);
+    if (!one) {
+      found.unmatched.push(row.labels.case);
+      continue;
+    }
+    const ref = await storedAs(row);
+    const attempt = ref && (await store.getGradable(ref));
+    const labels = { ...overlayLabels(row.labels, flags), case: one.id };
+    const repeats = getOrAdd(seen, JSON.stringify(seriesOf({ labels, fallbacks })), () => []).push(row);
+    const place = attempt
+      ? placeOf(attempt, one.id, suite)
+      : { labels: { trial: repeats, ...labels }, fallbacks, isNew: false, facts: row.facts };
+    found.answers.push({ case: one, place, text: row.text, cutShort: row.error, runId: ref?.runId ?? null });
+  }
+  return found;
+}

@@ -1,0 +1,157 @@
+// One attempt, from a fresh folder to its run and its result in the store.
+import { inScope } from '../contracts/scope';
+import { ENDING_WORDS } from '../display/words';
+import { JUDGE_GRADER } from '../evals/judging';
+import { MUTANT_TAG } from '../evals/mutation';
+import { scorePhrases } from '../evals/phrases';
+import { ALL_GRADER, combinedMark, type Mark, phraseMark, type ResultRow } from '../evals/rows';
+import { sumOf } from '../model/collections';
+import type { ContractSet } from '../model/contracts';
+import { messageOf, UserError } from '../model/errors';
+import type { Gradable } from '../model/gradable';
+import type { Labels } from '../model/labels';
+import { FINISHED_GRADER, statusOf } from '../model/result';
+import type { Store } from '../store';
+import { tempProject } from '../testing/project';
+import type { Agent, Assignment, Work } from './agent';
+import { type Check, prepareChecks } from './checks';
+import { linkTo } from './grade-book';
+import { type Judge, JudgeUnavailable } from './judge';
+import { asJsonLines, keep } from './keep';
+import type { Plan, PlannedAttempt } from './plan';
+import { keepStream } from './streams';
+
+export interface BatchContext {
+  store: Store;
+  plan: Plan;
+  batch: string;
+  contracts: ContractSet[];
+  agentFor(attempt: PlannedAttempt): Agent;
+  judge: Judge;
+  signal: AbortSignal;
+}
+
+export interface Outcome {
+  mark: Mark;
+  /** The contracts that its run broke. */
+  broken: string[];
+  costUsd: number | null;
+  judgeCostUsd: number;
+  /** Set where later attempts could not be graded either. */
+  obstacle: UserError | null;
+}
+
+interface Graded {
+  marks: Mark[];
+  obstacle?: UserError;
+}
+
+/** The graders of an attempt, in the order of their grades. */
+export function gradersOf({ case: one, grading }: PlannedAttempt): string[] {
+  const { phrases = 'weighted', files, command, judge } = grading;
+  const hasPhrases = one.expectations !== null || grading.phrases !== undefined;
+  return [hasPhrases && phrases, files && 'files', command && 'command', judge && JUDGE_GRADER].flatMap(
+    (name) => name || [],
+  );
+}
+
+/** Null if Ctrl-C cut it short: then nothing is stored, and a resumed run makes it again. */
+export async function makeAttempt(context: BatchContext, planned: PlannedAttempt): Promise<Outcome | null> {
+  const { store, plan, batch } = context;
+  const { case: one, model, setup, trial, limits } = planned;
+  const tags = setup.mutant ? [MUTANT_TAG] : [];
+  const labels = { suite: plan.suite, case: one.id, model, variant: setup.name, batch, trial, tags };
+  const name = [plan.suite, batch, one.id, model, setup.name, trial].filter(Boolean).join('/');
+  const project = tempProject({ from: plan.project, files: one.files });
+  try {
+    const deadline = AbortSignal.timeout(Math.ceil(limits.timeoutSeconds * 1000));
+    const assignment: Assignment = {
+      ...planned,
+      folder: project.path,
+      root: plan.root,
+      contracts: contractsFor(context.contracts, labels),
+      signal: AbortSignal.any([context.signal, deadline]),
+    };
+    const checks = await prepareChecks(assignment);
+    const startedAt = Date.now();
+    const work = await context.agentFor(planned)(assignment);
+    const latencyMs = Date.now() - startedAt;
+    if (context.signal.aborted && work.fault !== null) return null;
+    if (deadline.aborted && work.fault !== null) work.fault = `timed out after ${limits.timeoutSeconds} s`;
+
+    const run = await keepStream(store, work.output, { name, labels, planned });
+    const answer = run ? (run.answer ?? '') : work.output.toString().trim();
+    const shortfall = shortfallOf(work, run, gradersOf(planned));
+    const graded: Graded = shortfall
+      ? { marks: [shortfall] }
+      : await grade(context, planned, checks, run?.text ?? answer, answer);
+    const { marks, obstacle = null } = graded;
+    const mark = marks[0] && marks.length === 1 ? marks[0] : combinedMark(marks);
+    const rows = (marks.length > 1 ? [mark, ...marks] : marks).map(
+      (own, index): ResultRow => ({
+        ...labels,
+        ...own,
+        details: setup.mutant ? { ...own.details, mutant: setup.mutant } : own.details,
+        ...(run && linkTo(run)),
+        timestamp: new Date(startedAt).toISOString(),
+        latency_ms: latencyMs,
+        metadata: one.metadata,
+        output: index === 0 ? answer : undefined,
+      }),
+    );
+    const kept = { name: `${name}.result.jsonl`, path: 'agent.jsonl', content: asJsonLines(rows), fallbacks: labels };
+    const { error } = await keep(store, kept);
+    if (error) throw new UserError(`A result could not be stored: ${error}`);
+    const violations = run?.runId ? ((await store.getRun(run.runId))?.violations ?? []) : [];
+    return {
+      mark,
+      broken: [...new Set(violations.map(({ contract }) => contract))],
+      costUsd: run?.costUsd ?? null,
+      judgeCostUsd: sumOf(marks, ({ details }) => details?.graderCostUsd ?? 0),
+      obstacle,
+    };
+  } finally {
+    project.remove();
+  }
+}
+
+/** A set whose filter needs the finished run is checked afterwards, but can't be enforced. */
+function contractsFor(sets: ContractSet[], { suite, model, variant, batch, tags = [], ...rest }: Labels) {
+  const known = { suite: [suite], project: [suite], case: [rest.case], model: [model], variant: [variant] };
+  return sets.filter(({ filter }) => inScope(filter, { ...known, batch: [batch], tag: tags }) === true);
+}
+
+/** An agent that ran into a limit has failed. One that crashed or lost the API has no grade. */
+function shortfallOf({ fault }: Work, run: Gradable | null, graders: string[]): Mark | null {
+  const grader = graders.length > 1 ? ALL_GRADER : (graders[0] ?? FINISHED_GRADER);
+  const ending = run?.ending ?? 'unknown';
+  const detail = run?.endingDetail ?? `the run ended: ${ENDING_WORDS[ending]}`;
+  if (ending === 'max_turns' || ending === 'max_budget') return { grader, passed: false, score: 0, reason: detail };
+  if (ending === 'api_error' || ending === 'error') return { grader, passed: null, error: detail };
+  if (fault === null && statusOf(null, ending) !== 'failed') return null;
+  return { grader, passed: null, error: fault ?? detail };
+}
+
+async function grade(
+  { judge }: BatchContext,
+  planned: PlannedAttempt,
+  checks: Check[],
+  text: string,
+  output: string,
+): Promise<Graded> {
+  const { case: one, grading, prompt } = planned;
+  const { phrases = 'weighted', alarms } = grading;
+  const marks: Mark[] = [];
+  if (phrases && gradersOf(planned).includes(phrases)) {
+    const expectations = one.expectations ?? { expected: [], unexpected: [] };
+    marks.push(phraseMark(phrases, scorePhrases(text, expectations, phrases, alarms)));
+  }
+  for (const check of checks) marks.push(await check());
+  try {
+    if (grading.judge) marks.push((await judge.judge(grading.judge, { task: prompt, output })).mark);
+  } catch (error) {
+    if (!(error instanceof JudgeUnavailable)) throw error;
+    return { marks: [...marks, { grader: JUDGE_GRADER, passed: null, error: messageOf(error) }], obstacle: error };
+  }
+  return { marks: marks.length ? marks : [{ grader: FINISHED_GRADER, passed: true }] };
+}

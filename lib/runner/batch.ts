@@ -1,0 +1,41 @@
+// Which batch a plan goes into, and what is left of it to do.
+import type { Labels } from '../model/labels';
+import type { Store } from '../store';
+import type { Plan, PlannedAttempt } from './plan';
+
+export interface Batch {
+  name: string;
+  waiting: PlannedAttempt[];
+}
+
+const keyOf = ({ case: name, model, variant, trial }: Labels): string => JSON.stringify([name, model, variant, trial]);
+
+export const labelsOf = ({ case: one, model, setup, trial }: PlannedAttempt) => ({
+  case: one.id,
+  model,
+  variant: setup.name,
+  trial,
+});
+
+export async function batchNamed(store: Store, plan: Plan, name: string): Promise<Batch> {
+  const done = new Set((await store.finishedAttempts(plan.suite, name)).map(({ labels }) => keyOf(labels)));
+  return { name, waiting: plan.attempts.filter((attempt) => !done.has(keyOf(labelsOf(attempt)))) };
+}
+
+/** The store is the only record of progress: a batch's name ends in its plan's fingerprint, and its results say what is done. */
+export async function chooseBatch(
+  store: Store,
+  plan: Plan,
+  wanted: { batch?: string; fresh?: boolean },
+): Promise<Batch> {
+  if (wanted.batch) return batchNamed(store, plan, wanted.batch);
+  const known = await store.suiteBatches(plan.suite);
+  const latest = wanted.fresh ? undefined : known.find((name) => name.endsWith(`-${plan.fingerprint}`));
+  const resumed = latest === undefined ? null : await batchNamed(store, plan, latest);
+  if (resumed?.waiting.length) return resumed;
+  for (let at = Date.now(); ; at += 1000) {
+    const stamp = new Date(at).toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+    const name = `${stamp}-${plan.fingerprint}`;
+    if (!known.includes(name)) return { name, waiting: plan.attempts };
+  }
+}

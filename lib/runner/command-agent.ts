@@ -1,0 +1,68 @@
+// A team's own agent, in any language.
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { tellingLine } from '../formats/telling-line';
+import { UserError } from '../model/errors';
+import { packageRoot } from '../root';
+import { type TempProject, tempProject } from '../testing/project';
+import { type Agent, type Assignment, anchoredAt } from './agent';
+import { couldNotStart, runShell, shellQuote, withScriptPaths } from './shell';
+
+/** Linux refuses to start a program with a variable of 128 kB. */
+const LONGEST_VARIABLE = 100_000;
+
+/** What a check of the agent's work is told, too. */
+export function variablesOf({ case: one, model, setup, trial, folder, root }: Assignment) {
+  return {
+    ...setup.env,
+    SPOOR_CASE: one.id,
+    SPOOR_MODEL: model,
+    SPOOR_VARIANT: setup.name,
+    SPOOR_TRIAL: String(trial),
+    SPOOR_FOLDER: folder,
+    SPOOR_ROOT: resolve(root),
+  };
+}
+
+/** A settings file for `claude --settings` or the SDK's `settings` option: the policy, and the contracts as a hook. */
+function writeSettings(scratch: TempProject, { policy, contracts, folder }: Assignment): string {
+  scratch.write('spoor.yaml', JSON.stringify({ contracts: contracts.map(({ filter: _, ...set }) => set) }));
+  const spoor = [process.execPath, join(packageRoot(), 'dist', 'spoor.js')].map(shellQuote).join(' ');
+  const command = `${spoor} hook --config ${shellQuote(join(scratch.path, 'spoor.yaml'))}`;
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command }] }] };
+  const permissions = policy && anchoredAt(folder, policy);
+  scratch.write('settings.json', JSON.stringify({ permissions, ...(contracts.length && { hooks }) }));
+  return join(scratch.path, 'settings.json');
+}
+
+export const commandAgent: Agent = async (assignment) => {
+  const { setup, prompt, folder, root, signal, model, trial, policy, limits } = assignment;
+  const { command = '', systemPrompt, tools } = setup;
+  // Apart from the project, where the agent's tools and the graders would see them.
+  const scratch = tempProject();
+  try {
+    const [stream, settings] = [join(scratch.path, 'stream.jsonl'), writeSettings(scratch, assignment)];
+    const short = (text = '') =>
+      Buffer.byteLength(text) < LONGEST_VARIABLE && !text.includes('\0') ? text : undefined;
+    const env = {
+      ...variablesOf(assignment),
+      SPOOR_PROMPT: short(prompt),
+      SPOOR_SYSTEM_PROMPT: short(systemPrompt),
+      SPOOR_SETTINGS: settings,
+      SPOOR_STREAM: stream,
+    };
+    const brief = {
+      case: { ...assignment.case.visible, id: assignment.case.id },
+      ...{ prompt, systemPrompt, model, variant: setup.name, trial, folder, tools, policy, limits, settings, stream },
+    };
+    const input = `${JSON.stringify(brief, (_, value) => value ?? null)}\n`;
+    const exit = await runShell(withScriptPaths(command, root, folder), { cwd: folder, env, input, signal });
+    const output = await readFile(stream).catch(() => exit.stdout);
+    const said = tellingLine(exit.stderr);
+    if (couldNotStart(exit) && output.length === 0) throw new UserError(`Cannot run \`${command}\`: ${said}`);
+    const ending = exit.code === null ? 'was killed' : `exited with ${exit.code}`;
+    return { output, fault: exit.code === 0 ? null : `the command ${ending}${said ? `: ${said}` : ''}` };
+  } finally {
+    scratch.remove();
+  }
+};

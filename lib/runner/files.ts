@@ -1,0 +1,41 @@
+// The user's own files. Unlike an import, a fault in one stops the command: a case that is quietly dropped flatters a score.
+import { createReadStream } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { type Case, readCases } from '../evals/dataset';
+import { unwrap } from '../formats/rows/table';
+import type { Fields } from '../formats/text/fields';
+import { readJsonRecords } from '../formats/text/json-records';
+import { decode } from '../ingest/decode';
+import { codeOf, isUserError, messageOf, UserError } from '../model/errors';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'it is not a folder',
+  EISDIR: 'it is a folder',
+};
+
+export function unreadable(path: string, what: string, error: unknown): Error {
+  if (isUserError(error)) return error;
+  return new UserError(`${path}: cannot read ${what} (${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}).`);
+}
+
+export const readText = (path: string, what: string): Promise<string> =>
+  readFile(path, 'utf8').then(
+    (text) => text.replace(/^\uFEFF/, ''),
+    (error: unknown) => Promise.reject(unreadable(path, what, error)),
+  );
+
+export async function loadDataset(path: string): Promise<Case[]> {
+  const rows: { value: Fields; line: number }[] = [];
+  const warn = (line: number | null, message: string) => {
+    throw new UserError(`${path}:${line}: ${message.replace(', skipped', '')}`);
+  };
+  try {
+    for await (const records of readJsonRecords(decode(createReadStream(path)), { warn }))
+      for (const { value, line } of records)
+        for (const row of 'id' in value ? [value] : unwrap(value)) rows.push({ value: row, line });
+  } catch (error) {
+    throw unreadable(path, 'the dataset', error);
+  }
+  return readCases(rows, path);
+}

@@ -1,0 +1,99 @@
+// Adds grades to attempts. A row joins an attempt by stating the same labels and falling back on the same others.
+import { isDeepStrictEqual } from 'node:util';
+import { withoutSuperseded } from '../evals/regrading';
+import { type AttemptFacts, type Mark, type ResultRow, verdictOfMark } from '../evals/rows';
+import { getOrAdd, groupBy } from '../model/collections';
+import { UserError } from '../model/errors';
+import type { Gradable, Series, StoredMark } from '../model/gradable';
+import type { Labels } from '../model/labels';
+import { isPlaceholderId } from '../model/names';
+import type { Store } from '../store';
+import { asJsonLines, keep } from './keep';
+
+export interface Place {
+  labels: Labels & { case: string };
+  fallbacks: Pick<Series, 'suite' | 'model' | 'batch'>;
+  /** It is no result yet, so it must not take the trial of one. */
+  isNew: boolean;
+  facts: AttemptFacts;
+}
+
+/** What lets a row find the attempt's run. */
+export const linkTo = ({ sessionId, trajectory }: Gradable): AttemptFacts =>
+  sessionId !== null && !isPlaceholderId(sessionId) ? { session_id: sessionId } : { trajectory };
+
+/** `suite` is for a run that belongs to none. */
+export function placeOf(attempt: Gradable, name: string, suite: string): Place {
+  const { labels, fallbacks, answer } = attempt;
+  return {
+    labels: { ...labels, case: name },
+    fallbacks: { suite: fallbacks.suite ?? suite, model: fallbacks.model ?? 'unknown', batch: fallbacks.batch },
+    isNew: attempt.resultId === null,
+    facts: { output: answer, ...linkTo(attempt) },
+  };
+}
+
+export function seriesOf({ labels, fallbacks }: Pick<Place, 'labels' | 'fallbacks'>): Series {
+  const { suite = fallbacks.suite, model = fallbacks.model, batch = fallbacks.batch, variant = null } = labels;
+  return { suite, case: labels.case, model, variant, batch };
+}
+
+export class GradeBook {
+  private readonly unsaved: { row: ResultRow; fallbacks: Place['fallbacks'] }[] = [];
+  private readonly trialsGiven = new Map<string, Set<number>>();
+  private lastSavedAt = 0;
+
+  /** `name` is what the Sources page calls these grades. */
+  constructor(
+    private readonly store: Store,
+    private readonly name: string,
+  ) {}
+
+  /** Returns the attempt's trial. A grade that the attempt already has is not added again. */
+  async add(place: Place, mark: Mark): Promise<number> {
+    const series = seriesOf(place);
+    const stored = await this.store.marksOfSeries(series);
+    const given = getOrAdd(this.trialsGiven, JSON.stringify(series), () => new Set());
+    let trial = place.labels.trial ?? 1;
+    while (given.has(trial) || (place.isNew && stored.some((one) => one.trial === trial))) trial++;
+    given.add(trial);
+    const current = withoutSuperseded(stored.filter((one) => one.trial === trial));
+    if (!current.some((one) => saysTheSame(one, mark)))
+      this.unsaved.push({ row: { ...place.labels, trial, ...mark, ...place.facts }, fallbacks: place.fallbacks });
+    return trial;
+  }
+
+  get unsavedCount(): number {
+    return this.unsaved.length;
+  }
+
+  async save(): Promise<void> {
+    for (const own of groupBy(this.unsaved.splice(0), ({ fallbacks }) => JSON.stringify(fallbacks)).values()) {
+      const fallbacks = own[0]?.fallbacks;
+      if (!fallbacks) continue;
+      // Never the same twice: equal bytes would be taken for one source, whatever they fall back on.
+      const gradedAt = Math.max(Date.now(), this.lastSavedAt + 1);
+      this.lastSavedAt = gradedAt;
+      const content = asJsonLines(own.map(({ row }) => ({ ...row, details: { ...row.details, gradedAt } })));
+      const { error } = await keep(this.store, {
+        name: this.name,
+        path: `${fallbacks.model}.jsonl`,
+        content,
+        fallbacks,
+      });
+      if (error) throw new UserError(`The grades could not be stored: ${error}`);
+    }
+  }
+}
+
+function saysTheSame(stored: StoredMark, mark: Mark): boolean {
+  const gist = (details: Mark['details'] | null) => [details?.expectations, details?.requestDigest];
+  return (
+    stored.grader === mark.grader &&
+    stored.verdict === verdictOfMark(mark) &&
+    stored.score === (mark.score ?? null) &&
+    isDeepStrictEqual(gist(stored.details), gist(mark.details)) &&
+    // A reply that was paid for is kept, if only for its cost.
+    !mark.details?.graderCostUsd
+  );
+}

@@ -1,0 +1,131 @@
+// Putting stored attempts before the judge.
+import type { Rubric } from '../config/suites';
+import type { Case } from '../evals/dataset';
+import type { Submission } from '../evals/judging';
+import { verdictOfMark } from '../evals/rows';
+import { isPresent, sumOf } from '../model/collections';
+import type { GradeDetails } from '../model/result';
+import { oneLine } from '../model/text';
+import type { Store } from '../store';
+import { caseOfRun } from './answers';
+import { GradeBook, type Place, placeOf } from './grade-book';
+import type { Judge } from './judge';
+import { type PoolLimits, runPool, type Stop } from './pool';
+
+export interface Hearing {
+  place: Place;
+  runId: string | null;
+  rubric: Rubric;
+  submission: Submission;
+}
+
+interface Brief {
+  filter: string;
+  cases: Case[];
+  rubricOf(one: Case | undefined): Rubric | null;
+}
+
+/** The suite of runs that belonged to none. */
+const DEFAULT_SUITE = 'judged';
+/** A crash loses at most this many paid replies. */
+const SAVE_EVERY = 25;
+
+export async function findHearings(store: Store, { filter, cases, rubricOf }: Brief) {
+  const byId = new Map(cases.map((one) => [one.id, one]));
+  const hearings: Hearing[] = [];
+  let unanswered = 0;
+  for (const ref of await store.listAttempts({ filter })) {
+    const attempt = await store.getGradable(ref);
+    if (!attempt) continue;
+    const one = ref.case === null ? caseOfRun(attempt, cases) : byId.get(ref.case);
+    const rubric = rubricOf(one);
+    if (rubric && !attempt.answer) unanswered++;
+    if (!rubric || !attempt.answer) continue;
+    // A run is shown under its case's name, so one that has no case keeps its title as that.
+    const name = ref.case ?? one?.id ?? (oneLine(attempt.title ?? '') || String(ref.runId));
+    const submission = { task: attempt.prompt ?? one?.input ?? null, output: attempt.answer };
+    hearings.push({ place: placeOf(attempt, name, DEFAULT_SUITE), runId: ref.runId, rubric, submission });
+  }
+  return { hearings, unanswered };
+}
+
+interface JudgedAttempt {
+  case: string;
+  trial: number;
+  runId: string | null;
+  verdict: 'passed' | 'failed' | 'errored';
+  score: number | null;
+  criteria: NonNullable<GradeDetails['criteria']>;
+  reasoning: string | null;
+  error: string | null;
+  isCached: boolean;
+  costUsd: number | null;
+}
+
+export interface JudgeReport {
+  isModelGraded: true;
+  total: number;
+  passed: number;
+  failed: number;
+  errored: number;
+  cached: number;
+  /** Null where the judge's model has no price. */
+  judgeCostUsd: number | null;
+  stopped: Stop | null;
+  grades: JudgedAttempt[];
+}
+
+type Options = Omit<PoolLimits, 'spentUsd'> & { onJudged(done: number, spentUsd: number): void };
+
+export async function judgeAll(
+  store: Store,
+  judge: Judge,
+  hearings: Hearing[],
+  options: Options,
+): Promise<JudgeReport> {
+  const book = new GradeBook(store, 'spoor judge');
+  const judged: (JudgedAttempt | undefined)[] = [];
+  let done = 0;
+  let spentUsd = 0;
+  let stopped: Stop | null;
+  try {
+    stopped = await runPool(
+      [...hearings.entries()],
+      { ...options, spentUsd: () => spentUsd },
+      async ([at, hearing]) => {
+        const { place, runId, rubric, submission } = hearing;
+        const { mark, isCached, costUsd } = await judge.judge(rubric, submission, options.signal);
+        spentUsd += costUsd ?? 0;
+        judged[at] = {
+          case: place.labels.case,
+          trial: await book.add(place, mark),
+          runId,
+          verdict: verdictOfMark(mark),
+          score: mark.score ?? null,
+          criteria: mark.details?.criteria ?? [],
+          reasoning: mark.reason ?? null,
+          error: mark.error ?? null,
+          isCached,
+          costUsd,
+        };
+        options.onJudged(++done, spentUsd);
+        if (book.unsavedCount >= SAVE_EVERY) await book.save();
+      },
+    );
+  } finally {
+    await book.save();
+  }
+  const grades = judged.filter(isPresent);
+  const count = (wanted: string) => grades.filter(({ verdict }) => verdict === wanted).length;
+  return {
+    isModelGraded: true,
+    total: hearings.length,
+    passed: count('passed'),
+    failed: count('failed'),
+    errored: count('errored'),
+    cached: sumOf(grades, ({ isCached }) => Number(isCached)),
+    judgeCostUsd: grades.some(({ costUsd }) => costUsd === null) ? null : spentUsd,
+    stopped,
+    grades,
+  };
+}

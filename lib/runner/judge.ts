@@ -1,0 +1,117 @@
+import Anthropic from '@anthropic-ai/sdk';
+import type { Rubric } from '../config/suites';
+import { digest } from '../digest';
+import {
+  DEFAULT_JUDGE_MODEL,
+  JUDGE_GRADER,
+  type Judgement,
+  judgeMark,
+  judgeRequest,
+  readJudgement,
+  type Submission,
+} from '../evals/judging';
+import type { Mark } from '../evals/rows';
+import { tokensOf } from '../formats/claude/usage';
+import { asFields, asList, asText } from '../formats/text/fields';
+import { messageOf, UserError } from '../model/errors';
+import { oneLine } from '../model/text';
+import type { Pricer } from '../pricing/pricer';
+import type { Store } from '../store';
+
+const RETRIES = 5;
+const TIMEOUT_MS = 120_000;
+
+/** The judge can't be reached or won't serve, so asking about the next attempt is no use. */
+export class JudgeUnavailable extends UserError {}
+
+interface Reply {
+  outcome: Judgement | { error: string };
+  costUsd: number | null;
+}
+
+export interface Judged {
+  mark: Mark;
+  isCached: boolean;
+  /** Null where the judge's model has no price. */
+  costUsd: number | null;
+}
+
+export class Judge {
+  private client: Anthropic | undefined;
+
+  private constructor(
+    private readonly pricer: Pricer,
+    /** By the digest of the request. A question that is still open is here too, so that it is not asked twice. */
+    private readonly replies: Map<string, Promise<Reply>>,
+  ) {}
+
+  static async open(store: Store, pricer: Pricer, { cache = true } = {}): Promise<Judge> {
+    const replies = new Map<string, Promise<Reply>>();
+    const past = cache ? await store.pastJudgements() : [];
+    past.sort((a, b) => (a.details?.gradedAt ?? 0) - (b.details?.gradedAt ?? 0));
+    for (const { score, reason, details } of past) {
+      const outcome = { score, reasoning: reason ?? '', criteria: details?.criteria ?? [] };
+      replies.set(details?.requestDigest ?? '', Promise.resolve({ outcome, costUsd: 0 }));
+    }
+    return new Judge(pricer, replies);
+  }
+
+  knows(rubric: Rubric, submission: Submission): boolean {
+    return this.replies.has(questionOf(rubric, submission).requestDigest);
+  }
+
+  async judge(rubric: Rubric, submission: Submission, signal?: AbortSignal): Promise<Judged> {
+    const { request, requestDigest } = questionOf(rubric, submission);
+    const known = this.replies.get(requestDigest);
+    const reply = known ?? this.ask(request, rubric.criteria, signal);
+    this.replies.set(requestDigest, reply);
+    const { outcome, costUsd: paid } = await reply;
+    if ('error' in outcome) this.replies.delete(requestDigest);
+    const mark: Mark =
+      'error' in outcome ? { grader: JUDGE_GRADER, passed: null, ...outcome } : judgeMark(outcome, rubric.threshold);
+    const costUsd = known ? 0 : paid;
+    const details = { ...mark.details, isModelGraded: true, graderCostUsd: costUsd ?? undefined, requestDigest };
+    return { mark: { ...mark, details }, isCached: known !== undefined, costUsd };
+  }
+
+  private async ask(
+    request: ReturnType<typeof judgeRequest>,
+    criteria: string[],
+    signal?: AbortSignal,
+  ): Promise<Reply> {
+    let message: unknown;
+    try {
+      this.client ??= new Anthropic({ maxRetries: RETRIES, timeout: TIMEOUT_MS });
+      message = await this.client.messages.create(request, { signal });
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      if (isAboutOneRequest(error)) return { outcome: { error: `the judge failed: ${causeOf(error)}` }, costUsd: 0 };
+      const advice = process.env.ANTHROPIC_API_KEY ? causeOf(error) : `set ANTHROPIC_API_KEY (${causeOf(error)})`;
+      throw new JudgeUnavailable(`The judge ${request.model} is not available: ${advice}`);
+    }
+    const { content, stop_reason: stop, usage } = asFields(message);
+    const costUsd = this.pricer.priceCall(request.model, tokensOf(usage), 0, Date.now());
+    const text = asList(content).map((block) => asText(asFields(block).text) ?? '');
+    const read =
+      stop === 'refusal' || stop === 'max_tokens'
+        ? { fault: `it ended with ${stop}` }
+        : readJudgement(text.join(''), criteria);
+    return { outcome: 'fault' in read ? { error: `the judge's reply is unreadable: ${read.fault}` } : read, costUsd };
+  }
+}
+
+function questionOf({ model = DEFAULT_JUDGE_MODEL, criteria }: Rubric, submission: Submission) {
+  const request = judgeRequest(model, criteria, submission);
+  return { request, requestDigest: digest([JSON.stringify(request)], 32) };
+}
+
+function isAboutOneRequest(error: unknown): boolean {
+  if (error instanceof SyntaxError) return true;
+  const status = error instanceof Anthropic.APIError ? (error.status ?? 0) : 0;
+  return status === 413 || status === 429 || status >= 500 || (status === 400 && /too long/i.test(messageOf(error)));
+}
+
+function causeOf(error: unknown): string {
+  const stated = error instanceof Anthropic.APIError && asText(asFields(asFields(error.error).error).message);
+  return oneLine(stated ? `${error.status} ${stated}` : messageOf(error), 160);
+}

@@ -1,0 +1,27 @@
+// What Spoor makes itself goes through the importer, so it is kept as a source and survives a reindex.
+import { Readable } from 'node:stream';
+import { Importer } from '../ingest/importer';
+import type { Labels } from '../model/labels';
+import type { FileReport } from '../model/source';
+import type { Store } from '../store';
+
+export interface Made {
+  /** As the Sources page shows it. */
+  name: string;
+  /** Rows that state no model take theirs from the file's name. */
+  path: string;
+  content: Buffer;
+  labels?: Labels;
+  fallbacks: { suite: string; batch: string };
+}
+
+export const asJsonLines = (records: object[]): Buffer =>
+  Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+
+export async function keep(store: Store, { name, path, content, labels = {}, fallbacks }: Made): Promise<FileReport> {
+  const input = { name, path, origin: fallbacks.suite, isFound: false, open: () => Readable.from([content]) };
+  const importer = new Importer(store, { labels }, { at: Date.now(), batch: fallbacks.batch });
+  const [report] = await importer.importAll([input]);
+  if (!report) throw new Error(`importing ${name} gave no report`);
+  return report;
+}

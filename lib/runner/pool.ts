@@ -1,0 +1,33 @@
+// Paid work, a few items at a time, until a budget, an interrupt or a fault stops it.
+
+export type Stop = 'budget' | 'interrupted';
+
+export interface PoolLimits {
+  concurrency: number;
+  budgetUsd: number | undefined;
+  spentUsd(): number;
+  signal: AbortSignal;
+}
+
+/** Work that is under way always ends first, so nothing paid for is lost. Null if every item was started. */
+export async function runPool<T>(
+  items: T[],
+  { concurrency, budgetUsd = Infinity, spentUsd, signal }: PoolLimits,
+  work: (item: T) => Promise<void>,
+): Promise<Stop | null> {
+  const waiting = items.toReversed();
+  const faults: unknown[] = [];
+  // Ten attempts at ten cents add up to just under a dollar.
+  const mayStart = () => !signal.aborted && faults.length === 0 && spentUsd() < budgetUsd - 1e-12;
+  async function worker(): Promise<void> {
+    while (mayStart()) {
+      const item = waiting.pop();
+      if (item === undefined) return;
+      await work(item).catch((error: unknown) => faults.push(error));
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, worker));
+  if (signal.aborted) return 'interrupted';
+  if (faults.length) throw faults[0];
+  return waiting.length ? 'budget' : null;
+}

@@ -1,0 +1,90 @@
+// What `spoor run` says before it starts, and when it has ended.
+import { MUTANT_TAG, type MutationReport } from '../evals/mutation';
+import { narrow, term } from '../filter/edit';
+import { distinct, groupBy, isPresent, naturalOrder, sumOf } from '../model/collections';
+import type { Verdict } from '../model/result';
+import { sumKnown } from '../model/tokens';
+import type { Store } from '../store';
+import { gradersOf } from './attempt';
+import { type Batch, batchNamed } from './batch';
+import type { Plan } from './plan';
+import type { Stop } from './pool';
+
+export function summarisePlan(plan: Plan, batch: Batch, pace: { budgetUsd?: number; concurrency: number }) {
+  const { waiting } = batch;
+  const isCapped = waiting.every(({ limits, setup }) => limits.maxCostUsd !== undefined && !setup.command);
+  return {
+    suite: plan.suite,
+    batch: batch.name,
+    cases: plan.cases.map(({ id }) => id),
+    models: plan.models.filter(isPresent),
+    variants: plan.setups.flatMap(({ name, mutant }) => (mutant ? [] : (name ?? []))),
+    mutants: plan.setups.flatMap(({ name, mutant }) => (mutant ? { variant: name, ...mutant } : [])),
+    trials: plan.trials,
+    planned: plan.attempts.length,
+    remaining: waiting.length,
+    agents: distinct(plan.setups.map(({ command }) => command ?? 'Claude Agent SDK')),
+    graders: distinct(plan.attempts.flatMap(gradersOf)),
+    limits: [...new Map(plan.attempts.map(({ limits }) => [JSON.stringify(limits), limits])).values()],
+    /** The sum of the remaining attempts' cost limits; null unless each has one that Spoor can enforce. */
+    costLimitUsd: isCapped ? sumOf(waiting, ({ limits }) => limits.maxCostUsd ?? 0) : null,
+    budgetUsd: pace.budgetUsd ?? null,
+    concurrency: pace.concurrency,
+  };
+}
+
+export type PlanSummary = ReturnType<typeof summarisePlan>;
+
+interface ArmTally {
+  model: string | null;
+  variant: string | null;
+  passed: number;
+  failed: number;
+  errored: number;
+  /** Attempts whose run broke a contract, whatever their verdict. */
+  brokeContract: number;
+  costUsd: number | null;
+}
+
+export interface BatchReport {
+  suite: string;
+  batch: string;
+  /** Selects the batch in other commands and in the app. */
+  filter: string;
+  planned: number;
+  finished: number;
+  /** Of the whole batch, mutants left out. */
+  arms: ArmTally[];
+  mutation: MutationReport[];
+}
+
+export interface RunReport extends BatchReport {
+  stopped: Stop | null;
+  /** By this call alone. */
+  spent: { agentUsd: number; judgeUsd: number; unpricedAttempts: number };
+}
+
+export async function reportOnBatch(store: Store, plan: Plan, batch: string): Promise<BatchReport> {
+  const filter = narrow(term('suite', plan.suite), term('batch', batch));
+  const finished = await store.finishedAttempts(plan.suite, batch);
+  const broke = new Set((await store.listAttempts({ filter: `${filter} has:violation` })).map(({ runId }) => runId));
+  const originals = finished.filter(({ labels }) => !labels.tags?.includes(MUTANT_TAG));
+  const arms = [...groupBy(originals, ({ labels }) => JSON.stringify([labels.model, labels.variant]))]
+    .sort(([a], [b]) => naturalOrder(a, b))
+    .map(([, own]): ArmTally => {
+      const count = (wanted: Verdict) => own.filter(({ verdict }) => verdict === wanted).length;
+      return {
+        model: own[0]?.labels.model ?? null,
+        variant: own[0]?.labels.variant ?? null,
+        passed: count('passed'),
+        failed: count('failed'),
+        errored: count('errored'),
+        brokeContract: own.filter(({ runId }) => broke.has(runId)).length,
+        costUsd: sumKnown(own.map(({ costUsd }) => costUsd)),
+      };
+    });
+  const planned = plan.attempts.length;
+  const { waiting } = await batchNamed(store, plan, batch);
+  const mutation = await store.mutationReports({ filter });
+  return { suite: plan.suite, batch, filter, planned, finished: planned - waiting.length, arms, mutation };
+}

@@ -1,0 +1,48 @@
+import { type Metrics, metricsOf, type PhraseScore, type Scorer, scorePhrases } from '../evals/phrases';
+import { type Mark, phraseMark } from '../evals/rows';
+import { groupBy } from '../model/collections';
+import type { Series } from '../model/gradable';
+import type { Answer } from './answers';
+import { type GradeBook, seriesOf } from './grade-book';
+
+export interface ScoredCase extends Omit<Series, 'case'>, Pick<PhraseScore, 'precision' | 'recall' | 'problems'> {
+  id: string;
+  trial: number;
+  /** Null where there was no answer to score. */
+  score: number | null;
+  passed: boolean;
+  runId: string | null;
+}
+
+export interface Scoring {
+  scorer: Scorer;
+  metrics: Metrics;
+  cases: ScoredCase[];
+  arms: (Omit<Series, 'case'> & { metrics: Metrics })[];
+}
+
+export async function scoreAnswers(
+  book: GradeBook,
+  answers: Answer[],
+  scorer: Scorer,
+  alarms: string[] | undefined,
+): Promise<Scoring> {
+  const cases: ScoredCase[] = [];
+  for (const { case: one, place, text, cutShort, runId } of answers) {
+    const expectations = one.expectations ?? { expected: [], unexpected: [] };
+    const scored = scorePhrases(text ?? '', expectations, scorer, one.grade?.alarms ?? alarms);
+    // Silence would pass a clean case, but the silence of an agent that crashed proves nothing.
+    const isUngradable = text === null || (cutShort !== null && (text === '' || expectations.expected.length === 0));
+    const error = isUngradable ? (cutShort ?? 'no output') : null;
+    const mark: Mark = error ? { grader: scorer, passed: null, error } : phraseMark(scorer, scored);
+    const trial = await book.add({ ...place, facts: { ...place.facts, metadata: one.metadata } }, mark);
+    const { case: id, ...arm } = seriesOf(place);
+    const { score, passed, problems, precision, recall } = scored;
+    const outcome = error ? { score: null, passed: false, problems: [error] } : { score, passed, problems };
+    cases.push({ id, ...outcome, precision, recall, ...arm, trial, runId });
+  }
+  await book.save();
+  const byArm = groupBy(cases, ({ suite, model, variant, batch }) => JSON.stringify({ suite, model, variant, batch }));
+  const arms = [...byArm].map(([arm, own]) => ({ ...JSON.parse(arm), metrics: metricsOf(own) }));
+  return { scorer, metrics: metricsOf(cases), cases, arms };
+}

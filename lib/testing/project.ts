@@ -1,0 +1,46 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, isAbsolute, join, normalize } from 'node:path';
+
+export interface TempProject {
+  /** For the `cwd` option of `query()`. */
+  readonly path: string;
+  exists(file: string): boolean;
+  read(file: string): string;
+  /** Makes the file's folders too. */
+  write(file: string, content: string): void;
+  remove(): void;
+}
+
+export const staysInside = (file: string): boolean => !isAbsolute(file) && !/^\.\.(?:[\\/]|$)/.test(normalize(file));
+
+/** A throw-away folder: a copy of `from`, with `files` written over it. It is not a sandbox. */
+export function tempProject({ from, files = {} }: { from?: string; files?: Record<string, string> } = {}): TempProject {
+  // The agent reports real paths, and on macOS the temporary folder is behind a link.
+  const path = realpathSync(mkdtempSync(join(tmpdir(), 'spoor-project-')));
+  const pathOf = (file: string) => {
+    if (!staysInside(file)) throw new Error(`"${file}" is not inside the project.`);
+    return join(path, file);
+  };
+  const project: TempProject = {
+    path,
+    exists: (file) => existsSync(pathOf(file)),
+    read: (file) => readFileSync(pathOf(file), 'utf8'),
+    write(file, content) {
+      mkdirSync(dirname(pathOf(file)), { recursive: true });
+      // A copied link may point out of the project, and must be replaced, not written through.
+      rmSync(pathOf(file), { force: true });
+      writeFileSync(pathOf(file), content);
+    },
+    remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 3 }),
+  };
+  try {
+    // By default a relative link would be rewritten to point back into the original.
+    if (from !== undefined) cpSync(realpathSync(from), path, { recursive: true, verbatimSymlinks: true });
+    for (const [file, content] of Object.entries(files)) project.write(file, content);
+  } catch (error) {
+    project.remove();
+    throw error;
+  }
+  return project;
+}
