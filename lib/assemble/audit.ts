@@ -1,0 +1,55 @@
+// Hook and audit logs see less of a run than its stream or transcript does, so they only add what those lack.
+import { groupBy } from '../model/collections';
+import type { RunPart } from '../model/run';
+import { MAIN_THREAD, type Step, type ToolStep } from '../model/step';
+
+type Placed = Step & { part: number };
+
+const isCall = <S extends Step>(step: S): step is S & ToolStep => step.kind === 'tool';
+
+/** Which known call each of a log's calls is. A log without ids is matched by what was called, in order. */
+function pairCalls(logged: ToolStep[], known: Placed[]): Map<Step, Placed> {
+  const pairs = new Map<Step, Placed>();
+  const pairBy = (keyOf: (call: ToolStep) => string, candidates: (Placed & ToolStep)[]) => {
+    const taken = new Set<Step>(pairs.values());
+    const free = groupBy(candidates.filter((call) => !taken.has(call)).reverse(), keyOf);
+    for (const call of logged) {
+      const twin = pairs.has(call) ? undefined : free.get(keyOf(call))?.pop();
+      if (twin) pairs.set(call, twin);
+    }
+  };
+  const calls = known.filter(isCall);
+  pairBy(({ id }) => id, calls);
+  if (pairs.size > 0) return pairs;
+  pairBy(({ tool, summary }) => `${tool} ${summary}`, calls);
+  pairBy(
+    ({ tool }) => tool,
+    calls.filter(({ outcome }) => outcome !== 'denied'),
+  );
+  return pairs;
+}
+
+function withLog(known: Placed[], log: RunPart, part: number): Placed[] {
+  const pairs = pairCalls(log.steps.filter(isCall), known);
+  const sortOf = ({ kind, thread }: Step) => `${kind} ${thread === MAIN_THREAD}`;
+  const covered = new Set(known.map(sortOf));
+  const rows = new Map<Placed | null, Placed[]>([
+    [null, []],
+    ...known.map((step): [Placed, Placed[]] => [step, [step]]),
+  ]);
+  let previous = pairs.size > 0 || log.steps[0]?.kind === 'prompt' ? null : (known.at(-1) ?? null);
+  for (const step of log.steps) {
+    const twin = pairs.get(step);
+    if (twin) {
+      previous = twin;
+      const addsResult = isCall(twin) && isCall(step) && twin.outcome === 'unanswered' && step.outcome !== 'unanswered';
+      if (addsResult)
+        rows.get(twin)?.splice(0, 1, { ...step, id: twin.id, call: twin.call, thread: twin.thread, part });
+    } else if (isCall(step) || !covered.has(sortOf(step))) rows.get(previous)?.push({ ...step, part });
+  }
+  return [...rows.values()].flat();
+}
+
+/** `steps` are those of the other parts, merged. */
+export const withAuditSteps = (steps: Placed[], parts: RunPart[]): Placed[] =>
+  parts.reduce((known, part, index) => (part.role === 'audit' ? withLog(known, part, index) : known), steps);
