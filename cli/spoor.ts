@@ -1,34 +1,7 @@
 #!/usr/bin/env node
-// Each command's code is loaded only when it runs, so that none pays for another's imports.
-import { CommanderError } from 'commander';
-import { codeOf, isUserError } from '../lib/model/errors';
-import { defineBenchmarkCommands } from './definitions/benchmarks';
-import { defineContractCommands } from './definitions/contracts';
-import { defineDataCommands } from './definitions/data';
-import { defineEvalCommands } from './definitions/evals';
-import { defineFailureCommands } from './definitions/failures';
-import { definePermissionCommands } from './definitions/permissions';
-import { program } from './definitions/shared';
-import { tell } from './output';
+// The hook runs before every tool call of an agent, so it goes its own way before anything else is loaded.
+const [name, ...args] = process.argv.slice(2);
+if (name === 'hook' && !args.includes('--help') && !args.includes('-h')) await (await import('./hook')).run(args);
+else await import('./main');
 
-defineDataCommands();
-defineFailureCommands();
-defineBenchmarkCommands();
-definePermissionCommands();
-defineContractCommands();
-defineEvalCommands();
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
-});
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  // Exit code 1 is kept for a gate that failed.
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
-  const isExpected = isUserError(error) || codeOf(error)?.startsWith('SQLITE_');
-  if (!(error instanceof CommanderError))
-    tell(`error: ${error instanceof Error ? (isExpected ? error.message : error.stack) : error}`);
-}
+export {};

@@ -35,6 +35,9 @@ export const quoted = (text: string): string => `\`${oneLine(maskSecrets(text.sl
 /** No run has its folder in one of these. */
 const SYSTEM_FOLDERS = ['/etc', '/bin', '/sbin', '/boot', '/dev', '/proc', '/sys', '/usr/bin', 'C:\\Windows'];
 
+/** Some audit logs keep only the start of a command. */
+const isCutShort = (command = ''): boolean => command.endsWith('…');
+
 function isOutside(path: string, folders: string[], cwd: string | null): boolean | typeof UNCHECKED {
   if (folders.some((folder) => isWithin(path, folder, cwd))) return false;
   if (/^(?:`|\$(?!HOME\b|\{HOME\}))/.test(path)) return UNCHECKED;
@@ -45,7 +48,7 @@ function isOutside(path: string, folders: string[], cwd: string | null): boolean
 
 function writeWithin(call: Call, folders: string[]): Ruling {
   const written = writtenPaths(call);
-  if (call.toolKind === 'shell' && !call.commands) return UNCHECKED;
+  if (call.toolKind === 'shell' && (!call.commands || isCutShort(call.command))) return UNCHECKED;
   if (call.toolKind === 'edit' && written.length === 0) {
     if (!call.input()?.edits) return UNCHECKED;
     written.push('');
@@ -78,7 +81,7 @@ function blockedCommands({ toolKind, command, commands }: Call, patterns: string
   if (toolKind !== 'shell') return null;
   if (command === undefined) return UNCHECKED;
   const pattern = blockedIn(command, commands, patterns);
-  if (pattern === undefined) return null;
+  if (pattern === undefined) return isCutShort(command) ? UNCHECKED : null;
   return pattern === command ? `${quoted(pattern)} is blocked` : `${quoted(pattern)} is blocked, in ${quoted(command)}`;
 }
 

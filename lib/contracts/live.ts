@@ -1,4 +1,5 @@
 // Contracts applied to a call that has not been made yet.
+import { randomUUID } from 'node:crypto';
 import { describeCall } from '../formats/claude/tools';
 import { asFields, asText, type Fields } from '../formats/text/fields';
 import { getOrAdd } from '../model/collections';
@@ -30,13 +31,12 @@ export function answerPreToolUse(sets: ContractSet[], event: Fields, remember: R
   const tool = asText(event.tool_name);
   if (!tool) return denial('Spoor cannot check this call: the event has no tool_name.');
   const { facts, body } = describeCall(tool, event.tool_input);
-  const id = asText(event.tool_use_id) ?? crypto.randomUUID();
+  // Not the event's own id, which mocks repeat.
+  const id = randomUUID();
   const shellFolder = asText(event.cwd);
   const seen = remember(asText(event.session_id) ?? '', { id, tool, toolKind: facts.toolKind, cwd: shellFolder });
-  // The hook may be set up twice, and then sees each call twice.
-  const calls = [...new Map(seen.map((call) => [call.id, call])).values()];
   const tally: Tally = new Map();
-  for (const call of calls.slice(0, calls.findIndex((one) => one.id === id) + 1)) addToTally(tally, call);
+  for (const call of seen.slice(0, seen.findIndex((one) => one.id === id) + 1)) addToTally(tally, call);
   const call = { ...facts, tool, input: () => body, cwd: seen[0]?.cwd ?? shellFolder, shellFolder, tally };
   const reasons = sets
     .flatMap((set) => ruleOnCall(set, call))
