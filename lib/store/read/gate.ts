@@ -1,0 +1,119 @@
+// What `spoor check` looks at.
+import { type SQL, sql } from 'drizzle-orm';
+import { finalAnswer } from '../../contracts/recording';
+import { MUTANT_TAG } from '../../evals/mutation';
+import { term } from '../../filter/edit';
+import type { Attempt } from '../../model/bench';
+import { distinct } from '../../model/collections';
+import type { Candidate, GateRun, ObservedRun } from '../../model/gate';
+import { MAIN_THREAD } from '../../model/step';
+import { maskSecrets } from '../../secrets/secrets';
+import { toUsd } from '../codec';
+import type { Db } from '../db';
+import { loadRun } from '../parts';
+import { type Scope, selection } from '../selection';
+import { bodyReader } from './body-reader';
+import { gridWhere, violationsWhere } from './contracts';
+import { counted, loadAttempts } from './counted';
+
+export interface GateQuery extends Scope {
+  /** Only what these sources hold. */
+  sources?: string[];
+  /** A filter for the baseline, which is no part of the candidate. */
+  except?: string;
+}
+
+type Conditions = { runs: SQL; results: SQL };
+
+const both = (a: Conditions, b: Conditions): Conditions => ({
+  runs: sql`${a.runs} and ${b.runs}`,
+  results: sql`${a.results} and ${b.results}`,
+});
+const withoutMutants = (db: Db, chosen: Conditions) =>
+  both(chosen, selection(db, { filter: `-${term('tag', MUTANT_TAG)}` }));
+
+// The `source:` filter takes a few ids; a folder has thousands.
+function inSources(uids: string[]): Conditions {
+  const sources = sql`select id from sources where state = 'ready' and uid in (select value from json_each(${JSON.stringify(uids)}))`;
+  const recorded = sql`select id from runs where uid in (select run_uid from parts where source_id in (${sources}))`;
+  const graded = sql`select result_id from grades where source_id in (${sources})`;
+  return {
+    runs: sql`(runs.id in (${recorded}) or runs.id in (select run_id from results where id in (${graded})))`,
+    results: sql`(results.id in (${graded}) or results.run_id in (${recorded}))`,
+  };
+}
+
+function chosenBy(db: Db, { sources, except, ...scope }: GateQuery): Conditions {
+  const filtered = selection(db, scope);
+  const chosen = sources ? both(filtered, inSources(sources)) : filtered;
+  if (except === undefined) return chosen;
+  const baseline = selection(db, { ...scope, filter: except });
+  const latest = sources ? sql`1` : counted(db, filtered);
+  return both(chosen, {
+    runs: sql`not coalesce(${baseline.runs}, 0) and (runs.result_id is null or runs.result_id in (select id from results where ${latest}))`,
+    results: sql`not coalesce(${baseline.results}, 0) and ${latest}`,
+  });
+}
+
+const attemptsOf = (db: Db, where: SQL): Attempt[] => loadAttempts(db, where).filter(({ isMutant }) => !isMutant);
+
+export function gateBaseline(db: Db, scope: Scope): Attempt[] {
+  const chosen = selection(db, scope);
+  return attemptsOf(db, withoutMutants(db, { runs: chosen.runs, results: counted(db, chosen) }).results);
+}
+
+export function gateCandidate(db: Db, query: GateQuery): Candidate {
+  const all = chosenBy(db, query);
+  const judged = withoutMutants(db, all);
+  const runs = db.all<Omit<GateRun, 'hasResult'> & { resultId: number | null }>(sql`
+    select uid as id, title, suite, ending, result_id as resultId, duration_ms as durationMs from runs where ${judged.runs} order by sort_at, uid`);
+  const spent = db.all<{
+    title: string;
+    suite: string | null;
+    cost: number | null;
+    reported: number | null;
+    partial: number;
+  }>(sql`
+    select title, suite, cost, reported_cost as reported, cost_is_partial as partial from runs where ${all.runs}
+    union all
+    select "case", suite, cost, reported_cost, cost_is_partial from results
+    where run_id is null and (verdict <> 'skipped' or cost is not null) and ${all.results}`);
+  return {
+    runs: runs.map(({ resultId, title, ...run }) => ({
+      ...run,
+      title: maskSecrets(title),
+      hasResult: resultId !== null,
+    })),
+    attempts: attemptsOf(db, judged.results),
+    expenses: spent.map(({ title, suite, cost, reported, partial }) => ({
+      title: maskSecrets(title),
+      suite,
+      costUsd: toUsd(cost),
+      isPartial: partial > 0,
+      isEstimate: cost !== reported,
+    })),
+    contracts: gridWhere(db, judged.runs).contracts,
+    violations: violationsWhere(db, judged.runs).map((one) => ({ ...one, title: maskSecrets(one.title) })),
+  };
+}
+
+/** A run with no case goes by its prompt, else by its file: what stays the same when it is run again. */
+export function observedRuns(db: Db, query: GateQuery, withOutput: boolean): ObservedRun[] {
+  const rows = db.all<{ uid: string; suite: string | null; case: string | null }>(sql`
+    select uid, "case", coalesce(stated ->> 'suite', (
+      select grades.stated ->> 'suite' from results cross join grades on grades.id = grade_id where results.id = runs.result_id)) as suite
+    from runs where ${withoutMutants(db, chosenBy(db, query)).runs}`);
+  return rows.flatMap((row) => {
+    const run = loadRun(db, row.uid);
+    if (!run) return [];
+    const prompt = run.steps.find(({ kind, thread }) => kind === 'prompt' && thread === MAIN_THREAD)?.summary;
+    const answer = withOutput ? finalAnswer({ steps: run.steps, bodyOf: bodyReader(db, run) }) : null;
+    return {
+      suite: row.suite,
+      case: maskSecrets(row.case ?? prompt ?? run.parts[0]?.source.name ?? row.uid),
+      tools: distinct(run.steps.flatMap((step) => (step.kind === 'tool' ? [step.tool] : []))).sort(),
+      ending: run.ending,
+      ...(withOutput && { output: answer && maskSecrets(answer.text.trim()) }),
+    };
+  });
+}
