@@ -4,5 +4,8 @@ import { screen } from './_lib/screen';
 
 export default screen(
   'See why runs fail, which model is better, and which permissions an agent needs.',
-  async ({ scope }) => <OverviewScreen overview={await queries().overview(scope)} filter={scope.filter} />,
+  async ({ scope }) => {
+    const [overview, failures] = await Promise.all([queries().overview(scope), queries().failureGroups(scope)]);
+    return <OverviewScreen overview={overview} failures={failures} filter={scope.filter} />;
+  },
 );

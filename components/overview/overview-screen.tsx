@@ -1,16 +1,27 @@
+import { describeTrends } from '@/lib/display/failures';
 import { formatCount, formatPercent, formatTokens, plural } from '@/lib/display/numbers';
 import { describeCostOrigin, formatSpend } from '@/lib/display/words';
 import type { Overview } from '@/lib/model/analyses';
+import type { FailureSummary } from '@/lib/model/failures';
 import { totalTokens } from '@/lib/model/tokens';
 import { ResultsTable } from '../benchmarks/results-table';
 import { Link } from '../ui/link';
 import { Figures, Lead, Page, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';
 import { resultsUrl, runsUrl, url } from '../ui/urls';
-import { CausesPanel, ChangesPanel, DenialsPanel, pointsOf, RecentFailures } from './panels';
+import { CausesPanel, RisingCauses } from './causes';
+import { ChangesPanel, DenialsPanel, pointsOf, RecentFailures } from './panels';
 
-export function OverviewScreen({ overview, filter }: { overview: Overview; filter: string }) {
-  const { stats, causes, changes, denials, recentFailures, failedResults } = overview;
+export function OverviewScreen({
+  overview,
+  failures,
+  filter,
+}: {
+  overview: Omit<Overview, 'causes'>;
+  failures: FailureSummary;
+  filter: string;
+}) {
+  const { stats, changes, denials, recentFailures, failedResults } = overview;
   const { runs, failedRuns, results, failedResultsWithoutRun: orphans } = stats;
   if (runs + results === 0)
     return (
@@ -20,6 +31,7 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
     );
   const [worst] = changes.toSorted((a, b) => pointsOf(a) - pointsOf(b));
   const points = worst ? pointsOf(worst) : 0;
+  const trends = describeTrends(failures.groups);
   const hitRate = stats.cacheHitRate;
   return (
     <Page>
@@ -34,10 +46,12 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
           `${runs === 1 ? 'The one run did not fail' : `None of ${formatCount(runs)} runs failed`}.`
         )}
         {runs > 0 && orphans > 0 && ` ${plural(orphans, 'result')} with no run failed${failedRuns ? ' too' : ''}.`}
+        {trends && ` ${trends}`}
         {worst &&
           points !== 0 &&
           ` On ${worst.suite}, the pass rate ${points < 0 ? 'fell' : 'rose'} by ${plural(Math.abs(points), 'point')} in ${worst.latest.batch}.`}
       </Lead>
+      <RisingCauses groups={failures.groups} filter={filter} />
       <Figures
         figures={[
           {
@@ -78,17 +92,13 @@ export function OverviewScreen({ overview, filter }: { overview: Overview; filte
           },
         ]}
       />
-      {runs > 0 ? (
-        <div className="grid gap-5 lg:grid-cols-2">
-          <CausesPanel causes={causes} filter={filter} />
-          <div className="grid min-w-0 gap-5">
-            <ChangesPanel changes={changes} filter={filter} />
-            <DenialsPanel denials={denials} filter={filter} />
-          </div>
+      <div className="grid gap-5 lg:grid-cols-2">
+        <CausesPanel groups={failures.groups} filter={filter} />
+        <div className="grid min-w-0 gap-5">
+          <ChangesPanel changes={changes} filter={filter} />
+          {runs > 0 && <DenialsPanel denials={denials} filter={filter} />}
         </div>
-      ) : (
-        <ChangesPanel changes={changes} filter={filter} />
-      )}
+      </div>
       {failedRuns > 0 && <RecentFailures runs={recentFailures} total={failedRuns} filter={filter} />}
       {orphans > 0 && (
         <Panel

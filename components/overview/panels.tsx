@@ -1,8 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
-import { CAUSE_WORDS, formatSpend } from '@/lib/display/words';
 import { narrow, term } from '@/lib/filter/edit';
-import type { BatchChange, BatchTally, FailureCause, Overview } from '@/lib/model/analyses';
+import type { BatchChange, BatchTally, Overview } from '@/lib/model/analyses';
 import type { RunSummary } from '@/lib/model/reports';
 import { Strip } from '../runs/run-figures';
 import { Link } from '../ui/link';
@@ -15,48 +14,6 @@ const more = (href: string, text: string) => (
     {text}
   </Link>
 );
-
-const causeTerms = (cause: FailureCause['cause']): string =>
-  cause.startsWith('graded_')
-    ? `verdict:${cause.slice('graded_'.length)} ending:completed,unknown`
-    : `status:failed ending:${cause}`;
-
-export function CausesPanel({ causes, filter }: { causes: FailureCause[]; filter: string }) {
-  return (
-    <Panel title="Failures by cause">
-      {causes.length === 0 ? (
-        <PanelNote>No run failed.</PanelNote>
-      ) : (
-        <Table label="Failures by cause">
-          <thead>
-            <tr>
-              <th colSpan={2}>How the run ended</th>
-              <th className="num">Runs</th>
-              <th className="num">Cost</th>
-            </tr>
-          </thead>
-          <tbody>
-            {causes.map(({ cause, runs, spend }) => {
-              const href = runsUrl(filter, causeTerms(cause));
-              return (
-                <tr key={cause} className="hover:bg-panel">
-                  <th scope="row">
-                    <Link href={href}>{CAUSE_WORDS[cause]}</Link>
-                  </th>
-                  <td className="w-full">
-                    <Meter share={runs / (causes[0]?.runs ?? 1)} fill="bg-bad-fill" />
-                  </td>
-                  <NumberCell href={href}>{formatCount(runs)}</NumberCell>
-                  <NumberCell href={href}>{formatSpend(spend)}</NumberCell>
-                </tr>
-              );
-            })}
-          </tbody>
-        </Table>
-      )}
-    </Panel>
-  );
-}
 
 const rateOf = ({ passed, graded }: BatchTally): number => passed / graded;
 

@@ -104,10 +104,11 @@ export interface FailureReport extends FailureSummary {
 export interface FailureExample {
   /** Null for a result that has no run. */
   run: string | null;
+  cwd: string | null;
   title: string;
   model: string | null;
   batch: string | null;
-  sentence: string;
+  sentence: string | null;
   step: StepView | null;
   hasTwin: boolean;
   /** What a result with no run answered. */

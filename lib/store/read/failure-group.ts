@@ -3,9 +3,12 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { FailureExample, GroupDetail, Tally } from '../../model/failures';
 import { loadAttempt } from '../attempts';
 import type { Db } from '../db';
+import { loadRun } from '../parts';
 import { type Scope, selection } from '../selection';
+import { passingTwin } from './compare-runs';
 import { failuresIn } from './failure-rows';
-import { getRun } from './run-detail';
+import { viewOf } from './run-detail';
+import { findRun } from './runs';
 
 const MOST_TALLIES = 8;
 const LONGEST_OUTPUT = 4000;
@@ -33,14 +36,29 @@ export function failureGroup(db: Db, cause: string, query: Scope & { position?: 
 }
 
 function exampleOf(db: Db, { uid, step, resultId, case: name, ...shown }: Member): FailureExample {
-  const run = resultId === null ? getRun(db, uid) : null;
+  const ofRun = resultId === null ? exampleAt(db, uid, step) : null;
+  if (ofRun) return { ...ofRun, sentence: shown.sentence };
   const answer = resultId === null ? null : loadAttempt(db, resultId)?.grades[0].answer;
+  const output = answer?.slice(0, LONGEST_OUTPUT).toWellFormed() ?? null;
+  return { ...shown, run: null, cwd: null, title: name, step: null, hasTwin: false, output };
+}
+
+/** A run at one of its steps. */
+export function exampleAt(db: Db, runId: string, stepId: string | null): FailureExample | null {
+  const row = findRun(db, runId);
+  const run = row && loadRun(db, row.uid);
+  if (!row || !run) return null;
+  const index = run.steps.findIndex(({ id }) => id === stepId);
+  const step = run.steps[index];
   return {
-    ...shown,
-    run: run?.id ?? null,
-    title: run?.title ?? name,
-    step: run?.steps.find(({ id }) => id === step) ?? null,
-    hasTwin: run?.hasPassingTwin ?? false,
-    output: answer?.slice(0, LONGEST_OUTPUT).toWellFormed() ?? null,
+    run: row.uid,
+    cwd: run.cwd,
+    title: row.title,
+    model: row.model,
+    batch: row.suite && row.batch,
+    sentence: null,
+    step: step ? viewOf(step, index + 1, run.cwd, new Set()) : null,
+    hasTwin: passingTwin(db, row) !== null,
+    output: null,
   };
 }

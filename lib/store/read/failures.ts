@@ -23,7 +23,7 @@ const ONLY_IN_FAILURES: CauseKind[] = ['contract', 'grader', 'unexplained', 'har
 const titleOfGroup = (db: Db, cause: string): string =>
   db.get<{ title: string }>(sql`select ${SHARED_TITLE} as title from failures where cause = ${cause}`).title;
 
-export function diagnosisOfRun(db: Db, row: RunRow, _run?: unknown): Diagnosis | null {
+export function diagnosisOfRun(db: Db, row: RunRow): Diagnosis | null {
   const failure = db.select().from(failures).where(eq(failures.runId, row.id)).get();
   if (!failure) return null;
   const { cause: id, sentence, step } = failure;

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { narrow } from '../../filter/edit';
-import type { BatchChange, BatchTally, FailureCause, Overview } from '../../model/analyses';
+import type { BatchChange, BatchTally, Overview } from '../../model/analyses';
 import { groupBy } from '../../model/collections';
 import { batchesOfSuite } from '../batches';
 import type { Db } from '../db';
@@ -11,12 +11,11 @@ import { stats } from './stats';
 
 const SHOWN = 6;
 
-export function overview(db: Db, scope: Scope = {}): Overview {
+export function overview(db: Db, scope: Scope = {}): Omit<Overview, 'causes'> {
   const chosen = selection(db, scope);
   const within = (terms: string) => ({ ...scope, filter: narrow(scope.filter ?? '', terms), limit: SHOWN });
   return {
     stats: stats(db, scope),
-    causes: failureCauses(db, chosen),
     changes: batchChanges(db, chosen),
     recentFailures: listRuns(db, within('status:failed')).runs,
     failedResults: listResults(db, within('status:failed -has:run')).results,
@@ -25,15 +24,6 @@ export function overview(db: Db, scope: Scope = {}): Overview {
       where denied > 0 and run_id in (select id from runs where denied_calls > 0 and ${chosen.runs})
       group by tool order by 2 desc, 1 limit ${SHOWN}`),
   };
-}
-
-function failureCauses(db: Db, chosen: Selection): FailureCause[] {
-  const rows = db.all<Omit<FailureCause, 'spend'> & FailureCause['spend']>(sql`
-    select case when ending in ('completed', 'unknown', 'running') then 'graded_' || verdict else ending end as cause,
-      count(*) as runs, sum(cost) / 1e9 as costUsd, sum(cost - coalesce(reported_cost, 0)) / 1e9 as estimatedCostUsd,
-      sum(cost is null or cost_is_partial) as partialCost
-    from runs where status = 'failed' and ${chosen.runs} group by 1 order by 2 desc, 1`);
-  return rows.map(({ cause, runs, ...spend }) => ({ cause, runs, spend }));
 }
 
 /** Each suite's two latest batches, over the arms that ran in both: another mix of models would not be a change. */

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import { formatCount, formatDuration, formatTokens, formatUsd } from '@/lib/display/numbers';
+import type { ComparedRun } from '@/lib/model/run-comparison';
+import { totalTokens } from '@/lib/model/tokens';
+import { Sentence } from '../failures/marks';
+import { RunCost, RunTokens } from '../runs/run-figures';
+import { Link } from '../ui/link';
+import { StatusLabel } from '../ui/status';
+import { runUrl } from '../ui/urls';
+import { ModelName } from '../ui/viewer';
+
+interface Measure {
+  label: string;
+  of(run: ComparedRun): number | null;
+  format(value: number | null): string;
+  /** For a figure that carries marks of its own. */
+  show?(run: ComparedRun): ReactNode;
+}
+
+const MEASURES: Measure[] = [
+  { label: 'Tool calls', of: (run) => run.toolCalls, format: formatCount },
+  { label: 'Errors', of: (run) => run.toolErrors, format: formatCount },
+  {
+    label: 'Tokens',
+    of: (run) => totalTokens(run.tokens),
+    format: formatTokens,
+    show: (run) => <RunTokens run={run} />,
+  },
+  { label: 'Cost', of: (run) => run.costUsd, format: formatUsd, show: (run) => <RunCost run={run} /> },
+  { label: 'Time', of: (run) => run.durationMs, format: formatDuration },
+];
+
+function differenceOf({ of, format }: Measure, run: ComparedRun, from: ComparedRun): string | null {
+  const [own, other] = [of(run), of(from)];
+  if (own === null || other === null) return null;
+  return own === other ? 'same' : `${own > other ? '+' : '−'}${format(Math.abs(own - other))}`;
+}
+
+function Card({ letter, run, from }: { letter: string; run: ComparedRun; from?: ComparedRun }) {
+  const labels = [run.variant, run.suite && run.batch, run.trial !== null && `trial ${run.trial}`].filter(Boolean);
+  return (
+    <section aria-label={`Run ${letter}`} className="flex min-w-0 flex-col gap-1 px-4 py-3">
+      <div className="flex items-center gap-2.5">
+        <span className="rounded border bg-panel px-1.5 text-xs leading-[18px] font-semibold">{letter}</span>
+        <StatusLabel status={run.status} />
+        <h2 title={run.title} className="truncate text-base font-semibold">
+          <Link href={runUrl(run.id)}>{run.title}</Link>
+        </h2>
+      </div>
+      <p className="flex gap-3">
+        <ModelName model={run.model} />
+        <span className="truncate text-muted">{labels.join(' · ')}</span>
+      </p>
+      {run.reason && (
+        <p className="text-bad wrap-anywhere">
+          <Sentence text={run.reason} />
+        </p>
+      )}
+      <dl className="mt-auto flex flex-wrap gap-x-7 gap-y-1 pt-1 tabular-nums">
+        {MEASURES.map((measure) => (
+          <div key={measure.label}>
+            <dt className="text-xs text-muted">{measure.label}</dt>
+            <dd className="font-medium whitespace-nowrap">
+              {measure.show?.(run) ?? measure.format(measure.of(run))}{' '}
+              {from && (
+                <span title="Against A" className="text-xs font-normal text-muted">
+                  {differenceOf(measure, run, from)}
+                </span>
+              )}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function RunCards({ a, b }: { a: ComparedRun; b: ComparedRun }) {
+  return (
+    <div className="grid grid-cols-2 divide-x rounded-lg border">
+      <Card letter="A" run={a} />
+      <Card letter="B" run={b} from={a} />
+    </div>
+  );
+}

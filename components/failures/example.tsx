@@ -1,0 +1,78 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { formatCount } from '@/lib/display/numbers';
+import type { FailureExample } from '@/lib/model/failures';
+import type { StepDetail } from '@/lib/model/reports';
+import { Frame } from '../run/body/long-text';
+import { StepBody } from '../run/body/step-body';
+import { AnsiText } from '../run/body/terminal';
+import { labelOf } from '../run/step-labels';
+import { useFetched } from '../ui/api';
+import { ButtonLink } from '../ui/button';
+import { Link } from '../ui/link';
+import { ErrorLine } from '../ui/states';
+import { OutcomeLabel } from '../ui/status';
+import { runUrl, url } from '../ui/urls';
+import { ModelName } from '../ui/viewer';
+import { Sentence } from './marks';
+
+/** One failure at the step that shows it. `filter` is the list that its run page steps through. */
+export function Example({
+  example,
+  filter,
+  children,
+}: {
+  example: FailureExample;
+  filter: string;
+  children: ReactNode;
+}) {
+  const { run, cwd, title, model, batch, sentence, step, hasTwin, output } = example;
+  const detail = useFetched<StepDetail>(run && step && `/api/ui/runs/${run}/steps/${step.id}`);
+  return (
+    <div className="flex flex-col gap-2.5 px-4 pt-2 pb-4">
+      <div className="flex min-h-7 items-center gap-3">
+        <h3 title={title} className="min-w-0 truncate font-semibold">
+          {run ? <Link href={runUrl(run, { filter })}>{title}</Link> : title}
+        </h3>
+        <span className="max-w-40 shrink-0">
+          <ModelName model={model} />
+        </span>
+        <span className="min-w-0 shrink-[9] truncate text-muted">{batch}</span>
+        <div className="-mr-1.5 ml-auto flex shrink-0 items-center gap-1 text-xs text-muted">{children}</div>
+      </div>
+      {sentence && (
+        <p data-testid="diagnosis" className="rounded-md bg-bad-soft px-3 py-2 font-medium wrap-anywhere">
+          <Sentence text={sentence} />
+        </p>
+      )}
+      {run && (
+        <div className="flex flex-wrap items-center gap-1.5">
+          {step && (
+            <p className="mr-auto flex items-center gap-3 text-xs text-muted">
+              <span className="text-sm font-medium text-ink">{labelOf(step)}</span>
+              step {formatCount(step.number)}
+              {step.outcome && <OutcomeLabel outcome={step.outcome} />}
+            </p>
+          )}
+          <ButtonLink href={runUrl(run, { step: step?.id, filter })}>
+            {step ? `Open at step ${formatCount(step.number)}` : 'Open the run'}
+          </ButtonLink>
+          {hasTwin && <ButtonLink href={url('/runs/compare', { a: run })}>Compare with a pass</ButtonLink>}
+        </div>
+      )}
+      {step && (
+        <div aria-busy={!detail.data && !detail.error} className="flex min-h-16 flex-col gap-3">
+          <ErrorLine>{detail.error}</ErrorLine>
+          {detail.data && <StepBody step={step} detail={detail.data} cwd={cwd} />}
+        </div>
+      )}
+      {output && (
+        <Frame title="Its answer">
+          <AnsiText text={output} />
+        </Frame>
+      )}
+      {!run && <p className="text-muted">This result came with no run, so there are no steps to show.</p>}
+    </div>
+  );
+}

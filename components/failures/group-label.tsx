@@ -1,0 +1,67 @@
+'use client';
+
+import { Pencil } from 'lucide-react';
+import { useState } from 'react';
+import { type FailureGroup, GROUP_STATES, type GroupState } from '@/lib/model/failures';
+import { request, useAction } from '../ui/api';
+import { Button } from '../ui/button';
+import { Field, FormDialog } from '../ui/dialog';
+import { ErrorLine } from '../ui/states';
+import { type Query, url } from '../ui/urls';
+
+const STATE_WORDS: Record<GroupState, string> = { open: 'Open', known: 'Known', fixed: 'Fixed' };
+
+/** A group's state and name, as a person sets them. */
+export function GroupLabel({ group }: { group: FailureGroup }) {
+  const [isNaming, setNaming] = useState(false);
+  const { run, isBusy, error } = useAction();
+  const save = (change: Query, base = '') =>
+    run(async () => {
+      await request(url(`/api/ui/groups/${group.id}`, change, base), { method: 'POST' });
+      setNaming(false);
+    });
+  return (
+    <div className="flex shrink-0 flex-col items-end gap-1">
+      <div className="flex items-center gap-1">
+        <Button look="ghost" label="Name this group" onClick={() => setNaming(true)}>
+          <Pencil />
+        </Button>
+        <fieldset aria-label="State" className="flex h-7 items-center gap-0.5 rounded-md border bg-panel p-0.5">
+          {GROUP_STATES.map((state) => (
+            <button
+              key={state}
+              type="button"
+              aria-pressed={state === group.state}
+              onClick={() => save({ state })}
+              className="rounded px-2 text-xs leading-[22px] font-medium text-muted hover:text-ink aria-pressed:bg-page aria-pressed:text-ink aria-pressed:shadow-[0_0_0_1px_var(--color-line)]"
+            >
+              {STATE_WORDS[state]}
+            </button>
+          ))}
+        </fieldset>
+      </div>
+      {!isNaming && <ErrorLine>{error}</ErrorLine>}
+      {isNaming && (
+        <FormDialog
+          title="Name this group"
+          description="The name stays with the cause in later batches. Leave it empty to use the cause itself."
+          submit="Save"
+          isBusy={isBusy}
+          error={error}
+          onClose={() => setNaming(false)}
+          onSubmit={(form) => save({}, `name=${encodeURIComponent(String(form.get('name')).toWellFormed())}`)}
+        >
+          <Field label="Name">
+            <input
+              name="name"
+              defaultValue={group.name ?? ''}
+              placeholder={group.title}
+              maxLength={200}
+              className="field"
+            />
+          </Field>
+        </FormDialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+/** An item by its index, or the items from `from` up to `to`, folded away. */
+export type Folded = { at: number } | { from: number; to: number };
+
+const FEWEST_FOLDED = 2;
+
+/** Folds each stretch of quiet items, except the `context` items next to a loud one and the folds in `opened`. */
+export function fold(isQuiet: boolean[], context: number, opened: ReadonlySet<number>): Folded[] {
+  const entries: Folded[] = [];
+  for (let at = 0; at < isQuiet.length; ) {
+    let end = at;
+    while (isQuiet[end]) end++;
+    const [from, to] = [at === 0 ? 0 : at + context, end === isQuiet.length ? end : end - context];
+    const isFolded = to - from >= FEWEST_FOLDED && !opened.has(from);
+    for (end = Math.max(end, at + 1); at < end; at++) {
+      if (!isFolded || at < from || at >= to) entries.push({ at });
+      else if (at === from) entries.push({ from, to });
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,53 @@
+// Two texts side by side, line against line.
+import { diffLines, diffWordsWithSpace } from 'diff';
+
+export interface Piece {
+  text: string;
+  isChanged: boolean;
+}
+
+/** A side with no line there is null. */
+export interface LinePair {
+  a: Piece[] | null;
+  b: Piece[] | null;
+  isSame: boolean;
+}
+
+const MOST_LINE_EDITS = 1000;
+const MOST_WORD_EDITS = 40;
+
+const linesIn = (text: string): string[] => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/));
+const whole = (text: string | undefined): Piece[] | null => (text === undefined ? null : [{ text, isChanged: false }]);
+
+function changedPair(a: string | undefined, b: string | undefined): LinePair {
+  const words = a && b ? diffWordsWithSpace(a, b, { maxEditLength: MOST_WORD_EDITS }) : undefined;
+  const kept =
+    words?.reduce((sum, { value, added, removed }) => sum + (added || removed ? 0 : value.trim().length), 0) ?? 0;
+  // Marking words helps only where the lines are mostly alike.
+  if (!words || kept < Math.max(a?.length ?? 0, b?.length ?? 0) / 3) return { a: whole(a), b: whole(b), isSame: false };
+  return {
+    a: words.filter(({ added }) => !added).map(({ value, removed }) => ({ text: value, isChanged: removed })),
+    b: words.filter(({ removed }) => !removed).map(({ value, added }) => ({ text: value, isChanged: added })),
+    isSame: false,
+  };
+}
+
+export function pairLines(a: string, b: string): LinePair[] {
+  const changes = diffLines(a, b, { ignoreNewlineAtEof: true, maxEditLength: MOST_LINE_EDITS });
+  const pairs: LinePair[] = [];
+  let [removed, added] = changes ? [[], []] : [linesIn(a), linesIn(b)];
+  const flush = () => {
+    for (let at = 0; at < Math.max(removed.length, added.length); at++) pairs.push(changedPair(removed[at], added[at]));
+    [removed, added] = [[], []];
+  };
+  for (const change of changes ?? []) {
+    if (change.removed) removed = linesIn(change.value);
+    else if (change.added) added = linesIn(change.value);
+    else {
+      flush();
+      for (const line of linesIn(change.value)) pairs.push({ a: whole(line), b: whole(line), isSame: true });
+    }
+  }
+  flush();
+  return pairs;
+}

@@ -1,0 +1,80 @@
+// Which steps of two runs answer to each other, and how they differ.
+import { purposeOf } from '../failures/calls';
+import { relativeTo } from '../model/paths';
+import type { AlignedRow, RowState } from '../model/run-comparison';
+import type { EventKind, Step } from '../model/step';
+import { align, type Likeness } from './align';
+
+export interface ComparableStep {
+  step: Step;
+  cwd: string | null;
+  /** Digests of its comparable texts. */
+  input: string;
+  output: string;
+}
+
+const TURNING_POINTS: EventKind[] = ['api_error', 'limit', 'interrupt', 'compaction'];
+
+/** Thoughts and bookkeeping differ between any two runs, and say nothing of what each did. */
+export const isCompared = (step: Step): boolean =>
+  step.kind === 'event' ? step.isError || TURNING_POINTS.includes(step.event) : step.kind !== 'thought';
+
+function likenessOf({ step, cwd, input }: ComparableStep): Likeness {
+  if (step.kind === 'event') return [`event ${step.event}`, `event ${step.event}`, `event ${step.event}`];
+  if (step.kind !== 'tool') return [`${step.kind} ${input}`, step.kind, step.kind];
+  const kind = step.toolKind === 'other' ? `tool ${step.tool}` : step.toolKind;
+  const target = step.toolKind === 'shell' ? purposeOf(step).name : relativeTo(cwd, step.path ?? step.url ?? '');
+  return [`${kind} ${step.toolKind === 'shell' ? '' : step.tool} ${input}`, `${kind} on ${target}`, kind];
+}
+
+function stateOf(a: ComparableStep | null, b: ComparableStep | null): RowState {
+  if (!a || !b) return 'only';
+  if (a.step.kind === 'event') return a.step.summary === b.step.summary ? 'same' : 'reworded';
+  if (a.step.kind !== 'tool' || b.step.kind !== 'tool') return a.input === b.input ? 'same' : 'reworded';
+  if (a.input !== b.input || (a.step.tool !== b.step.tool && a.step.toolKind !== 'shell')) return 'input';
+  if (a.step.outcome !== b.step.outcome) return 'outcome';
+  return a.output === b.output ? 'same' : 'output';
+}
+
+type Sides<T> = [a: T | null, b: T | null];
+
+function pairUp<T extends ComparableStep>(a: T[], b: T[]): Sides<T>[] {
+  return align(a.map(likenessOf), b.map(likenessOf)).map(([i, j]) => [a[i ?? -1] ?? null, b[j ?? -1] ?? null]);
+}
+
+const isTalk = ({ step }: ComparableStep): boolean => step.kind === 'prompt' || step.kind === 'message';
+
+/** Calls and events are aligned first, so that talk never costs a pair of calls. It is then fitted in between. */
+export function alignSteps<T extends ComparableStep>(a: T[], b: T[]): AlignedRow<T>[] {
+  const [left, right] = [splitTalk(a), splitTalk(b)];
+  const acts = pairUp(left.acts, right.acts);
+  const pairs = [
+    ...pairUp(left.opening, right.opening),
+    ...acts.flatMap((act) => [...pairUp(left.before.get(act[0]) ?? [], right.before.get(act[1]) ?? []), act]),
+    ...pairUp(left.closing, right.closing),
+  ];
+  const rows = pairs.map(([one, other]): AlignedRow<T> => {
+    const state = stateOf(one, other);
+    const isAct = [one, other].some((side) => side && !isTalk(side));
+    return { a: one, b: other, state, isDifference: isAct && state !== 'same' && state !== 'reworded' };
+  });
+  // Where both did the same, what they said is the difference.
+  if (rows.some(({ isDifference }) => isDifference)) return rows;
+  return rows.map((row) => ({ ...row, isDifference: row.state !== 'same' }));
+}
+
+/** A run's opening prompts, its acts with the talk that led to each, and its last words. */
+function splitTalk<T extends ComparableStep>(steps: T[]) {
+  const firstReply = steps.findIndex(({ step }) => step.kind !== 'prompt');
+  const opening = firstReply < 0 ? steps : steps.slice(0, firstReply);
+  const before = new Map<T | null, T[]>();
+  let talk: T[] = [];
+  for (const one of steps.slice(opening.length)) {
+    if (isTalk(one)) talk.push(one);
+    else {
+      before.set(one, talk);
+      talk = [];
+    }
+  }
+  return { opening, acts: steps.filter((one) => !isTalk(one)), before, closing: talk };
+}

@@ -1,0 +1,28 @@
+// Two runs, step against step.
+import type { RunSummary, StepView } from './reports';
+
+/**
+ * `reworded` is a prompt or a message in other words. `output`, `outcome` and `input` name the first thing that
+ * differs in two calls, from the end backwards; `only` is a step that the other run does not have.
+ */
+export type RowState = 'same' | 'reworded' | 'output' | 'outcome' | 'input' | 'only';
+
+export interface AlignedRow<Step = StepView> {
+  a: Step | null;
+  b: Step | null;
+  state: RowState;
+  /** The runs did something different here, and not only said it differently. */
+  isDifference: boolean;
+}
+
+export interface ComparedRun extends RunSummary {
+  cwd: string | null;
+  answer: string | null;
+}
+
+export interface RunComparison {
+  a: ComparedRun;
+  /** Null where it was left to Spoor, and no run of the case passed. */
+  b: ComparedRun | null;
+  rows: AlignedRow[];
+}

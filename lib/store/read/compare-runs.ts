@@ -1,0 +1,70 @@
+import { sql } from 'drizzle-orm';
+import { alignSteps, type ComparableStep, isCompared } from '../../compare/steps';
+import { comparableText, withoutClocks } from '../../compare/text';
+import { digest } from '../../digest';
+import { getOrAdd } from '../../model/collections';
+import { UserError } from '../../model/errors';
+import type { StepView } from '../../model/reports';
+import type { ComparedRun, RunComparison } from '../../model/run-comparison';
+import { MAIN_THREAD } from '../../model/step';
+import type { Db } from '../db';
+import { loadRun } from '../parts';
+import type { RunRow } from '../schema';
+import { bodiesOfPart } from './bodies';
+import { viewOf } from './run-detail';
+import { findRun, summaryOf } from './runs';
+
+/** The passing run of the same case that has most in common with a run: its arm, else its model; its batch; its time. */
+export function passingTwin(db: Db, row: RunRow): string | null {
+  const twin = db.get<{ uid: string } | undefined>(sql`
+    select uid from runs where "case" = ${row.case} and +suite is ${row.suite} and +status = 'passed' and id <> ${row.id}
+    order by model is not ${row.model}, variant is not ${row.variant}, batch is not ${row.batch},
+      abs(sort_at - ${row.sortAt}), uid limit 1`);
+  return twin?.uid ?? null;
+}
+
+/** Without `b`, the run is compared with its passing twin. */
+export function compareRuns(db: Db, a: string, b?: string): RunComparison {
+  const left = loadSide(db, a);
+  const other = b ?? passingTwin(db, left.row);
+  if (other === null) return { a: left.run, b: null, rows: [] };
+  const right = loadSide(db, other);
+  const rows = alignSteps(left.steps, right.steps);
+  return {
+    a: left.run,
+    b: right.run,
+    rows: rows.map((row) => ({ ...row, a: row.a?.view ?? null, b: row.b?.view ?? null })),
+  };
+}
+
+function loadSide(
+  db: Db,
+  id: string,
+): { row: RunRow; run: ComparedRun; steps: (ComparableStep & { view: StepView })[] } {
+  const row = findRun(db, id);
+  const run = row && loadRun(db, row.uid);
+  if (!row || !run) throw new UserError(`There is no run with the id "${id}".`);
+  const { cwd } = run;
+  // What it said before its last call is no answer.
+  const last = run.steps.findLast(
+    ({ kind, thread }) => thread === MAIN_THREAD && (kind === 'message' || kind === 'tool'),
+  );
+  let answer: string | null = null;
+  // A step's first body is its input, and a later one its result.
+  const digests = new Map<string, string[]>();
+  for (const [index, part] of run.parts.entries()) {
+    for (const [step, body] of bodiesOfPart(db, part)) {
+      const text = comparableText(body, cwd);
+      const own = getOrAdd(digests, `${index} ${step}`, () => []);
+      own.push(digest([own.length ? withoutClocks(text) : text]));
+      if (last?.kind === 'message' && last.part === index && last.id === step) answer = text.toWellFormed();
+    }
+  }
+  const repeated = new Set<string>();
+  const steps = run.steps.flatMap((step, index) => {
+    if (!isCompared(step)) return [];
+    const [input = '', ...results] = digests.get(`${step.part} ${step.id}`) ?? [];
+    return [{ step, cwd, input, output: results.at(-1) ?? '', view: viewOf(step, index + 1, cwd, repeated) }];
+  });
+  return { row, run: { ...summaryOf(row), cwd: cwd?.toWellFormed() ?? null, answer }, steps };
+}
