@@ -17,7 +17,7 @@ export function OverviewScreen({
   failures,
   filter,
 }: {
-  overview: Omit<Overview, 'causes'>;
+  overview: Overview;
   failures: FailureSummary;
   filter: string;
 }) {

@@ -71,7 +71,6 @@ export interface FailureCause {
 
 export interface Overview {
   stats: Stats;
-  causes: FailureCause[];
   changes: BatchChange[];
   recentFailures: RunSummary[];
   failedResults: ResultSummary[];

@@ -9,13 +9,13 @@ import type { ComparedRun, RunComparison } from '../../model/run-comparison';
 import { MAIN_THREAD } from '../../model/step';
 import type { Db } from '../db';
 import { loadRun } from '../parts';
+import { stepViews } from '../run-view';
 import type { RunRow } from '../schema';
 import { bodiesOfPart } from './bodies';
-import { viewOf } from './run-detail';
 import { findRun, summaryOf } from './runs';
 
 /** The passing run of the same case that has most in common with a run: its arm, else its model; its batch; its time. */
-export function passingTwin(db: Db, row: RunRow): string | null {
+function passingTwin(db: Db, row: RunRow): string | null {
   const twin = db.get<{ uid: string } | undefined>(sql`
     select uid from runs where "case" = ${row.case} and +suite is ${row.suite} and +status = 'passed' and id <> ${row.id}
     order by model is not ${row.model}, variant is not ${row.variant}, batch is not ${row.batch},
@@ -60,11 +60,12 @@ function loadSide(
       if (last?.kind === 'message' && last.part === index && last.id === step) answer = text.toWellFormed();
     }
   }
-  const repeated = new Set<string>();
+  const views = stepViews(run, new Set());
   const steps = run.steps.flatMap((step, index) => {
-    if (!isCompared(step)) return [];
+    const view = views[index];
+    if (!view || !isCompared(step)) return [];
     const [input = '', ...results] = digests.get(`${step.part} ${step.id}`) ?? [];
-    return [{ step, cwd, input, output: results.at(-1) ?? '', view: viewOf(step, index + 1, cwd, repeated) }];
+    return [{ step, cwd, input, output: results.at(-1) ?? '', view }];
   });
   return { row, run: { ...summaryOf(row), cwd: cwd?.toWellFormed() ?? null, answer }, steps };
 }

@@ -3,12 +3,9 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { FailureExample, GroupDetail, Tally } from '../../model/failures';
 import { loadAttempt } from '../attempts';
 import type { Db } from '../db';
-import { loadRun } from '../parts';
 import { type Scope, selection } from '../selection';
-import { passingTwin } from './compare-runs';
 import { failuresIn } from './failure-rows';
-import { viewOf } from './run-detail';
-import { findRun } from './runs';
+import { openRun } from './run-detail';
 
 const MOST_TALLIES = 8;
 const LONGEST_OUTPUT = 4000;
@@ -45,20 +42,17 @@ function exampleOf(db: Db, { uid, step, resultId, case: name, ...shown }: Member
 
 /** A run at one of its steps. */
 export function exampleAt(db: Db, runId: string, stepId: string | null): FailureExample | null {
-  const row = findRun(db, runId);
-  const run = row && loadRun(db, row.uid);
-  if (!row || !run) return null;
-  const index = run.steps.findIndex(({ id }) => id === stepId);
-  const step = run.steps[index];
+  const run = openRun(db, runId, stepId ?? undefined);
+  if (!run) return null;
   return {
-    run: row.uid,
+    run: run.id,
     cwd: run.cwd,
-    title: row.title,
-    model: row.model,
-    batch: row.suite && row.batch,
+    title: run.title,
+    model: run.model,
+    batch: run.suite && run.batch,
     sentence: null,
-    step: step ? viewOf(step, index + 1, run.cwd, new Set()) : null,
-    hasTwin: passingTwin(db, row) !== null,
+    step: run.steps.find(({ id }) => id === stepId) ?? null,
+    hasTwin: run.hasPassingTwin,
     output: null,
   };
 }

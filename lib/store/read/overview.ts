@@ -11,7 +11,7 @@ import { stats } from './stats';
 
 const SHOWN = 6;
 
-export function overview(db: Db, scope: Scope = {}): Omit<Overview, 'causes'> {
+export function overview(db: Db, scope: Scope = {}): Overview {
   const chosen = selection(db, scope);
   const within = (terms: string) => ({ ...scope, filter: narrow(scope.filter ?? '', terms), limit: SHOWN });
   return {
