@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { describeFile, describeImport, describeMapping, isGuessed } from '../lib/display/import';
 import { supportedFormats } from '../lib/ingest/detect';
 import { importPaths, type Progress } from '../lib/ingest/importer';
@@ -21,6 +22,7 @@ export function tellOfFile(file: FileReport): void {
 export const terminalProgress: Progress = {
   onStart: (name, done, total) => showProgress(`Importing ${done + 1} of ${total}: ${name}`),
   onFile: tellOfFile,
+  onIndexing: () => showProgress('Indexing text for search'),
 };
 
 export function finishImport(report: ImportReport, asJson: boolean | undefined, describe = describeImport): void {
@@ -30,6 +32,10 @@ export function finishImport(report: ImportReport, asJson: boolean | undefined, 
 
 export async function run(paths: string[], flags: CommonFlags & ImportFlags): Promise<void> {
   const options = importOptions(flags);
+  // Exiting, unlike dying of the signal, removes the temporary copy of a pipe.
+  if (paths.includes('-'))
+    for (const signal of ['SIGINT', 'SIGTERM'] as const)
+      process.once(signal, () => process.exit(128 + constants.signals[signal]));
   const report = await withStore(flags, (store) => importPaths(store, paths, options, terminalProgress));
   if (report.files.every(({ status }) => status === 'skipped'))
     tell(`Found nothing to import. Spoor reads ${supportedFormats()}.`);

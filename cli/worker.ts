@@ -1,10 +1,17 @@
-// The entry point of the server's worker threads.
+// The entry point of every worker thread. Each loads only what its role needs.
 import { parentPort, workerData } from 'node:worker_threads';
-import { commandsOn } from '../lib/server/commands';
 import type { WorkerSetup } from '../lib/server/server';
 import { answerCalls } from '../lib/server/threads';
-import { openStore } from '../lib/store';
 
-const { database, role }: WorkerSetup = workerData;
-const store = await openStore(database);
-if (parentPort) answerCalls(parentPort, role === 'queries' ? store : commandsOn(store));
+const setup: WorkerSetup | { role: 'reader' } = workerData;
+if (!parentPort) throw new Error('This file runs only as a worker thread.');
+
+if (setup.role === 'reader') {
+  (await import('../lib/ingest/reader-thread')).serveReadings(parentPort);
+} else {
+  const store = await (await import('../lib/store')).openStore(setup.database);
+  answerCalls(
+    parentPort,
+    setup.role === 'queries' ? store : (await import('../lib/server/commands')).commandsOn(store),
+  );
+}

@@ -15,16 +15,20 @@ export interface Phrase {
 
 export const phraseOf = (text: string): Phrase => ({ words: text.match(WORD) ?? [], isPrefix: text.endsWith('*') });
 
-/** All the text that a body holds, for the index and for snippets. */
-export function searchableText(body: Body): string {
-  const texts = body.text ? [body.text] : [];
-  const pending = [body.json];
+/** The text in a body's JSON. */
+export function textsBeside({ json }: Body): string[] {
+  const texts: string[] = [];
+  const pending = [json];
   for (const value of pending) {
     if (typeof value === 'string' || typeof value === 'number') texts.push(String(value));
     else if (typeof value === 'object' && value) for (const inner of Object.values(value)) pending.push(inner);
   }
-  return stripAnsi(texts.join('\n'));
+  return texts;
 }
+
+/** All the text of a body that a search looks at. */
+export const searchableText = (body: Body): string =>
+  stripAnsi((body.text ? [body.text] : []).concat(textsBeside(body)).join('\n'));
 
 export function findPhrase(text: string, { words, isPrefix }: Phrase): Omit<Snippet, 'step'> | null {
   const letter = String.raw`[\p{L}\p{N}]`;

@@ -2,7 +2,7 @@ import { UserError } from '../model/errors';
 import type { Grade } from '../model/result';
 import type { RunPart } from '../model/run';
 import type { ImportOptions, Mapping } from '../model/source';
-import type { Body } from '../model/step';
+import type { Body, Span } from '../model/step';
 import type { StatedSummary } from '../model/summary';
 import type { Fields } from './text/fields';
 
@@ -41,12 +41,27 @@ export interface Output extends Warnings {
   setMapping(mapping: Mapping): void;
 }
 
+export interface JsonRecord extends Span {
+  value: Fields;
+}
+
+/** Reads JSON records as they come. */
+export interface RecordReader {
+  add(record: JsonRecord): void;
+  /** Finishes every run as it now stands. More records may follow, and then it is called again. */
+  finish(): void;
+  /** Set if finishing took a step that later records could undo. The file is then read afresh when it grows. */
+  isSpent?: boolean;
+}
+
 export interface Format {
   id: string;
   /** How messages name it; left out where it only accompanies another format. */
   description?: string;
   detect(probe: Probe): boolean;
   read(file: SourceFile, output: Output): Promise<void>;
+  /** For a log of appended records: lets it be followed by reading only what is new. See `recordByRecord`. */
+  follow?(file: Omit<SourceFile, 'open'>, output: Output): RecordReader;
 }
 
 /** The file is a table of results, but which column holds the grade is for the user to say. */

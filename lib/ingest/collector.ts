@@ -1,22 +1,30 @@
 import type { Output, RunWriter } from '../formats/format';
+import { joined } from '../formats/text/head';
+import { getOrAdd } from '../model/collections';
 import type { Grade } from '../model/result';
 import type { Mapping } from '../model/source';
 import type { Body } from '../model/step';
 import type { StatedSummary } from '../model/summary';
 import { oneLine } from '../model/text';
-import type { Findings, PendingBatch } from '../store';
+import { type Batch, emptyBatch, packPart } from '../packing/batch';
+import { packBodies, type StoredBody } from '../packing/bodies';
+import { compress } from '../packing/compress';
+import type { Findings } from '../store';
 import { BodyFacts } from './body-facts';
 
 /** Small enough to load for one step, large enough to compress well. */
 const BLOCK_SIZE = 192 * 1024;
-/** What is held in memory, and so the most that one transaction writes. */
-const BATCH_SIZE = 4 * 1024 * 1024;
+const KEPT_BLOCK_BYTES = 512 * 1024;
+/** Before compression: what is held in memory, and so the most that one transaction writes. */
+const BATCH_SIZE = 8 * 1024 * 1024;
 const MOST_WARNINGS = 50;
 const MOST_UNKNOWN_TYPES = 50;
 
-type Block = PendingBatch['bodies'][number];
-
-const emptyBatch = (): PendingBatch => ({ bytes: [], bodies: [], parts: [], grades: [] });
+interface OpenBlock {
+  first: number;
+  entries: StoredBody[];
+  size: number;
+}
 
 /** Gathers what a format reads into batches for the store. */
 export class Collector implements Output {
@@ -24,15 +32,20 @@ export class Collector implements Output {
   private size = 0;
   private runs = 0;
   private rows = 0;
-  /** The block that each run is filling, with its size. */
-  private readonly open = new Map<number, { block: Block; size: number }>();
+  /** The block that each run is filling. */
+  private readonly open = new Map<number, OpenBlock>();
+  /** The source's bytes that do not fill a block yet, and where they start. */
+  private unkept: { start: number; size: number; chunks: Buffer[] } = { start: 0, size: 0, chunks: [] };
   private readonly warnings: string[] = [];
   private warningCount = 0;
   private readonly unknown = new Map<string, number>();
   private readonly summaries: StatedSummary[] = [];
   private mapping: Mapping | null = null;
 
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly format: string,
+  ) {}
 
   openRun(): RunWriter {
     const ordinal = this.runs++;
@@ -42,19 +55,26 @@ export class Collector implements Output {
       addBody: (step, body) => {
         facts.note(body);
         const size = sizeOf(body);
-        let current = this.open.get(ordinal);
-        if (!current || current.size + size > BLOCK_SIZE) {
-          current = { block: { part: ordinal, first: bodies, entries: [] }, size: 0 };
-          this.open.set(ordinal, current);
-          this.batch.bodies.push(current.block);
-        }
-        current.block.entries.push([step, body]);
-        current.size += size;
+        if ((this.open.get(ordinal)?.size ?? 0) + size > BLOCK_SIZE) this.closeBlock(ordinal);
+        const block = getOrAdd(this.open, ordinal, () => ({ first: bodies, entries: [], size: 0 }));
+        block.entries.push([step, body]);
+        block.size += size;
         this.size += size;
         return bodies++;
       },
-      finish: (part) => void this.batch.parts.push({ ordinal, part: facts.applyTo(part) }),
+      finish: (part) => {
+        const packed = packPart(ordinal, facts.applyTo(part));
+        this.batch.parts.push(packed);
+        this.size += 1000 + packed.outline.length;
+      },
     };
+  }
+
+  /** Takes the next of the source's own bytes. */
+  keep(chunk: Buffer): void {
+    this.unkept.chunks.push(chunk);
+    this.unkept.size += chunk.length;
+    if (this.unkept.size >= KEPT_BLOCK_BYTES) this.closeKept();
   }
 
   addGrade(grade: Grade): void {
@@ -85,17 +105,45 @@ export class Collector implements Output {
     return this.size >= BATCH_SIZE;
   }
 
-  take(): PendingBatch {
+  take(): Batch {
+    for (const ordinal of this.open.keys()) this.closeBlock(ordinal);
     const { batch } = this;
     this.batch = emptyBatch();
     this.size = 0;
-    this.open.clear();
     return batch;
+  }
+
+  takeAll(): Batch {
+    if (this.unkept.size > 0) this.closeKept();
+    return this.take();
+  }
+
+  private closeBlock(part: number): void {
+    const block = this.open.get(part);
+    if (block) this.batch.bodies.push({ part, first: block.first, data: packBodies(block.entries) });
+    this.open.delete(part);
+  }
+
+  private closeKept(): void {
+    const { start, size, chunks } = this.unkept;
+    this.batch.bytes.push({ start, data: compress(joined(chunks)) });
+    this.unkept = { start: start + size, size: 0, chunks: [] };
+    this.size += size / 2;
+  }
+
+  /** The findings with those of some work that is to be done again, after which they would count twice. */
+  findingsAfter(work: () => void): Findings {
+    const [warnings, warningCount, summaries] = [this.warnings.length, this.warningCount, this.summaries.length];
+    work();
+    const findings = structuredClone(this.findings());
+    [this.warnings.length, this.warningCount, this.summaries.length] = [warnings, warningCount, summaries];
+    return findings;
   }
 
   findings(): Findings {
     const untold = this.warningCount - this.warnings.length;
     return {
+      format: this.format,
       warnings: untold ? [...this.warnings, `${this.name}: and ${untold} more warnings`] : this.warnings,
       unknownRecords: Object.fromEntries(this.unknown),
       mapping: this.mapping,

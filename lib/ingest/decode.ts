@@ -4,14 +4,18 @@ import { createGunzip } from 'node:zlib';
 /** A file's content as UTF-8, whether it was gzipped or, as PowerShell does, saved as UTF-16. */
 export async function* decode(raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const zipped = await peek(raw);
-  const isGzip = zipped.first[0] === 0x1f && zipped.first[1] === 0x8b;
-  const { first, all } = isGzip ? await peek(gunzip(zipped.all)) : zipped;
+  const { first, all } = isGzip(zipped.first) ? await peek(gunzip(zipped.all)) : zipped;
   const encoding = utf16Of(first);
   if (!encoding) return yield* all;
   const decoder = new TextDecoder(encoding);
   for await (const chunk of all) yield Buffer.from(decoder.decode(chunk, { stream: true }));
   yield Buffer.from(decoder.decode());
 }
+
+const isGzip = ([a, b]: Buffer): boolean => a === 0x1f && b === 0x8b;
+
+/** True if a file that begins with these bytes is its own content. */
+export const isPlain = (first: Buffer): boolean => !isGzip(first) && !utf16Of(first);
 
 // The last stream is destroyed with any earlier one's error, so its reader throws it.
 const gunzip = (chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> =>

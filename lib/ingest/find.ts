@@ -1,6 +1,18 @@
-import { createReadStream } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { digest } from '../digest';
 import { naturalOrder } from '../model/collections';
 import { UserError } from '../model/errors';
 import { NEVER_LOGS, stemOf } from '../model/paths';
@@ -17,17 +29,56 @@ export interface Input {
   isFound: boolean;
   /** A file on disk that holds it, if there is one. */
   file?: string;
+  /** That file's state when it was found. */
+  state?: FileState;
+  /** Spoor came upon it by following, so what the user has deleted from it stays deleted. */
+  isFollowed?: boolean;
+  /** It may still be being written. Its open runs count as running until then. */
+  runningUntil?: number;
   open(): AsyncIterable<Buffer>;
 }
 
+export type FileState = Pick<Stats, 'size' | 'ino' | 'mtimeMs' | 'ctimeMs'>;
+export type About = Pick<Input, 'name' | 'path' | 'origin' | 'isFound'>;
+
 const CHUNK_BYTES = 1024 * 1024;
+const SMALL_FILE_BYTES = 8 * CHUNK_BYTES;
 
 export function fileInput(file: string, about: Omit<Input, 'file' | 'open'>): Input {
-  return { ...about, file, open: () => createReadStream(file, { highWaterMark: CHUNK_BYTES }) };
+  return { ...about, file, open: () => fileChunks(file) };
+}
+
+/** Blocking reads, which for small files take a fraction of a stream's time. A small file is one chunk. */
+export async function* fileChunks(file: string, from = 0): AsyncGenerator<Buffer> {
+  const handle = openSync(file, 'r');
+  try {
+    const { size } = fstatSync(handle);
+    for (let at = from; at < size; ) {
+      if (at > from) await setImmediate();
+      const chunk = Buffer.allocUnsafeSlow(size > SMALL_FILE_BYTES ? Math.min(CHUNK_BYTES, size - at) : size - at);
+      const count = readSync(handle, chunk, 0, chunk.length, at);
+      if (count === 0) return;
+      at += count;
+      yield chunk.subarray(0, count);
+    }
+  } finally {
+    closeSync(handle);
+  }
+}
+
+export const stateOf = ({ size, ino, mtimeMs, ctimeMs }: FileState): FileState => ({ size, ino, mtimeMs, ctimeMs });
+
+export const isSameState = (a: FileState, b: FileState): boolean =>
+  a.size === b.size && a.ino === b.ino && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
+
+/** Null for a file so fresh that it could yet change without its times showing it. Some disks count in whole seconds. */
+export function stampOf({ path, file, state }: Input): string | null {
+  if (!file || !state || Date.now() - state.ctimeMs < (state.ctimeMs % 1000 === 0 ? 2500 : 25)) return null;
+  return digest([path, state.size, state.ino, state.mtimeMs, state.ctimeMs]);
 }
 
 /** An input that can't be had. It fails when opened, so it is reported in its turn and the others still import. */
-function failedInput(about: Omit<Input, 'file' | 'open'>, error: unknown): Input {
+function failedInput(about: About, error: unknown): Input {
   return {
     ...about,
     open() {
@@ -39,39 +90,46 @@ function failedInput(about: Omit<Input, 'file' | 'open'>, error: unknown): Input
 /** The files at or under the given paths, in a stable order. `spool` saves a pipe, which can be read only once. */
 export async function findInputs(
   paths: string[],
-  spool: (chunks: AsyncIterable<Buffer>) => Promise<string>,
+  spool: (chunks: AsyncIterable<Buffer>, about: About) => Promise<string>,
 ): Promise<Input[]> {
   const inputs: Input[] = [];
   const visited = new Set<string>();
 
-  async function visit(name: string, origin: string | null): Promise<void> {
-    const path = resolve(name);
-    const about = { name, path, origin: origin ?? stemOf(path), isFound: origin !== null };
-    try {
-      const info = await stat(path);
-      if (!info.isFile() && !info.isDirectory()) {
-        if (!about.isFound) inputs.push(fileInput(await spool(createReadStream(path)), about));
-        return;
+  function visit(about: About, info: Stats, real: string): void {
+    if (visited.has(real) || !(info.isFile() || info.isDirectory())) return;
+    visited.add(real);
+    if (info.isFile()) return void inputs.push(fileInput(about.path, { ...about, state: stateOf(info) }));
+    const origin = about.isFound ? about.origin : basename(about.path);
+    for (const child of readdirSync(about.path).sort(naturalOrder)) {
+      if (NEVER_LOGS.has(child)) continue;
+      const path = join(about.path, child);
+      const inner = { name: join(about.name, child), path, origin, isFound: true };
+      try {
+        const own = lstatSync(path);
+        if (own.isSymbolicLink()) visit(inner, statSync(path), realpathSync(path));
+        else visit(inner, own, join(real, child));
+      } catch (error) {
+        inputs.push(failedInput(inner, error));
       }
-      const real = await realpath(path);
-      if (visited.has(real)) return;
-      visited.add(real);
-      if (info.isFile()) return void inputs.push(fileInput(path, about));
-      for (const child of (await readdir(path)).sort(naturalOrder)) {
-        if (!NEVER_LOGS.has(child)) await visit(join(name, child), origin ?? basename(path));
-      }
-    } catch (error) {
-      inputs.push(failedInput(about, error));
     }
   }
 
-  for (const path of paths) {
-    if (path !== '-') await visit(path, null);
-    else if (process.stdin.isTTY) throw new UserError('"-" reads standard input, but nothing is piped in.');
-    else
-      inputs.push(
-        fileInput(await spool(process.stdin), { name: 'stdin', path: 'stdin', origin: 'stdin', isFound: false }),
-      );
+  for (const name of paths) {
+    if (name === '-') {
+      if (process.stdin.isTTY) throw new UserError('"-" reads standard input, but nothing is piped in.');
+      const about = { name: 'stdin', path: 'stdin', origin: 'stdin', isFound: false };
+      inputs.push(fileInput(await spool(process.stdin, about), about));
+      continue;
+    }
+    const path = resolve(name);
+    const about = { name, path, origin: stemOf(path), isFound: false };
+    try {
+      const info = statSync(path);
+      if (info.isFile() || info.isDirectory()) visit(about, info, realpathSync(path));
+      else inputs.push(fileInput(await spool(createReadStream(path), about), about));
+    } catch (error) {
+      inputs.push(failedInput(about, error));
+    }
   }
   return inputs;
 }

@@ -1,57 +1,33 @@
 // A source is its content: this finds the stored sources that some bytes repeat, extend or are the start of.
-import { createHash } from 'node:crypto';
-import { headOf } from '../formats/text/head';
 import type { Store, StoredSource } from '../store';
-import { upTo } from './decode';
+import { type Fingerprint, fingerprintOf, prefixHashes } from './fingerprint';
 
-const HEAD_BYTES = 256;
+export type Open = () => AsyncIterable<Buffer>;
 
-export interface Identity {
-  hash: string;
-  size: number;
-  head: Buffer;
-  /** Stored sources of which one is a prefix of the other; compare sizes to tell which. */
-  related: StoredSource[];
-}
-
-export const newHash = () => createHash('sha256');
-
-export async function identify(store: Store, open: () => AsyncIterable<Buffer>): Promise<Identity> {
-  const head = Buffer.from(await headOf(open(), HEAD_BYTES));
-  const candidates = head.length ? await store.sourcesLike(head) : [];
-  const { hash, size, prefixes } = await hashOf(
-    open(),
-    candidates.map((source) => source.size),
-  );
+/** The stored sources of which one is a prefix of the other; compare sizes to tell which. */
+export async function relatedSources(
+  store: Store,
+  { hash, size, head }: Fingerprint,
+  open: Open,
+): Promise<StoredSource[]> {
+  const candidates = size > 0 ? await store.sourcesLike(head) : [];
+  const shorter = candidates.map((source) => source.size).filter((length) => length < size);
+  const prefixes = shorter.length ? await prefixHashes(open(), shorter) : new Map<number, string>();
+  prefixes.set(size, hash);
   const related: StoredSource[] = [];
   for (const source of candidates) {
     const isRelated =
       source.size <= size
         ? prefixes.get(source.size) === source.hash
-        : (await hashOf(upTo(keptBytes(store, source), size), [])).hash === hash;
+        : source.copy !== 'dropped' && (await prefixHashes(keptBytes(store, source), [size])).get(size) === hash;
     if (isRelated) related.push(source);
   }
-  return { hash, size, head, related };
+  return related;
 }
 
-/** One pass gives the hash of the whole and of each wanted prefix. */
-async function hashOf(chunks: AsyncIterable<Buffer>, prefixSizes: number[]) {
-  const hash = newHash();
-  const prefixes = new Map<number, string>();
-  const stops = prefixSizes.toSorted((a, b) => b - a);
-  let size = 0;
-  for await (const chunk of chunks) {
-    let done = 0;
-    for (let stop = stops.at(-1); stop !== undefined && stop <= size + chunk.length; stop = stops.at(-1)) {
-      hash.update(chunk.subarray(done, stop - size));
-      done = stop - size;
-      prefixes.set(stop, hash.copy().digest('hex'));
-      stops.pop();
-    }
-    hash.update(chunk.subarray(done));
-    size += chunk.length;
-  }
-  return { hash: hash.digest('hex'), size, prefixes };
+export async function identify(store: Store, open: Open): Promise<Fingerprint & { related: StoredSource[] }> {
+  const print = await fingerprintOf(open());
+  return { ...print, related: await relatedSources(store, print, open) };
 }
 
 export async function* keptBytes(store: Store, { contentId, size, name }: StoredSource): AsyncGenerator<Buffer> {

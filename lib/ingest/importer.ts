@@ -1,30 +1,28 @@
-import { isDeepStrictEqual } from 'node:util';
-import { digest } from '../digest';
-import { groupBy } from '../model/collections';
-import { LABEL_NAMES, overlayLabels } from '../model/labels';
+import { groupBy, sumOf } from '../model/collections';
 import { segments, stemOf } from '../model/paths';
-import type { FileReport, ImportOptions, ImportReport, ImportStatus } from '../model/source';
-import type { Store, StoredSource } from '../store';
-import { decode, upTo } from './decode';
-import { detectFormat, UnknownFormat } from './detect';
-import { findInputs, type Input } from './find';
-import { type Identity, identify } from './identify';
+import type { FileReport, ImportOptions, ImportReport } from '../model/source';
+import type { SourceDraft, Store } from '../store';
+import { type Content, contentOf, reopen } from './content';
+import { UnknownFormat, withoutSideFiles } from './detect';
+import { findInputs, type Input, stampOf } from './find';
+import { keptBytes, type Open } from './identify';
+import { type Arrival, Intake } from './intake';
+import { followPipe } from './pipe';
+import { type Occasion, type Plan, Planner } from './plan';
+import { type Reading, readSource } from './read';
+import { canUseThreads, Readers } from './readers';
 import { failureReport, sourceReport } from './report';
-import { reread } from './reread';
-import { withSpool } from './scratch';
-import { writeSource } from './write';
+import { withScratch } from './scratch';
+import { finishIndex } from './write';
 import { isZip, withZipMembers } from './zip';
 
-/** One import, which may span several requests. What its files leave unlabelled shares its batch. */
-export interface Occasion {
-  at: number;
-  batch: string;
-  isSample?: boolean;
-}
+export type { Occasion };
 
 export interface Progress {
   onStart?(name: string, done: number, total: number): void;
   onFile?(report: FileReport): void;
+  /** Every run can be browsed by now. Not all their text can be searched yet. */
+  onIndexing?(): void;
 }
 
 export async function newOccasion(store: Store, at = Date.now()): Promise<Occasion> {
@@ -42,139 +40,156 @@ export async function importPaths(
   options: ImportOptions,
   progress: Progress = {},
 ): Promise<ImportReport> {
-  return withSpool(async (spool) => {
-    const inputs = await findInputs(paths, spool);
-    return { files: await new Importer(store, options, await newOccasion(store), progress).importAll(inputs) };
+  const occasion = await newOccasion(store);
+  const shown = new Map<string, string>();
+  const asNew = (report: FileReport): FileReport =>
+    shown.has(report.path) && !report.error ? { ...report, status: 'imported' } : report;
+  return withScratch(async (newFile) => {
+    try {
+      const found = await findInputs(paths, async (chunks, about) => {
+        const file = await newFile();
+        const uid = await followPipe(store, new Planner(store, options, occasion), chunks, file, about);
+        if (uid !== null) shown.set(about.name, uid);
+        return file;
+      });
+      const inputs = found.map((input) => (shown.has(input.name) ? { ...input, isFollowed: true } : input));
+      const onFile = (report: FileReport) => progress.onFile?.(asNew(report));
+      const files = await new Importer(store, options, occasion, { ...progress, onFile }).importAll(inputs);
+      return { files: files.map(asNew) };
+    } finally {
+      if (shown.size) await store.endRunning([...shown.values()]);
+    }
   });
 }
 
 const MOST_ALIASES = 20;
-const NOTHING_OMITTED = { runs: [], rows: [] };
+/** Less than this is read sooner than a thread starts. */
+const BYTES_WORTH_THREADS = 6 * 1024 * 1024;
 
 export class Importer {
+  private readonly planner: Planner;
+  private readers: Readers | null = null;
+  /** The size of the inputs that have not had their turn. */
+  private bytesToCome = 0;
+
   constructor(
     private readonly store: Store,
-    private readonly options: ImportOptions,
-    private readonly occasion: Occasion,
+    options: ImportOptions,
+    occasion: Occasion,
     private readonly progress: Progress = {},
-  ) {}
+  ) {
+    this.planner = new Planner(store, options, occasion);
+  }
 
   /** `namesRepeat` is for a caller that sends the files of one import singly, and so alone knows. */
   async importAll(inputs: Input[], namesRepeat = false): Promise<FileReport[]> {
-    const byStem = groupBy(inputs, ({ path }) => stemOf(path));
     const reports: FileReport[] = [];
-    for (const [done, input] of inputs.entries()) {
-      this.progress.onStart?.(input.name, done, inputs.length);
-      const nameRepeats = namesRepeat || (byStem.get(stemOf(input.path))?.length ?? 0) > 1;
-      try {
-        if (await isZip(input)) reports.push(...(await this.importArchive(input)));
-        else reports.push(this.told(await this.importOne(input, nameRepeats)));
-      } catch (error) {
-        reports.push(this.told(failureReport(input, error)));
-      }
+    const tell = (report: FileReport) => {
+      reports.push(report);
+      this.progress.onFile?.(report);
+    };
+    try {
+      await this.importEach(inputs, namesRepeat, tell);
+    } finally {
+      await this.readers?.close();
+      this.readers = null;
     }
+    this.progress.onIndexing?.();
+    await finishIndex(this.store).catch((error: unknown) =>
+      tell(failureReport({ name: 'the search index', isFound: false }, error)),
+    );
     return reports;
   }
 
-  private told(report: FileReport): FileReport {
-    this.progress.onFile?.(report);
-    return report;
+  private async importEach(found: Input[], namesRepeat: boolean, tell: (report: FileReport) => void): Promise<void> {
+    // A watcher has sorted its files out already, and knew all their neighbours.
+    const inputs = found.every(({ isFollowed, state }) => isFollowed && state) ? found : withoutSideFiles(found);
+    const intake = new Intake(this.store, tell);
+    const byStem = groupBy(inputs, ({ path }) => stemOf(path));
+    this.bytesToCome += sumOf(inputs, ({ state }) => state?.size ?? 0);
+    for (const [done, input] of inputs.entries()) {
+      this.progress.onStart?.(input.name, done, inputs.length);
+      this.bytesToCome -= input.state?.size ?? 0;
+      const nameRepeats = namesRepeat || (byStem.get(stemOf(input.path))?.length ?? 0) > 1;
+      const arrival = await this.arrivalOf(input, nameRepeats, intake, tell).catch(
+        (error: unknown): Arrival => ({ input, report: async () => failureReport(input, error) }),
+      );
+      if (arrival) await intake.add(arrival);
+    }
+    await intake.drain();
+  }
+
+  /** Null for an archive, whose members have then been imported and told of. */
+  private async arrivalOf(
+    input: Input,
+    nameRepeats: boolean,
+    intake: Intake,
+    tell: (report: FileReport) => void,
+  ): Promise<Arrival | null> {
+    const untouched = await this.planner.planIfUntouched(input);
+    if (untouched) return { input, report: () => sourceReport(this.store, input.name, untouched.uid, 'unchanged') };
+    if (await isZip(input)) {
+      await intake.drain();
+      for (const report of await this.importArchive(input)) tell(report);
+      return null;
+    }
+    const stamp = stampOf(input);
+    const content = await contentOf(input);
+    if (intake.holdsRelativeOf(content.print)) await intake.drain();
+    const plan = await this.planner.plan(input, content, stamp, nameRepeats);
+    const { draft } = plan;
+    const work = draft ? { draft, reading: this.readingOf(input, content, draft, plan) } : undefined;
+    return { input, work, report: () => this.report(input, plan) };
   }
 
   private importArchive(archive: Input): Promise<FileReport[]> {
     return withZipMembers(archive, async (members) => {
       if (members.some(({ name }) => name.endsWith('/xl/workbook.xml')))
         throw new UnknownFormat('an Excel workbook; save the sheet as CSV');
-      const reports = await new Importer(this.store, this.options, this.occasion, {
-        onStart: this.progress.onStart,
-      }).importAll(members);
+      const reports: FileReport[] = [];
+      const inputs = members.map((member) => ({ ...member, isFollowed: archive.isFollowed }));
+      await this.importEach(inputs, false, (report) => reports.push(report));
       if (reports.every(({ status }) => status === 'skipped'))
         throw new UnknownFormat('a zip archive with no file of a known format');
-      return reports.map((report) => this.told(report));
+      return reports;
     });
   }
 
-  private async importOne(input: Input, nameRepeats: boolean): Promise<FileReport> {
-    const { store, occasion } = this;
-    const whole = () => decode(input.open());
-    const identity = await identify(store, whole);
-    const { hash, size, head } = identity;
-    const known = await this.storedAs(identity);
-    const options = known ? this.laidOver(known.options) : this.options;
-    const report = async (uid: string, status: ImportStatus) => {
-      await this.noteAlias(uid, input.path);
-      return sourceReport(store, input.name, uid, status);
-    };
-
-    if (known && known.size >= size) {
-      // Importing a file by hand brings back what was deleted from it.
-      const again = { ...known, options, omitted: NOTHING_OMITTED };
-      if (isDeepStrictEqual(again, known)) return report(known.uid, 'unchanged');
-      await reread(store, again);
-      return report(known.uid, isDeepStrictEqual(options, known.options) ? 'imported' : 'relabelled');
-    }
-
-    const open = () => upTo(whole(), size);
-    const format = await detectFormat({ path: input.path, options, open });
-    const origin = known ?? {
-      uid: this.freeUid(identity),
-      name: input.name,
-      path: input.path,
-      aliases: [],
-      fallbacks: { suite: input.origin, batch: occasion.batch, nameRepeats },
-      sample: occasion.isSample ?? false,
-      importedAt: occasion.at,
-    };
-    const contentId = identity.related.find((source) => source.size === size)?.contentId ?? null;
-    await writeSource(
-      store,
-      { ...origin, hash, size, head, options, format: format.id, omitted: NOTHING_OMITTED, contentId },
-      format,
-      open,
+  private startReadersFor(size: number, { isFollowed }: Input): void {
+    if (this.readers || size + this.bytesToCome < BYTES_WORTH_THREADS || !canUseThreads()) return;
+    // A followed file may hold deleted text, which is known only when it is committed and must not reach the index.
+    this.readers = new Readers(
+      async () => !isFollowed && this.store.indexText({ onlyIfFull: true }).catch(() => false),
     );
-    return report(origin.uid, known ? 'grown' : 'imported');
   }
 
-  private async noteAlias(uid: string, path: string): Promise<void> {
+  private readingOf(input: Input, content: Content, draft: SourceDraft, { kept }: Plan): Reading {
+    const { name, path, options, hash, size } = draft;
+    const job = { name, path, options, keepsBytes: draft.contentId === null };
+    const here =
+      (open: Open, expectedHash?: string): Reading =>
+      (emit) =>
+        readSource({ ...job, expectedHash }, open, emit);
+    if (kept) return here(() => keptBytes(this.store, kept));
+    const { bytes } = content;
+    const fromInput = here(() => reopen(input, size), hash);
+    this.startReadersFor(size, input);
+    const order = { ...job, shownAs: input.name, isFound: input.isFound, size };
+    if (this.readers && bytes) return this.readers.start({ ...order, bytes }, fromInput);
+    if (this.readers && input.file)
+      return this.readers.start({ ...order, file: input.file, expectedHash: hash }, fromInput);
+    return bytes ? here(content.open) : fromInput;
+  }
+
+  private async report({ name, path }: Input, { uid, status }: Plan): Promise<FileReport> {
     const source = await this.store.getSource(uid);
     // Only the end of a path is compared, so a folder that has moved needs no note.
     const ending = (one: string) => segments(one).slice(-2).join('/');
-    const isNew =
+    const isNewPath =
       source &&
       source.aliases.length < MOST_ALIASES &&
       ![source.path, ...source.aliases].map(ending).includes(ending(path));
-    if (isNew) await this.store.addAlias(source.id, path);
-  }
-
-  /** The stored source that these bytes are. Other labels make a results file a new source; a run is the same run under any. */
-  private async storedAs({ related }: Identity): Promise<StoredSource | undefined> {
-    const flags = this.options.labels;
-    const agrees = ({ options }: StoredSource) =>
-      LABEL_NAMES.every((name) => !flags[name] || flags[name] === options.labels[name]);
-    const exact =
-      related.find(({ options }) => LABEL_NAMES.every((name) => flags[name] === options.labels[name])) ??
-      related.find(agrees);
-    if (exact) return exact;
-    for (const source of related) if (await this.store.carriesLabels(source.id, flags)) return source;
-    return undefined;
-  }
-
-  private laidOver(stored: ImportOptions): ImportOptions {
-    const { labels, map, ...rest } = this.options;
-    return {
-      ...stored,
-      ...rest,
-      labels: overlayLabels(stored.labels, labels),
-      ...(map && { map: { ...stored.map, ...map } }),
-    };
-  }
-
-  /** From content and labels, so that two processes that import one file at once make one source of it. */
-  private freeUid({ hash, related }: Identity): string {
-    const { labels } = this.options;
-    for (let salt = 0; ; salt++) {
-      const uid = digest([hash, ...LABEL_NAMES.map((name) => labels[name] ?? null), salt], 12);
-      if (!related.some((source) => source.uid === uid)) return uid;
-    }
+    if (isNewPath) await this.store.addAlias(source.id, path);
+    return sourceReport(this.store, name, uid, status);
   }
 }

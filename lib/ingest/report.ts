@@ -39,13 +39,22 @@ const CAUSES: Record<string, string> = {
   EACCES: 'no permission to read it',
   ENOSPC: 'the disk is full',
   SQLITE_FULL: 'the disk that holds the database is full',
+  SQLITE_IOERR_WRITE: 'the database could not be written; its disk may be full or over a limit',
   SQLITE_BUSY: 'another process has held the database for too long',
   SQLITE_READONLY: 'the database is read-only',
   Z_BUF_ERROR: 'the compressed data is cut short',
   Z_DATA_ERROR: 'the compressed data is damaged',
 };
 
+/** A failure in another thread, which errors do not leave with their kind and their fields. */
+export class ReportedFailure extends Error {
+  constructor(readonly report: FileReport) {
+    super(report.error ?? '');
+  }
+}
+
 export function failureReport({ name, isFound }: { name: string; isFound: boolean }, error: unknown): FileReport {
+  if (error instanceof ReportedFailure) return error.report;
   if (error instanceof UnknownFormat && isFound) return { ...blankReport(name, 'skipped'), note: error.seen };
   const failed = (cause: string) => ({ ...blankReport(name, 'failed'), error: `${name}: ${cause}` });
   if (!(error instanceof UncertainMapping)) return failed(CAUSES[codeOf(error) ?? ''] ?? messageOf(error));

@@ -1,23 +1,30 @@
 // Reading stored sources again from their kept bytes.
+import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../model/errors';
 import type { FileReport, ImportOptions, ImportReport } from '../model/source';
 import type { Store, StoredSource } from '../store';
-import { detectFormat } from './detect';
+import { inSlices } from './content';
 import { keptBytes } from './identify';
+import { type Reading, readSource } from './read';
 import { failureReport, sourceReport } from './report';
-import { writeSource } from './write';
+import { commitAlone, finishIndex, prepareCommit } from './write';
 
-export async function reread(store: Store, source: StoredSource): Promise<void> {
-  const open = () => keptBytes(store, source);
-  const format = await detectFormat({ path: source.path, options: source.options, open });
-  await writeSource(store, { ...source, format: format.id }, format, open);
+async function reread(store: Store, source: StoredSource): Promise<void> {
+  const { name, path, options } = source;
+  const reading: Reading = (emit) =>
+    readSource({ name, path, options, keepsBytes: false }, () => inSlices(keptBytes(store, source)), emit);
+  await commitAlone(store, await prepareCommit(store, source, reading, { restores: false }));
 }
 
 /** Corrects a source's labels or columns. The options replace those that it was imported with. */
 export async function relabel(store: Store, id: string, options: ImportOptions): Promise<FileReport> {
   const source = await store.getSource(id);
   if (!source) throw new UserError(`There is no source with the id "${id}".`);
-  return rereadAndReport(store, { ...source, options }, 'relabelled');
+  if (source.copy === 'dropped')
+    throw new UserError(`${source.name}: its kept copy went with what was deleted from it. Import the file again.`);
+  const report = await rereadAndReport(store, { ...source, options }, 'relabelled');
+  await finishIndex(store);
+  return report;
 }
 
 /** Rebuilds all that derives from the sources, one source at a time, so that the store stays usable throughout. */
@@ -31,8 +38,12 @@ export async function reindex(
   for (const id of ids) {
     onProgress(files.length, ids.length);
     const source = await store.getSource(id);
-    if (source) files.push(await rereadAndReport(store, source, 'imported'));
+    if (source?.copy === 'dropped') files.push(await sourceReport(store, source.name, id, 'unchanged'));
+    else if (source) files.push(await rereadAndReport(store, source, 'imported'));
+    while (await store.indexText({ onlyIfFull: true }));
+    await setImmediate();
   }
+  await finishIndex(store);
   return { files };
 }
 

@@ -1,4 +1,5 @@
 // What pages and routes may ask of the store. It runs in worker threads, so nothing here loads SQLite.
+import type { Watched } from '../ingest/watcher';
 import type { FileReport, ImportOptions, ImportReport } from '../model/source';
 import type { Edits, Queries } from '../store';
 
@@ -18,11 +19,16 @@ export interface Commands extends Edits {
   relabel(id: string, options: ImportOptions): Promise<FileReport>;
   reindex(): Promise<ImportReport>;
   loadSample(): Promise<ImportReport>;
+  /** Follows files and folders from now on. With no paths it only begins to clear up after processes that die. */
+  watch(paths: string[], options: ImportOptions): Promise<void>;
+  watched(): Promise<Watched>;
 }
 
 export interface Backend {
   queries: Queries;
   commands: Commands;
+  /** True if it asks for a token, and so may be serving other people. */
+  isShared?: boolean;
 }
 
 // Next bundles its own copy of this module, so the server hands the backend over by a global.
@@ -43,3 +49,5 @@ function backend(): Backend {
 export const queries = (): Queries => backend().queries;
 
 export const commands = (): Commands => backend().commands;
+
+export const isShared = (): boolean => backend().isShared ?? false;

@@ -1,6 +1,7 @@
 import { fileInput } from '../ingest/find';
 import { Importer, newOccasion, type Occasion } from '../ingest/importer';
 import { reindex, relabel } from '../ingest/reread';
+import { Watcher } from '../ingest/watcher';
 import { segments, stemOf } from '../model/paths';
 import { loadSample } from '../sample/load';
 import type { Store } from '../store';
@@ -10,6 +11,7 @@ const REMEMBERED_GROUPS = 100;
 
 export function commandsOn(store: Store): Commands {
   const groups = new Map<string, Occasion>();
+  const watcher = new Watcher(store);
 
   async function occasionOf(group: string | undefined): Promise<Occasion> {
     const occasion = groups.get(group ?? '') ?? (await newOccasion(store));
@@ -33,5 +35,10 @@ export function commandsOn(store: Store): Commands {
     relabel: (id, options) => relabel(store, id, options),
     reindex: () => reindex(store),
     loadSample: () => loadSample(store),
+    async watch(paths, options) {
+      await watcher.add(paths, options);
+      watcher.start();
+    },
+    watched: async () => watcher.status(),
   };
 }

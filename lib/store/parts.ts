@@ -4,7 +4,7 @@ import { mainModel } from '../assemble/account';
 import { type MergedRun, mergeParts } from '../assemble/merge';
 import { type Labels, overlayLabels } from '../model/labels';
 import type { RunPart } from '../model/run';
-import { unpack } from './codec';
+import { unpack } from '../packing/compress';
 import { type Db, once } from './db';
 import { parts, type SourceRow, sources } from './schema';
 
@@ -12,19 +12,19 @@ export interface StoredPart extends RunPart {
   ordinal: number;
   source: Pick<
     SourceRow,
-    'id' | 'uid' | 'contentId' | 'name' | 'path' | 'aliases' | 'options' | 'fallbacks' | 'importedAt'
+    'id' | 'uid' | 'contentId' | 'name' | 'path' | 'aliases' | 'options' | 'fallbacks' | 'importedAt' | 'runningRuns'
   >;
 }
 
 export type StoredRun = MergedRun<StoredPart>;
 
 const readyParts = once((db) => {
-  const { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt } = sources;
+  const { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt, runningRuns } = sources;
   return db
     .select({
       ordinal: parts.ordinal,
       outline: parts.outline,
-      source: { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt },
+      source: { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt, runningRuns },
     })
     .from(parts)
     .crossJoin(sources)
@@ -38,14 +38,30 @@ export function loadRun(db: Db, uid: string): StoredRun | null {
   const stored = readyParts(db)
     .all({ uid })
     .map(({ outline, ...place }) => ({ ...unpack<RunPart>(outline), ...place }));
-  return stored.some((part) => part.ending !== null || part.steps.length > 0) ? mergeParts(stored) : null;
+  if (!stored.some((part) => part.ending !== null || part.steps.length > 0)) return null;
+  const run = mergeParts(stored);
+  const isBeingWritten = stored.some(({ source }) => source.runningRuns.includes(uid));
+  return isBeingWritten && mayGoOn(run) ? { ...run, ending: 'running', endingDetail: null } : run;
 }
 
+/** In a log, an API error that is the last line so far is usually being retried. A stream says when it gives up. */
+const mayGoOn = ({ ending, parts }: StoredRun): boolean =>
+  ending === 'incomplete' ||
+  ending === 'unknown' ||
+  (ending === 'api_error' && parts.every(({ role }) => role === 'record'));
+
+type RunLabels = { flagged: Labels; stated: Labels };
+const knownLabels = new WeakMap<StoredRun, RunLabels>();
+
 /** Flags come first, then the files; among files, the one with most authority. The model that ran counts as stated. */
-export function runLabels(run: StoredRun): { flagged: Labels; stated: Labels } {
+export function runLabels(run: StoredRun): RunLabels {
+  const known = knownLabels.get(run);
+  if (known) return known;
   const flagged = run.parts.map(({ source }) => source.options.labels).reduceRight(overlayLabels, {});
   const layers = [flagged, ...run.parts.map(({ labels }) => labels)];
-  return { flagged, stated: layers.reduceRight(overlayLabels, { model: mainModel(run) ?? undefined }) };
+  const labels = { flagged, stated: layers.reduceRight(overlayLabels, { model: mainModel(run) ?? undefined }) };
+  knownLabels.set(run, labels);
+  return labels;
 }
 
 /** The run's model calls that an earlier run holds too. */

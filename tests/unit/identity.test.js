@@ -118,7 +118,7 @@ describe.each([
       failed,
     ]);
     expect(await space.runs('has:result')).toMatchObject([
-      { externalId: 'b', title: 'x', project: 'review', status: 'failed', reason: 'Wrong' },
+      { externalId: 'b', title: 'x', project: 'review', status: 'failed', reason: 'Wrong answer, no error seen.' },
     ]);
     expect(await space.arms()).toMatchObject([{ model: 'claude-haiku-4-5', modelIsGuess: false, meanLatencyMs: 4000 }]);
     expect(await space.store.stats()).toMatchObject({ costUsd: 1.25, failedRuns: 1, failedResultsWithoutRun: 0 });

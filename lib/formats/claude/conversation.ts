@@ -138,12 +138,12 @@ export class Conversation {
     if (entry.thread === MAIN_THREAD) this.tail = { ending, detail: oneLine(detail) };
   }
 
-  finish(): void {
+  /** Hands over the run as it stands, with what only the end of the file tells. More lines may follow. */
+  finish(closing: Partial<RunPart> = {}): void {
     const { part } = this;
-    part.idIsUnique = part.externalId !== null && !isPlaceholderId(part.externalId);
-    part.calls = this.calls.list().map((call) => ({ ...call, portable: call.portable && part.idIsUnique }));
-    part.threads = [...this.threads.values()];
-    this.writer.finish(part);
+    const idIsUnique = part.externalId !== null && !isPlaceholderId(part.externalId);
+    const calls = this.calls.list().map((call) => (idIsUnique ? call : { ...call, portable: false }));
+    this.writer.finish({ ...part, ...closing, idIsUnique, calls, threads: [...this.threads.values()] });
   }
 
   private toolUse(entry: Entry, block: Fields, call: string): ToolStep | null {

@@ -3,7 +3,7 @@ import { LABEL_NAMES, type Labels, overlayLabels } from '../../model/labels';
 import { MAIN_THREAD } from '../../model/step';
 import type { Format, Output } from '../format';
 import { asAmount, asFields, asName, asText, asTexts, type Fields, isFields } from '../text/fields';
-import { type JsonRecord, readJsonRecords } from '../text/json-records';
+import { type JsonRecord, recordByRecord } from '../text/json-records';
 import { asTime } from '../text/time';
 import { Conversation, type Entry, stepIdOfCall } from './conversation';
 import { compaction, hook, retry } from './events';
@@ -41,11 +41,7 @@ export const claudeStream: Format = {
   id: 'claude-sdk',
   description: 'Claude Agent SDK and claude -p streams',
   detect: ({ records }) => records.some(isStreamLine),
-  async read(file, output) {
-    const reader = new StreamReader(output);
-    for await (const records of readJsonRecords(file.open(), output)) for (const record of records) reader.add(record);
-    reader.finish();
-  },
+  ...recordByRecord((_, output) => new StreamReader(output)),
 };
 
 class StreamReader {
@@ -54,6 +50,7 @@ class StreamReader {
   private current: Conversation | null = null;
   /** `spoor` lines that came between runs. They label the next one, or the last if none follows. */
   private waiting: Entry[] = [];
+  isSpent = false;
 
   constructor(private readonly output: Output) {}
 
@@ -111,15 +108,17 @@ class StreamReader {
   }
 
   finish(): void {
-    if (this.current) this.applyWaiting(this.current);
+    if (this.current && this.waiting.length) {
+      this.isSpent = true;
+      this.applyWaiting(this.current);
+    }
     for (const run of this.runs) {
       const { part } = run;
       // `init` lists the delegating tool as Task even in versions whose calls say Agent.
       const callsAgent = part.steps.some((step) => step.kind === 'tool' && step.tool === 'Agent');
-      if (part.offeredTools && (callsAgent || isAtLeast(part.agentVersion, [2, 1, 63]))) {
-        part.offeredTools = distinct(part.offeredTools.map((tool) => (tool === 'Task' ? 'Agent' : tool)));
-      }
-      run.finish();
+      const renames = callsAgent || isAtLeast(part.agentVersion, [2, 1, 63]);
+      const offered = part.offeredTools?.map((tool) => (renames && tool === 'Task' ? 'Agent' : tool));
+      run.finish({ offeredTools: offered ? distinct(offered) : null });
     }
   }
 }

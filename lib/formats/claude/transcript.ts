@@ -3,7 +3,7 @@ import { MAIN_THREAD } from '../../model/step';
 import { oneLine } from '../../model/text';
 import type { Format, Output } from '../format';
 import { asAmount, asFields, asList, asText, asTexts, type Fields, isFields } from '../text/fields';
-import { type JsonRecord, readJsonRecords } from '../text/json-records';
+import { type JsonRecord, recordByRecord } from '../text/json-records';
 import { asTime } from '../text/time';
 import { Conversation, type Entry } from './conversation';
 import { compaction, hook, retry } from './events';
@@ -42,11 +42,7 @@ export const claudeTranscript: Format = {
   // A stream saved in camel case has `sessionId` too, but only a stream has `init` and `result` lines.
   detect: ({ records }) =>
     records.some(isTranscriptLine) && !records.some((line) => line.type === 'result' || line.subtype === 'init'),
-  async read(file, output) {
-    const reader = new TranscriptReader(file.path, output);
-    for await (const records of readJsonRecords(file.open(), output)) for (const record of records) reader.add(record);
-    reader.finish();
-  },
+  ...recordByRecord(({ path }, output) => new TranscriptReader(path, output)),
 };
 
 interface Session {
@@ -96,7 +92,8 @@ class TranscriptReader {
     part.cwd ??= asText(line.cwd);
     part.agentVersion ??= asText(line.version);
     part.permissionMode ??= asText(line.permissionMode);
-    this.dispatch(session, { ...record, thread, at: asTime(line.timestamp) });
+    const { offset, length } = record;
+    this.dispatch(session, { value: line, line: record.line, offset, length, thread, at: asTime(line.timestamp) });
   }
 
   /** A resumed file goes on from earlier lines under a new id, which is then the run's. Unrelated ids are other runs. */
@@ -155,20 +152,23 @@ class TranscriptReader {
 
   finish(): void {
     // A summary often describes another session; it is a title only if the line it points at is here.
+    const titles = new Map<Conversation | undefined, string | null>();
     for (const { leafUuid, summary } of this.summaries) {
-      const part = this.lines.get(String(leafUuid))?.session.conversation.part;
-      if (part) part.title ??= oneLine(asText(summary) ?? '') || null;
+      const described = this.lines.get(String(leafUuid))?.session.conversation;
+      titles.set(described, titles.get(described) ?? (oneLine(asText(summary) ?? '') || null));
     }
     const cycle = this.findCycle();
     if (cycle) this.output.warn(cycle, 'parent links form a cycle; steps are shown in file order');
     for (const { conversation, listedTools, deferredTools } of new Set(this.sessions.values())) {
       const { part, tail } = conversation;
       if (!part.steps.length && conversation.calls.last === null) continue;
-      if (part.steps.some((step) => step.thread === MAIN_THREAD)) part.ending = tail?.ending ?? 'unknown';
-      part.endingDetail = tail?.detail ?? null;
       const offered = listedTools && [...listedTools, ...deferredTools];
-      part.offeredTools = offered?.filter((tool) => tool && tool !== 'DeferredToolPlaceholder') ?? null;
-      conversation.finish();
+      conversation.finish({
+        title: part.title ?? titles.get(conversation) ?? null,
+        ending: part.steps.some((step) => step.thread === MAIN_THREAD) ? (tail?.ending ?? 'unknown') : null,
+        endingDetail: tail?.detail ?? null,
+        offeredTools: offered?.filter((tool) => tool && tool !== 'DeferredToolPlaceholder') ?? null,
+      });
     }
   }
 

@@ -1,12 +1,10 @@
 import { UserError } from '../../model/errors';
-import type { Span } from '../../model/step';
 import { oneLine } from '../../model/text';
-import type { Warnings } from '../format';
+import type { Format, JsonRecord, Warnings } from '../format';
 import { type Fields, isFields } from './fields';
+import { joined } from './head';
 
-export interface JsonRecord extends Span {
-  value: Fields;
-}
+export type { JsonRecord };
 
 /** Half of the longest string that V8 can hold. */
 export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
@@ -31,7 +29,7 @@ export async function* readJsonRecords(
   chunks: AsyncIterable<Buffer>,
   warnings: Warnings,
 ): AsyncGenerator<JsonRecord[]> {
-  const scanner = new Scanner(warnings);
+  const scanner = new RecordScanner(warnings);
   let waiting: Buffer[] = [];
   let waitingBytes = 0;
   for await (const chunk of chunks) {
@@ -46,7 +44,21 @@ export async function* readJsonRecords(
   yield scanner.scan(waiting, true);
 }
 
-class Scanner {
+/** Both ways to read a format whose reader takes a record at a time. */
+export function recordByRecord(follow: NonNullable<Format['follow']>): Pick<Format, 'read' | 'follow'> {
+  return {
+    follow,
+    async read(file, output) {
+      const reader = follow(file, output);
+      for await (const records of readJsonRecords(file.open(), output))
+        for (const record of records) reader.add(record);
+      reader.finish();
+    },
+  };
+}
+
+/** Takes bytes as they come, and holds an unfinished record until the rest of it does. */
+export class RecordScanner {
   private buffer: Buffer = Buffer.alloc(0);
   private position = 0;
   /** The file offset of the buffer's first byte. */
@@ -64,9 +76,20 @@ class Scanner {
     return this.buffer.length - this.position;
   }
 
+  /** True if the input could end here without a word. */
+  get isAtRest(): boolean {
+    return this.unread === 0 && this.listDepth === 0;
+  }
+
+  /** True if all that it holds is one line that opens and closes as an object. */
+  get awaitsNewline(): boolean {
+    const rest = this.buffer.subarray(this.position);
+    return this.listDepth === 0 && rest[0] === OPEN && rest.at(-1) === CLOSE && !rest.includes(NEWLINE);
+  }
+
   scan(chunks: Buffer[], isFinal: boolean): JsonRecord[] {
     this.base += this.position;
-    this.buffer = Buffer.concat([this.buffer.subarray(this.position), ...chunks]);
+    this.buffer = joined([this.buffer.subarray(this.position), ...chunks]);
     this.position = 0;
     this.isFinal = isFinal;
     const records: JsonRecord[] = [];

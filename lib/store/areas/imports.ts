@@ -1,22 +1,52 @@
 // What importing needs of the store. Pages never call these.
 import { sourceBytes, sourceBytesFrom } from '../read/bodies';
-import { carriesLabels, getSource, isBatchTaken, sourceCounts, sourceIds, sourcesLike } from '../read/sources';
-import { abandonSource, addAlias, commitSource, sweep } from '../write/commit';
+import {
+  carriesLabels,
+  deletedSourceAt,
+  getSource,
+  isBatchTaken,
+  sourceCounts,
+  sourceIds,
+  sourcesLike,
+  sourcesStamped,
+} from '../read/sources';
+import { addAlias, commitSources, growSource, restamp } from '../write/commit';
 import { beginSource, writePending } from '../write/pending';
+import { endRunning, keepRunning } from '../write/running';
+import { dropSource, supersede } from '../write/supersede';
+import { abandonSource, sweep } from '../write/sweep';
+import { indexText, isIndexOrphaned } from '../write/text-index';
 
-export type { StoredSource } from '../read/sources';
-export type { Findings } from '../write/commit';
-export type { PendingBatch, SourceDraft, StoredBody } from '../write/pending';
+export type { DeletedSource, StoredSource } from '../read/sources';
+export type { Commit, Findings, Showing } from '../write/commit';
+export type { SourceDraft } from '../write/pending';
 
 export const importQueries = {
   getSource,
   sourceIds,
   sourcesLike,
+  sourcesStamped,
+  deletedSourceAt,
   sourceCounts,
   carriesLabels,
   isBatchTaken,
+  isIndexOrphaned,
   sourceBytes,
   sourceBytesFrom,
 };
 
-export const importSteps = { beginSource, writePending, commitSource, abandonSource, addAlias, sweep };
+export const importSteps = {
+  beginSource,
+  writePending,
+  commitSources,
+  growSource,
+  abandonSource,
+  addAlias,
+  restamp,
+  supersede,
+  dropSource,
+  indexText,
+  keepRunning,
+  endRunning,
+  sweep,
+};

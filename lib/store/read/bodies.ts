@@ -1,30 +1,23 @@
 // Text that is loaded on demand: step bodies and a source's own bytes.
 import { sql } from 'drizzle-orm';
 import type { Body } from '../../model/step';
-import { decompress, unpack } from '../codec';
+import { type StoredBody, unpackBodies } from '../../packing/bodies';
+import { decompress } from '../../packing/compress';
 import type { Db } from '../db';
 import type { StoredPart } from '../parts';
-import type { StoredBody } from '../write/pending';
 
-/** A lone surrogate parses as JSON, then breaks whatever encodes it. */
-function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? value.toWellFormed() : value;
-}
-
-export function loadBody(db: Db, part: StoredPart, number: number): Body | null {
+export function loadBody(db: Db, part: Pick<StoredPart, 'ordinal' | 'source'>, number: number): Body | null {
   const block = db.get<{ first: number; data: Buffer } | undefined>(sql`
     select first, data from body_blocks where source_id = ${part.source.id} and part = ${part.ordinal} and first <= ${number}
     order by first desc limit 1`);
-  if (!block) return null;
-  const entries: StoredBody[] = JSON.parse(decompress(block.data).toString(), wellFormed);
-  return entries[number - block.first]?.[1] ?? null;
+  return block ? (unpackBodies(block.data)[number - block.first]?.[1] ?? null) : null;
 }
 
 export function bodiesOfBlock(db: Db, id: number): StoredBody[] {
-  return unpack(db.get<{ data: Buffer }>(sql`select data from body_blocks where id = ${id}`).data);
+  return unpackBodies(db.get<{ data: Buffer }>(sql`select data from body_blocks where id = ${id}`).data);
 }
 
-export function* bodiesOfPart(db: Db, part: StoredPart): Generator<StoredBody> {
+export function* bodiesOfPart(db: Db, part: Pick<StoredPart, 'ordinal' | 'source'>): Generator<StoredBody> {
   const blocks = db.all<{ id: number }>(
     sql`select id from body_blocks where source_id = ${part.source.id} and part = ${part.ordinal}`,
   );

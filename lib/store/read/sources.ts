@@ -1,33 +1,61 @@
 import { and, desc, eq, type SQL, sql } from 'drizzle-orm';
+import { digest } from '../../digest';
 import type { Labels } from '../../model/labels';
 import type { SourcePage, SourceSummary } from '../../model/source';
-import type { Db } from '../db';
-import { type SourceRow, sources } from '../schema';
+import { type Db, once } from '../db';
+import { deletedSources, type SourceRow, sources } from '../schema';
 
 export type StoredSource = SourceRow;
 
 /** The `+` keeps SQLite from choosing the state index, which would match nearly every row. */
 const isReady = sql`+${sources.state} = 'ready'`;
 
-export const getSource = (db: Db, uid: string): StoredSource | null =>
+const readyWhere = (where: SQL) =>
+  once((db) => db.select().from(sources).where(and(where, isReady)).orderBy(sources.id).prepare());
+const byUid = readyWhere(eq(sources.uid, sql.placeholder('uid')));
+const byStamp = readyWhere(eq(sources.stamp, sql.placeholder('stamp')));
+const byHeads = readyWhere(sql`head between ${sql.placeholder('from')} and ${sql.placeholder('to')}`);
+
+export const getSource = (db: Db, uid: string): StoredSource | null => byUid(db).get({ uid }) ?? null;
+
+export const sourcesStamped = (db: Db, stamp: string): StoredSource[] => byStamp(db).all({ stamp });
+
+export type DeletedSource = typeof deletedSources.$inferSelect;
+
+const deletedByPath = once((db) =>
   db
     .select()
-    .from(sources)
-    .where(and(eq(sources.uid, uid), isReady))
-    .get() ?? null;
+    .from(deletedSources)
+    .where(eq(deletedSources.pathDigest, sql.placeholder('pathDigest')))
+    .prepare(),
+);
+
+export const deletedSourceAt = (db: Db, path: string): DeletedSource | null =>
+  deletedByPath(db).get({ pathDigest: digest([path]) }) ?? null;
 
 export const sourceIds = (db: Db): string[] =>
   db
     .all<{ uid: string }>(sql`select uid from sources where state = 'ready' order by imported_at, id`)
     .map(({ uid }) => uid);
 
-/** The sources that begin as these bytes do, or that are so short that these bytes begin with all of them. */
+/** Sorts after whatever may follow a head. */
+const LAST_BYTES = Buffer.alloc(1024, 0xff);
+
+/** The sources whose head begins with this one, and then those whose head is the start of it, longest first. */
 export function sourcesLike(db: Db, head: Buffer): StoredSource[] {
-  const longer = sql`head >= ${head} and head < ${Buffer.concat([head, Buffer.from([0xff, 0xff])])}`;
-  const shorter = sql`head = (select max(head) from sources where head < ${head} and +state = 'ready') and head = substr(${head}, 1, length(head))`;
-  return [longer, shorter].flatMap((where) =>
-    db.select().from(sources).where(and(where, isReady)).orderBy(sources.id).all(),
-  );
+  const found = [byHeads(db).all({ from: head, to: Buffer.concat([head, LAST_BYTES]) })];
+  // The nearest lesser head is a prefix, or else shows how long the next prefix can be.
+  for (let limit = head.subarray(0, -1); ; ) {
+    const nearest = db.get<{ head: Buffer } | undefined>(
+      sql`select head from sources where head <= ${limit} order by head desc limit 1`,
+    )?.head;
+    if (!nearest) break;
+    const shared = nearest.findIndex((byte, at) => byte !== limit[at]);
+    if (shared < 0) found.push(byHeads(db).all({ from: nearest, to: nearest }));
+    if (nearest.length === 0) break;
+    limit = shared < 0 ? nearest.subarray(0, -1) : limit.subarray(0, shared);
+  }
+  return found.flat();
 }
 
 export const isBatchTaken = (db: Db, batch: string): boolean =>

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { index, integer, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Labels } from '../../model/labels';
 import type { GradeDetails, Verdict } from '../../model/result';
@@ -10,6 +11,12 @@ export interface Omitted {
   runs: string[];
   rows: number[];
 }
+
+/**
+ * The state of a source's kept bytes. Once something is deleted from them they are `to-wipe`, and then `wiped` of its
+ * text, or `dropped` altogether if that text could not be parted from the rest.
+ */
+export type Copy = 'whole' | 'to-wipe' | 'wiped' | 'dropped';
 
 export const settings = sqliteTable('settings', {
   name: text('name').primaryKey(),
@@ -36,7 +43,7 @@ export const sources = sqliteTable(
     format: text('format').notNull(),
     hash: text('hash').notNull(),
     size: integer('size').notNull(),
-    /** Its first bytes, by which a grown file finds it. */
+    /** Its first bytes and then checksums of ever longer prefixes, by which a grown file finds it. */
     head: bytes('head'),
     options: json<ImportOptions>('options').notNull(),
     fallbacks: json<Fallbacks>('fallbacks').notNull(),
@@ -50,14 +57,35 @@ export const sources = sqliteTable(
     /** The process that is writing it, and when it last did, to tell a crashed import from a slow one. */
     writer: integer('writer').notNull(),
     touchedAt: integer('touched_at').notNull(),
+    /** A digest of its file's path, size and times, by which an untouched file is known without reading it. */
+    stamp: text('stamp'),
+    /** The runs that are still being written to its file, and when they are taken to have stopped. */
+    runningRuns: json<string[]>('running_runs').notNull().default([]),
+    runningUntil: integer('running_until'),
+    copy: text('copy').$type<Copy>().notNull().default('whole'),
   },
   (t) => [
     index('sources_uid').on(t.uid),
     index('sources_head').on(t.head),
     index('sources_content').on(t.contentId),
     index('sources_state').on(t.state, t.sample),
+    index('sources_stamp').on(t.stamp).where(sql`stamp is not null`),
+    index('sources_running').on(t.runningUntil).where(sql`running_until is not null`),
+    index('sources_to_wipe').on(t.id).where(sql`copy = 'to-wipe'`),
   ],
 );
+
+/** Runs that the user deleted. Following their files does not bring them back; importing one by hand does. */
+export const deletedRuns = sqliteTable('deleted_runs', { uid: text('uid').primaryKey() });
+
+/** The same for sources that went altogether: enough to know a file again, and none of its text. */
+export const deletedSources = sqliteTable('deleted_sources', {
+  pathDigest: text('path_digest').primaryKey(),
+  uid: text('uid').notNull(),
+  hash: text('hash').notNull(),
+  size: integer('size').notNull(),
+  omitted: json<Omitted>('omitted').notNull(),
+});
 
 export const sourceBlocks = sqliteTable(
   'source_blocks',
@@ -83,7 +111,7 @@ export const parts = sqliteTable(
   (t) => [uniqueIndex('parts_source').on(t.sourceId, t.ordinal, t.runUid), index('parts_run').on(t.runUid, t.sourceId)],
 );
 
-/** Consecutive bodies of one part, compressed. Each block is one document of the `body_index` FTS5 table. */
+/** Consecutive bodies of one part, compressed. Each block becomes a document of the `body_index` FTS5 table. */
 export const bodyBlocks = sqliteTable(
   'body_blocks',
   {

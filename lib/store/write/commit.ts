@@ -1,48 +1,125 @@
-import { and, eq, sql } from 'drizzle-orm';
-import { codeOf } from '../../model/errors';
+// Showing sources. Each appears whole, in place of its earlier reading, or not at all.
+import { eq, sql } from 'drizzle-orm';
+import { distinct } from '../../model/collections';
+import { type Batch, runUidOf } from '../../packing/batch';
 import { type Db, write } from '../db';
 import { type SourceRow, sources } from '../schema';
-import { pendingSource } from './pending';
-import { settle, type Touched } from './settle';
+import { omitRuns, restoreRuns, stillDeleted } from './omit';
+import { addBatch, addSource, pendingSource, type SourceDraft, type Written } from './pending';
+import { contentsOf, settle } from './settle';
+import { retire, sweep } from './sweep';
 
-export type Findings = Pick<SourceRow, 'warnings' | 'unknownRecords' | 'mapping' | 'summaries'>;
+export type Findings = Pick<SourceRow, 'format' | 'warnings' | 'unknownRecords' | 'mapping' | 'summaries'>;
 
-const SILENCE_OF_A_CRASH_MS = 6 * 3_600_000;
-const ROWS_A_SWEEP = 200;
-
-export function contentsOf(db: Db, sourceIds: number[]): Touched {
-  const ids = sql`(select value from json_each(${JSON.stringify(sourceIds)}))`;
-  const names = (rows: { name: string }[]) => rows.map(({ name }) => name);
-  return {
-    runs: names(db.all(sql`select run_uid as name from parts where source_id in ${ids} order by id`)),
-    series: names(
-      db.all(sql`select series as name from grades where source_id in ${ids} group by series order by min(id)`),
-    ),
-  };
+export interface Showing {
+  /** An import by hand brings back the runs that were deleted. */
+  restores: boolean;
+  /** Set while the file is being written: its latest runs count as running until then. */
+  runningUntil?: number;
 }
 
-/** Shows a pending source, in place of its earlier reading, in one transaction. */
-export function commitSource(db: Db, id: number, findings: Findings): void {
+/** The end of a reading. `source` is the id of a pending source, or a draft if this batch is all of it. */
+export interface Commit extends Showing {
+  source: number | SourceDraft;
+  batch: Batch;
+  findings: Findings;
+}
+
+/** Runs that share a file are taken to be going on together if their last steps are this close. */
+const TOGETHER_MS = 60_000;
+
+/** One transaction, since for a small file that costs more than its rows do. */
+export function commitSources(db: Db, commits: Commit[]): void {
   const replacedAny = write(db, () => {
-    const source = pendingSource(db, id);
-    const earlier = db
-      .select({ id: sources.id, size: sources.size })
-      .from(sources)
-      .where(and(eq(sources.uid, source.uid), sql`+state = 'ready'`))
-      .all();
-    // Another process may have stored more of the same file meanwhile.
-    const isOvertaken = earlier.some(({ size }) => size > source.size);
-    const losers = isOvertaken ? [id] : earlier.map((one) => one.id);
-    for (const uid of source.omitted.runs) dropParts(db, id, uid);
-    db.update(sources)
-      .set({ ...findings, state: 'ready' })
-      .where(eq(sources.id, id))
-      .run();
-    retire(db, losers);
-    settle(db, contentsOf(db, [id, ...losers]));
-    return losers.length > 0;
+    const shown = commits.map((commit) => show(db, commit));
+    const ids = shown.flatMap(({ id, replaced }) => [id, ...replaced]);
+    settle(db, contentsOf(db, ids));
+    return shown.some(({ replaced }) => replaced.length > 0);
   });
   if (replacedAny) sweep(db);
+}
+
+function show(db: Db, { source: given, batch, findings, ...showing }: Commit): { id: number; replaced: number[] } {
+  const source = typeof given === 'number' ? pendingSource(db, given) : addSource(db, given);
+  const { id } = source;
+  addBatch(db, source, batch);
+  const earlier = db.all<{ id: number; size: number }>(
+    sql`select id, size from sources where uid = ${source.uid} and +state = 'ready'`,
+  );
+  // Another process may have stored more of the same file meanwhile.
+  const isOvertaken = earlier.some(({ size }) => size > source.size);
+  const replaced = isOvertaken ? [id] : earlier.map((one) => one.id);
+  markReady(db, id, findings);
+  if (showing.runningUntil !== undefined) markRunning(db, id, latestRuns(source, batch), showing.runningUntil);
+  else if (earlier[0]) inheritRunning(db, id, earlier[0].id);
+  retire(db, replaced);
+  if (showing.restores) restoreRuns(db, id);
+  else if (!isOvertaken) {
+    const deleted = distinct([...source.omitted.runs, ...stillDeleted(db, id)]);
+    if ((deleted.length || source.omitted.rows.length) && omitRuns(db, id, deleted)) replaced.push(id);
+  }
+  return { id, replaced };
+}
+
+function markReady(db: Db, id: number, { format, warnings, unknownRecords, mapping, summaries }: Findings): void {
+  const json = JSON.stringify;
+  db.run(sql`
+    update sources set state = 'ready', format = ${format}, warnings = ${json(warnings)}, summaries = ${json(summaries)},
+      unknown_records = ${json(unknownRecords)}, mapping = ${mapping && json(mapping)} where id = ${id}`);
+}
+
+/** An earlier run of the same file that never ended has crashed, and is not running. */
+function latestRuns({ uid }: Written, { parts }: Batch): string[] {
+  const latest = parts.reduce((time, { endedAt }) => Math.max(time, endedAt ?? 0), 0);
+  return parts
+    .filter((part) => part === parts.at(-1) || (part.endedAt !== null && part.endedAt > latest - TOGETHER_MS))
+    .map((part) => runUidOf(part, uid));
+}
+
+function markRunning(db: Db, id: number, runs: string[], until: number): void {
+  db.run(sql`
+    update sources set running_runs = ${JSON.stringify(runs)}, running_until = ${until}, writer = ${process.pid}
+    where id = ${id}`);
+}
+
+function inheritRunning(db: Db, id: number, from: number): void {
+  db.run(sql`
+    update sources set (running_runs, running_until, writer) =
+      (select running_runs, running_until, writer from sources where id = ${from})
+    where id = ${id}`);
+}
+
+/** What was appended to a shown source. Its parts replace those of the same ordinals. */
+export interface Growth extends Pick<SourceRow, 'uid' | 'hash' | 'size' | 'head'> {
+  /** The reading that this goes on from, and its hash until now. */
+  from: Pick<SourceRow, 'id' | 'hash'>;
+  batch: Batch;
+  findings: Findings;
+  runningUntil: number;
+}
+
+/** False, with nothing changed, if the source is no longer as its follower left it: deleted from, say, or relabelled. */
+export function growSource(db: Db, { uid, from, hash, size, head, batch, findings, runningUntil }: Growth): boolean {
+  return write(db, () => {
+    const source = db.select().from(sources).where(eq(sources.id, from.id)).get();
+    if (source?.state !== 'ready' || source.hash !== from.hash || source.copy !== 'whole') return false;
+    const { id, contentId } = source;
+    const runs = batch.parts.map((part) => runUidOf(part, uid));
+    const isShared = db.get(sql`select 1 from sources where content_id = ${contentId} and id <> ${id}`);
+    if (isShared || runs.some((run) => db.get(sql`select 1 from deleted_runs where uid = ${run}`))) return false;
+    const before = batch.parts.flatMap(({ ordinal }) =>
+      db.all<{ uid: string }>(
+        sql`delete from parts where source_id = ${id} and ordinal = ${ordinal} returning run_uid as uid`,
+      ),
+    );
+    addBatch(db, source, batch);
+    db.run(sql`update sources set hash = ${hash}, size = ${size}, head = ${head}, stamp = null where id = ${id}`);
+    markReady(db, id, findings);
+    markRunning(db, id, distinct([...source.runningRuns, ...runs]), runningUntil);
+    const series = batch.grades.length ? contentsOf(db, [id]).series : [];
+    settle(db, { runs: [...before.map((part) => part.uid), ...runs], series });
+    return true;
+  });
 }
 
 /** Notes another path of a stored source, so that results which name that path find its runs. */
@@ -53,50 +130,6 @@ export function addAlias(db: Db, id: number, path: string): void {
   });
 }
 
-export function retire(db: Db, sourceIds: number[]): void {
-  for (const id of sourceIds) db.run(sql`update sources set state = 'stale' where id = ${id}`);
-}
-
-export function dropParts(db: Db, sourceId: number, runUid: string): void {
-  const dropped = db.all<{ ordinal: number }>(
-    sql`delete from parts where run_uid = ${runUid} and source_id = ${sourceId} returning ordinal`,
-  );
-  for (const { ordinal } of dropped)
-    db.run(sql`delete from body_blocks where source_id = ${sourceId} and part = ${ordinal}`);
-}
-
-export function abandonSource(db: Db, id: number): void {
-  db.run(sql`update sources set state = 'stale' where id = ${id} and state = 'pending'`);
-  sweep(db);
-}
-
-/** Removes stale readings, and pending ones whose process has died, a few rows at a time. */
-export function sweep(db: Db): void {
-  const unready = db.all<Pick<SourceRow, 'id' | 'state' | 'writer' | 'touchedAt' | 'contentId'>>(sql`
-    select id, state, writer, touched_at as touchedAt, content_id as contentId from sources where state in ('pending', 'stale')`);
-  for (const { id, state, writer, touchedAt, contentId } of unready) {
-    if (state === 'pending' && isAlive(writer) && Date.now() - touchedAt < SILENCE_OF_A_CRASH_MS) continue;
-    if (db.run(sql`update sources set state = 'stale' where id = ${id} and state <> 'ready'`).changes === 0) continue;
-    const isUnshared = sql`not exists (select 1 from sources where content_id = ${contentId} and +state <> 'stale')`;
-    const remains = [
-      ...['body_blocks', 'parts', 'grades'].map((table) => ({ table: sql.raw(table), where: sql`source_id = ${id}` })),
-      { table: sql.raw('source_blocks'), where: sql`content_id = ${contentId} and ${isUnshared}` },
-    ];
-    for (const { table, where } of remains) {
-      while (
-        db.run(
-          sql`delete from ${table} where rowid in (select rowid from ${table} where ${where} limit ${ROWS_A_SWEEP})`,
-        ).changes > 0
-      );
-    }
-    db.run(sql`delete from sources where id = ${id}`);
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
+export function restamp(db: Db, id: number, stamp: string): void {
+  db.run(sql`update sources set stamp = ${stamp} where id = ${id}`);
 }

@@ -3,14 +3,14 @@ import { eq, sql } from 'drizzle-orm';
 import { guessModel } from '../../assemble/attempts';
 import { trajectoryPath } from '../../assemble/linking';
 import { digest } from '../../digest';
-import { searchableText } from '../../filter/search';
 import { overlayLabels } from '../../model/labels';
 import type { Grade } from '../../model/result';
-import type { RunPart } from '../../model/run';
-import type { Body } from '../../model/step';
-import { compress, pack } from '../codec';
+import { type Batch, runUidOf } from '../../packing/batch';
+import { BETWEEN_BODIES } from '../../packing/bodies';
 import { type Db, inserter, once, write } from '../db';
 import { bodyBlocks, grades, parts, type SourceRow, sourceBlocks, sources } from '../schema';
+
+export type { StoredBody } from '../../packing/bodies';
 
 /** What a source is, apart from what reading it finds. */
 export type SourceDraft = Pick<
@@ -19,7 +19,8 @@ export type SourceDraft = Pick<
   | 'name'
   | 'path'
   | 'aliases'
-  | 'format'
+  | 'stamp'
+  | 'copy'
   | 'hash'
   | 'size'
   | 'head'
@@ -33,60 +34,52 @@ export type SourceDraft = Pick<
   contentId: number | null;
 };
 
-export type StoredBody = [step: string, body: Body];
-
-export interface PendingBatch {
-  bytes: { start: number; data: Buffer }[];
-  bodies: { part: number; first: number; entries: StoredBody[] }[];
-  parts: { ordinal: number; part: RunPart }[];
-  grades: { row: number; grade: Grade }[];
-}
-
-/** Stands between bodies in the index, so that no phrase runs from one into the next. */
-const BETWEEN_BODIES = '\n\ue000\n';
-
 const insertSource = inserter(sources);
 const insertBytes = inserter(sourceBlocks);
 const insertBodies = inserter(bodyBlocks);
 const insertPart = inserter(parts);
 const insertGrade = inserter(grades);
-const addToIndex = (db: Db, index: 'body_index' | 'grade_index', id: number, text: string) =>
-  db.$client.prepare(`insert into ${index} (rowid, text) values (?, ?)`).run(id, text);
 
-export function beginSource(db: Db, draft: SourceDraft): number {
-  return write(db, () => {
-    const unread = { warnings: [], unknownRecords: {}, mapping: null, summaries: [] };
-    const row = { ...draft, ...unread, contentId: draft.contentId ?? 0, writer: process.pid, touchedAt: Date.now() };
-    const id = insertSource(db, { ...row, id: null, state: 'pending' });
-    if (draft.contentId === null) db.run(sql`update sources set content_id = id where id = ${id}`);
-    return id;
+/** A source's row, or as much of it as is known before it is read. */
+export type Written = SourceDraft & { id: number; contentId: number };
+
+/** For the caller's transaction. */
+export function addSource(db: Db, draft: SourceDraft): Written {
+  const unread = { format: '', warnings: [], unknownRecords: {}, mapping: null, summaries: [] };
+  const writing = { writer: process.pid, touchedAt: Date.now(), runningRuns: [], runningUntil: null };
+  const id = insertSource(db, {
+    ...draft,
+    ...unread,
+    ...writing,
+    id: null,
+    contentId: draft.contentId ?? 0,
+    state: 'pending',
   });
+  if (draft.contentId === null) db.run(sql`update sources set content_id = id where id = ${id}`);
+  return { ...draft, id, contentId: draft.contentId ?? id };
 }
 
-export function writePending(db: Db, sourceId: number, batch: PendingBatch): void {
-  // Compressed before the write lock is taken.
-  const bytes = batch.bytes.map(({ start, data }) => ({ start, data: compress(data) }));
-  const bodies = batch.bodies.map(({ entries, ...place }) => ({
-    row: { ...place, sourceId, data: pack(entries) },
-    text: entries.map(([, body]) => searchableText(body)).join(BETWEEN_BODIES),
-  }));
+/** For the caller's transaction. The text of steps is indexed later: see `indexText`. */
+export function addBatch(db: Db, source: Written, batch: Batch): void {
+  const sourceId = source.id;
+  for (const block of batch.bytes) insertBytes(db, { ...block, contentId: source.contentId });
+  for (const block of batch.bodies) insertBodies(db, { ...block, sourceId });
+  for (const part of batch.parts)
+    insertPart(db, { sourceId, ordinal: part.ordinal, runUid: runUidOf(part, source.uid), outline: part.outline });
+  const omitted = new Set(source.omitted.rows);
+  for (const { row, grade } of batch.grades) {
+    const isDeleted = omitted.has(row);
+    addGrade(db, source, row, isDeleted ? { ...grade, reason: null, error: null, output: null } : grade, isDeleted);
+  }
+}
+
+export const beginSource = (db: Db, draft: SourceDraft): number => write(db, () => addSource(db, draft).id);
+
+export function writePending(db: Db, sourceId: number, batch: Batch): void {
   write(db, () => {
     const source = pendingSource(db, sourceId);
     db.run(sql`update sources set touched_at = ${Date.now()} where id = ${sourceId}`);
-    for (const block of bytes) insertBytes(db, { ...block, contentId: source.contentId });
-    for (const { row, text } of bodies) addToIndex(db, 'body_index', insertBodies(db, row), text);
-    for (const { ordinal, part } of batch.parts) {
-      insertPart(db, { sourceId, ordinal, runUid: runUidOf(part, source.uid, ordinal), outline: pack(part) });
-    }
-    const omitted = new Set(source.omitted.rows);
-    for (const { row, grade } of batch.grades)
-      addGrade(
-        db,
-        source,
-        row,
-        omitted.has(row) ? { ...grade, reason: null, error: null, output: null } : grade,
-        omitted.has(row),
-      );
+    addBatch(db, source, batch);
   });
 }
 
@@ -105,13 +98,9 @@ export function pendingSource(db: Db, id: number): SourceRow {
   return source;
 }
 
-function runUidOf({ family, externalId, idIsUnique }: RunPart, sourceUid: string, ordinal: number): string {
-  return digest(idIsUnique ? [family, externalId] : [family, sourceUid, ordinal]);
-}
-
 function addGrade(
   db: Db,
-  source: SourceRow,
+  source: Written,
   row: number,
   { labels, tokens, output, metadata, details, ...grade }: Grade,
   isDeleted: boolean,
@@ -136,14 +125,9 @@ function addGrade(
     trial: stated.trial ?? null,
     trajectory: grade.trajectory && trajectoryPath(grade.trajectory, path),
     answer: output,
-    metadata: metadata ?? null,
+    metadata: isDeleted ? null : (metadata ?? null),
     details: isDeleted ? null : (details ?? null),
   });
-  if (!isDeleted)
-    addToIndex(
-      db,
-      'grade_index',
-      id,
-      [stated.case, grade.reason, grade.error, output].filter(Boolean).join(BETWEEN_BODIES),
-    );
+  const text = [stated.case, grade.reason, grade.error, output].filter(Boolean).join(BETWEEN_BODIES);
+  if (!isDeleted) db.$client.prepare('insert into grade_index (rowid, text) values (?, ?)').run(id, text);
 }

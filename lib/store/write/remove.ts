@@ -1,12 +1,13 @@
-import { eq, type SQL, sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { distinct, groupBy } from '../../model/collections';
 import { UserError } from '../../model/errors';
 import type { Removal } from '../../model/source';
 import { type Db, write } from '../db';
-import { sources } from '../schema';
 import { type Scope, selection } from '../selection';
-import { contentsOf, dropParts, retire, sweep } from './commit';
-import { settle } from './settle';
+import { forgetNotesOfRemoved } from './forget-notes';
+import { bury, omitRuns } from './omit';
+import { contentsOf, settle } from './settle';
+import { sweep } from './sweep';
 
 export type Removable = Scope | { source: string } | { sample: true };
 
@@ -27,6 +28,7 @@ export function remove(db: Db, what: Removable, { dryRun = false } = {}): Remova
       const after = totals();
       removal = { runs: before.runs - after.runs, results: before.results - after.results };
       if (dryRun) throw new DryRun();
+      forgetNotesOfRemoved(db);
       db.run(sql`
         delete from models where not exists (select 1 from runs where model = name)
           and not exists (select 1 from run_usage where model = name) and name not in (select model from results)`);
@@ -43,11 +45,19 @@ function removeSources(db: Db, where: SQL, ifNone?: string): void {
     .all<{ id: number }>(sql`select id from sources where state = 'ready' and ${where}`)
     .map(({ id }) => id);
   if (ifNone && ids.length === 0) throw new UserError(ifNone);
-  retire(db, ids);
-  settle(db, contentsOf(db, ids));
+  for (const id of ids) bury(db, id);
+  const touched = contentsOf(db, ids);
+  settle(db, touched);
+  noteDeleted(db, touched.runs);
 }
 
-/** A source goes with the last thing that it holds. Until then it notes what was deleted, so a reindex leaves that out. */
+/** A run that another source still holds has not gone. */
+function noteDeleted(db: Db, runs: string[]): void {
+  db.run(sql`
+    insert or ignore into deleted_runs select value from json_each(${JSON.stringify(runs)})
+    where value not in (select uid from runs)`);
+}
+
 function removeMatches(db: Db, scope: Scope): void {
   const chosen = selection(db, scope);
   if (chosen.isEverything)
@@ -59,33 +69,23 @@ function removeMatches(db: Db, scope: Scope): void {
     select id, source_id as sourceId, row, series from grades
     where result_id in (select id from results where ${chosen.results} or run_id in (select id from runs where ${chosen.runs}))
       and source_id in (select id from sources where state = 'ready')`);
-  for (const { sourceId, uid } of parts) dropParts(db, sourceId, uid);
   for (const { id } of grades) {
     db.run(
-      sql`update grades set is_deleted = 1, result_id = null, reason = null, error = null, answer = null, details = null where id = ${id}`,
+      sql`update grades set is_deleted = 1, result_id = null, reason = null, error = null, answer = null, details = null, metadata = null where id = ${id}`,
     );
     db.run(sql`delete from grade_index where rowid = ${id}`);
   }
 
   const [partsOf, gradesOf] = [groupBy(parts, ({ sourceId }) => sourceId), groupBy(grades, ({ sourceId }) => sourceId)];
-  const emptied: number[] = [];
-  for (const id of distinct([...partsOf.keys(), ...gradesOf.keys()])) {
-    const holdsMore = db.get(
-      sql`select 1 from parts where source_id = ${id} union all select 1 from grades where source_id = ${id} and not is_deleted limit 1`,
-    );
-    const before = db.select({ omitted: sources.omitted }).from(sources).where(eq(sources.id, id)).get()?.omitted;
-    const omitted = {
-      runs: [...(before?.runs ?? []), ...(partsOf.get(id) ?? []).map(({ uid }) => uid)],
-      rows: [...(before?.rows ?? []), ...(gradesOf.get(id) ?? []).map(({ row }) => row)],
-    };
-    db.update(sources)
-      .set({ omitted, state: holdsMore ? 'ready' : 'stale' })
-      .where(eq(sources.id, id))
-      .run();
-    if (!holdsMore) emptied.push(id);
-  }
-  settle(db, {
-    runs: parts.map(({ uid }) => uid),
-    series: [...grades.map(({ series }) => series), ...contentsOf(db, emptied).series],
-  });
+  const emptied = distinct([...partsOf.keys(), ...gradesOf.keys()]).filter((id) =>
+    omitRuns(
+      db,
+      id,
+      (partsOf.get(id) ?? []).map(({ uid }) => uid),
+      (gradesOf.get(id) ?? []).map(({ row }) => row),
+    ),
+  );
+  const runs = parts.map(({ uid }) => uid);
+  settle(db, { runs, series: [...grades.map(({ series }) => series), ...contentsOf(db, emptied).series] });
+  noteDeleted(db, runs);
 }

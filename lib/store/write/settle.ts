@@ -15,6 +15,17 @@ export interface Touched {
   series: string[];
 }
 
+export function contentsOf(db: Db, sourceIds: number[]): Touched {
+  const ids = sql`(select value from json_each(${JSON.stringify(sourceIds)}))`;
+  const names = (rows: { name: string }[]) => rows.map(({ name }) => name);
+  return {
+    runs: names(db.all(sql`select run_uid as name from parts where source_id in ${ids} order by id`)),
+    series: names(
+      db.all(sql`select series as name from grades where source_id in ${ids} group by series order by min(id)`),
+    ),
+  };
+}
+
 /** Runs are merged twice, unless few enough to keep. */
 const MOST_KEPT = 200;
 const insertClaim = inserter(callClaims);

@@ -1,0 +1,38 @@
+// An input's bytes. A small one is read once and held; a large one is read again for each pass over it.
+import { decode, upTo } from './decode';
+import type { Input } from './find';
+import { type Fingerprint, Fingerprinter } from './fingerprint';
+import type { Open } from './identify';
+
+export const MOST_HELD_BYTES = 8 * 1024 * 1024;
+/** A slice's records are garbage before the next is parsed, which is when collecting them is cheap. */
+const SLICE_BYTES = 128 * 1024;
+
+export interface Content {
+  print: Fingerprint;
+  /** All of it, if it is small. */
+  bytes: Buffer | null;
+  open: Open;
+}
+
+export async function contentOf(input: Pick<Input, 'open' | 'file'>): Promise<Content> {
+  const printer = new Fingerprinter();
+  const held: Buffer[] = [];
+  for await (const chunk of decode(input.open())) {
+    printer.update(chunk);
+    if (printer.size <= MOST_HELD_BYTES) held.push(chunk);
+  }
+  const print = printer.fingerprint;
+  if (print.size > MOST_HELD_BYTES) return { print, bytes: null, open: () => reopen(input, print.size) };
+  // The bytes may be handed to another thread, so they must be nobody else's.
+  const bytes = (input.file && held.length === 1 ? held[0] : null) ?? Buffer.concat(held);
+  return { print, bytes, open: () => inSlices([bytes]) };
+}
+
+export const reopen = (input: Pick<Input, 'open'>, size: number): AsyncIterable<Buffer> =>
+  inSlices(upTo(decode(input.open()), size));
+
+export async function* inSlices(chunks: AsyncIterable<Buffer> | Buffer[]): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks)
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) yield chunk.subarray(at, at + SLICE_BYTES);
+}

@@ -1,0 +1,158 @@
+// One file under watch: what was last seen of it, and how to catch up with it.
+import { statSync } from 'node:fs';
+import { stemOf } from '../model/paths';
+import type { FileReport, ImportOptions } from '../model/source';
+import type { Store } from '../store';
+import { decode } from './decode';
+import { type FileState, type Input, isSameState, stateOf } from './find';
+import { identify } from './identify';
+import { Importer, newOccasion } from './importer';
+import { restAfter } from './pace';
+import { type Occasion, Planner } from './plan';
+import { failureReport } from './report';
+import { Tail } from './tail';
+import { finishIndex } from './write';
+
+/** What the files under one watched path share. */
+export interface Folder {
+  options: ImportOptions;
+  occasion: Occasion;
+  repeatedStems: Set<string>;
+}
+
+export class FollowedFile {
+  /** True from a change until it has gone quiet. Only such files are looked at between scans. */
+  isActive: boolean;
+  /** Its first import, which the watcher does for many files together, has not ended. */
+  isImporting = true;
+  error: string | null = null;
+  private state: FileState | undefined;
+  private changedAt: number;
+  private isBehind = false;
+  private restUntil = 0;
+  private uid: string | null = null;
+  /** Its source came by this watch, and was not in the store before. */
+  private isOwn = false;
+  private tail: Tail | null = null;
+
+  constructor(
+    private readonly store: Store,
+    private readonly folder: Folder,
+    public input: Input,
+    private readonly quietMs: number,
+  ) {
+    this.state = input.state;
+    this.changedAt = Math.min(input.state?.mtimeMs ?? 0, Date.now());
+    this.isActive = !this.isQuiet;
+  }
+
+  get current(): Input {
+    const { input, state } = this;
+    const runningUntil = this.isQuiet ? undefined : this.changedAt + this.quietMs;
+    return { ...input, state, isFollowed: true, runningUntil };
+  }
+
+  foundAs(input: Input): void {
+    this.input = input;
+    this.notice(input.state);
+  }
+
+  /** Takes back what it added, now that other files hold the same. */
+  async withdraw(): Promise<void> {
+    if (this.isImporting) return;
+    if (this.uid && this.isOwn) await this.store.dropSource(this.uid);
+    this.uid = null;
+    await this.lose();
+  }
+
+  private notice(state: FileState | undefined): void {
+    if (!state || (this.state && isSameState(state, this.state))) return;
+    // A change of owner or mode is worth a look, but is no sign of life.
+    if (state.size !== this.state?.size || state.mtimeMs !== this.state.mtimeMs) this.changedAt = Date.now();
+    this.state = state;
+    this.isBehind = this.isActive = true;
+  }
+
+  imported({ sourceId, error, status }: FileReport): void {
+    this.isOwn ||= status === 'imported';
+    this.uid = sourceId ?? this.uid;
+    this.error = error;
+    this.isImporting = false;
+  }
+
+  async look(isForced: boolean): Promise<void> {
+    const began = Date.now();
+    const earlier = this.uid;
+    try {
+      const { file, state } = this.input;
+      const info = file ? statSync(file, { throwIfNoEntry: false }) : state;
+      if (!info) return await this.lose();
+      this.notice(stateOf(info));
+      if (this.isBehind && (isForced || began >= this.restUntil)) await this.catchUp(info.size);
+      else if (this.isQuiet) await this.close(info.size);
+      else return;
+      if (earlier && this.uid && earlier !== this.uid) {
+        await this.store.supersede(earlier, this.uid);
+        await this.store.endRunning([earlier]);
+      }
+      await finishIndex(this.store);
+    } catch (error) {
+      this.tail = null;
+      this.error = failureReport(this.input, error).error;
+    }
+    this.restUntil = Date.now() + restAfter(began);
+  }
+
+  private get isQuiet(): boolean {
+    return Date.now() - this.changedAt >= this.quietMs;
+  }
+
+  private get written() {
+    return { ...this.current, file: this.input.path, runningUntil: this.changedAt + this.quietMs };
+  }
+
+  private async catchUp(size: number): Promise<void> {
+    this.isBehind = false;
+    this.error = null;
+    if (await this.tail?.grow(this.written, size)) return;
+    this.tail = null;
+    const planner = new Planner(this.store, this.folder.options, { ...this.folder.occasion, at: Date.now() });
+    const started = this.input.file && (await Tail.start(this.store, planner, this.written, size));
+    if (started) Object.assign(this, started);
+    else await this.importWhole();
+  }
+
+  /** The whole is hashed once more, which finds an edit between its ends, and takes a last line that stayed half. */
+  private async close(size: number): Promise<void> {
+    const { tail } = this;
+    this.isActive = false;
+    this.tail = null;
+    await tail?.grow(this.written, size, { isLast: true });
+    await this.importWhole();
+    if (this.uid) await this.store.endRunning([this.uid]);
+  }
+
+  /** What was imported from a file stays when the file goes. */
+  private async lose(): Promise<void> {
+    Object.assign(this, { isActive: false, isBehind: false, tail: null, state: undefined, error: null });
+    if (this.uid) await this.store.endRunning([this.uid]);
+  }
+
+  private async importWhole(): Promise<void> {
+    const { store, folder } = this;
+    if (await this.replacesResults()) folder.occasion = await newOccasion(store);
+    const importer = new Importer(store, folder.options, { ...folder.occasion, at: Date.now() });
+    const reports = await importer.importAll([this.current], folder.repeatedStems.has(stemOf(this.input.path)));
+    const report = reports.find(({ error }) => error) ?? reports.find(({ path }) => path === this.input.name);
+    if (report) this.imported(report);
+  }
+
+  /** A job that writes its results afresh has run again, and they are a new batch and not further trials. */
+  private async replacesResults(): Promise<boolean> {
+    const earlier = this.uid === null ? null : await this.store.getSource(this.uid);
+    if (earlier?.fallbacks.batch !== this.folder.occasion.batch) return false;
+    if ((await this.store.sourceCounts(earlier.id)).results === 0) return false;
+    const { related } = await identify(this.store, () => decode(this.input.open()));
+    return !related.some(({ uid }) => uid === earlier.uid);
+  }
+}

@@ -1,0 +1,92 @@
+// The files of an import on their way in. Several are being read at once, but they are stored and reported in order,
+// and small ones share a commit.
+import { setImmediate } from 'node:timers/promises';
+import { sumOf } from '../model/collections';
+import type { FileReport } from '../model/source';
+import type { Commit, SourceDraft, Store } from '../store';
+import type { Input } from './find';
+import { type Fingerprint, mayBeRelated } from './fingerprint';
+import { showingOf } from './plan';
+import type { Reading } from './read';
+import { failureReport } from './report';
+import { commitAlone, prepareCommit } from './write';
+
+export interface Arrival {
+  input: Input;
+  work?: { draft: SourceDraft; reading: Reading };
+  /** Called once it is stored. */
+  report(): Promise<FileReport>;
+}
+
+interface Prepared extends Arrival {
+  commit?: Commit;
+  failure?: FileReport;
+}
+
+/** Enough to keep the readers busy while one transaction is written. */
+const AHEAD = { bytes: 24 * 1024 * 1024, files: 400 };
+const A_COMMIT = { bytes: 8 * 1024 * 1024, files: 200 };
+
+const reaches = (arrivals: Arrival[], limit: typeof AHEAD): boolean =>
+  arrivals.length >= limit.files || sumOf(arrivals, ({ work }) => work?.draft.size ?? 0) >= limit.bytes;
+
+export class Intake {
+  private readonly waiting: Arrival[] = [];
+  private readonly group: Prepared[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly onFile: (report: FileReport) => void,
+  ) {}
+
+  async add(arrival: Arrival): Promise<void> {
+    this.waiting.push(arrival);
+    // The newest stays, so that a reader has something to go on with.
+    while (this.waiting.length > 1 && reaches(this.waiting, AHEAD)) await this.takeNext();
+  }
+
+  /** True if a file that is not stored yet may be this one, shorter or longer. */
+  holdsRelativeOf(print: Fingerprint): boolean {
+    const isRelative = ({ work }: Arrival) => work !== undefined && mayBeRelated(work.draft, print);
+    return this.waiting.some(isRelative) || this.group.some(isRelative);
+  }
+
+  async drain(): Promise<void> {
+    while (this.waiting.length) await this.takeNext();
+    await this.commitGroup();
+  }
+
+  private async takeNext(): Promise<void> {
+    const next: Prepared | undefined = this.waiting.shift();
+    if (!next) return;
+    const { input, work } = next;
+    try {
+      next.commit =
+        work && (await prepareCommit(this.store, work.draft, work.reading, showingOf(input), () => this.commitGroup()));
+    } catch (error) {
+      next.failure = failureReport(input, error);
+    }
+    this.group.push(next);
+    if (reaches(this.group, A_COMMIT)) await this.commitGroup();
+  }
+
+  private async commitGroup(): Promise<void> {
+    const group = this.group.splice(0);
+    const commits = group.flatMap(({ commit }) => commit ?? []);
+    // If they fail together they are tried singly, which finds whose fault it was.
+    const areStored =
+      commits.length > 1 &&
+      (await this.store.commitSources(commits).then(
+        () => true,
+        () => false,
+      ));
+    for (const { input, commit, failure, report } of group) {
+      const finish = async () => {
+        if (commit && !areStored) await commitAlone(this.store, commit);
+        return failure ?? report();
+      };
+      this.onFile(await finish().catch((error: unknown) => failureReport(input, error)));
+    }
+    await setImmediate();
+  }
+}

@@ -1,0 +1,60 @@
+// Showing a run while the program that prints it is still going.
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Store } from '../store';
+import { type About, fileInput } from './find';
+import { LOOK_MS, QUIET_MS, restAfter } from './pace';
+import type { Planner } from './plan';
+import { Tail } from './tail';
+import { finishIndex } from './write';
+
+/** More than this between two looks is a file being copied, not a run being printed. */
+const MOST_LIVE_BYTES = 512 * 1024;
+
+/** Saves a pipe as `file`, storing what has come so far as it goes. Returns the source that it stored, if any. */
+export async function followPipe(
+  store: Store,
+  planner: Planner,
+  chunks: AsyncIterable<Buffer>,
+  file: string,
+  about: About,
+): Promise<string | null> {
+  const saved = createWriteStream(file);
+  const ended = new AbortController();
+  const saving = pipeline(chunks, saved).finally(() => ended.abort());
+  saving.catch(() => {});
+  let uid: string | null = null;
+  let tail: Tail | null = null;
+  let [seen, read, vouchedAt] = [0, 0, Date.now()];
+
+  async function catchUp(size: number, isLast: boolean): Promise<void> {
+    const input = { ...fileInput(file, about), file, isFollowed: uid !== null, runningUntil: Date.now() + QUIET_MS };
+    if (!(await tail?.grow(input, size, { isLast })) && !isLast) {
+      tail = null;
+      const started = await Tail.start(store, planner, input, size);
+      if (started?.tail) ({ uid, tail } = started);
+    }
+    await finishIndex(store);
+  }
+
+  for (let wait = LOOK_MS; await sleep(wait, true, { signal: ended.signal }).catch(() => false); ) {
+    const [began, size] = [Date.now(), saved.bytesWritten];
+    const isLive = uid !== null || size - seen <= MOST_LIVE_BYTES;
+    seen = size;
+    // What goes wrong here goes wrong again when the whole is imported, and is reported then.
+    if (isLive && size > read) {
+      read = size;
+      await catchUp(size, false).catch(() => {});
+    }
+    // However long the silence, the writer has not gone while the pipe is open.
+    if (uid !== null && began - vouchedAt > QUIET_MS / 3) {
+      vouchedAt = began;
+      await store.keepRunning(uid, began + QUIET_MS).catch(() => {});
+    }
+    wait = Math.max(LOOK_MS, restAfter(began));
+  }
+  await saving;
+  if (tail) await catchUp(saved.bytesWritten, true).catch(() => {});
+  return uid;
+}

@@ -1,0 +1,140 @@
+// What importing some bytes means: a new source, more of a stored one, other labels for it, or nothing.
+import { isDeepStrictEqual } from 'node:util';
+import { digest } from '../digest';
+import { LABEL_NAMES, overlayLabels } from '../model/labels';
+import type { ImportOptions, ImportStatus } from '../model/source';
+import type { DeletedSource, Showing, SourceDraft, Store, StoredSource } from '../store';
+import type { Content } from './content';
+import { type Input, stampOf } from './find';
+import { prefixHashes } from './fingerprint';
+import { relatedSources } from './identify';
+
+/** One import, which may span several requests. What its files leave unlabelled shares its batch. */
+export interface Occasion {
+  at: number;
+  batch: string;
+  isSample?: boolean;
+}
+
+export interface Plan {
+  uid: string;
+  status: ImportStatus;
+  /** The reading to store, if there is anything to do. */
+  draft: SourceDraft | null;
+  /** Set if that reading is of a stored source's kept bytes, of which the input is only the start. */
+  kept?: StoredSource;
+}
+
+const NOTHING_OMITTED = { runs: [], rows: [] };
+
+export const showingOf = ({ isFollowed, runningUntil }: Input): Showing => ({ restores: !isFollowed, runningUntil });
+
+export class Planner {
+  constructor(
+    private readonly store: Store,
+    readonly options: ImportOptions,
+    private readonly occasion: Occasion,
+  ) {}
+
+  /** The plan for a file that is as it was when last imported, without reading it; null for any other. */
+  async planIfUntouched(input: Input): Promise<Plan | null> {
+    const stamp = stampOf(input);
+    const sources = stamp === null ? [] : await this.store.sourcesStamped(stamp);
+    const same = sources.find((source) => this.changesNothing(input, source));
+    return same ? { uid: same.uid, status: 'unchanged', draft: null } : null;
+  }
+
+  /** `stamp` must have been taken before the content was read. */
+  async plan(input: Input, content: Content, stamp: string | null, nameRepeats: boolean): Promise<Plan> {
+    const { print } = content;
+    const related = await relatedSources(this.store, print, content.open);
+    const known = await this.storedAs(related);
+    const contentId = related.find(({ size, copy }) => size === print.size && copy === 'whole')?.contentId ?? null;
+    const reading = { ...print, stamp, contentId, copy: 'whole' } as const;
+    if (known) return this.planAgain(input, known, reading);
+
+    const deleted = input.isFollowed ? await this.deletedAs(input, content) : null;
+    if (deleted?.size === print.size) return { uid: deleted.uid, status: 'unchanged', draft: null };
+    const { occasion, options } = this;
+    const draft: SourceDraft = {
+      ...reading,
+      uid: deleted?.uid ?? this.freeUid(print.hash, related),
+      name: input.name,
+      path: input.path,
+      aliases: [],
+      options,
+      fallbacks: { suite: input.origin, batch: occasion.batch, nameRepeats },
+      omitted: deleted?.omitted ?? NOTHING_OMITTED,
+      sample: occasion.isSample ?? false,
+      importedAt: occasion.at,
+    };
+    return { uid: draft.uid, status: 'imported', draft };
+  }
+
+  private async planAgain(
+    input: Input,
+    known: StoredSource,
+    reading: Pick<SourceDraft, 'hash' | 'size' | 'head' | 'stamp' | 'contentId' | 'copy'>,
+  ): Promise<Plan> {
+    const { uid } = known;
+    const options = this.laidOver(known.options);
+    const isRelabelled = !isDeepStrictEqual(options, known.options);
+    if (known.size > reading.size) {
+      const draft = isRelabelled ? { ...known, options } : null;
+      return { uid, status: draft ? 'relabelled' : 'unchanged', draft, kept: known };
+    }
+    if (known.size === reading.size && this.changesNothing(input, known)) {
+      if (reading.stamp !== null && reading.stamp !== known.stamp && input.path === known.path)
+        await this.store.restamp(known.id, reading.stamp);
+      return { uid, status: 'unchanged', draft: null };
+    }
+    // Importing a file by hand brings back what was deleted from it.
+    const omitted = input.isFollowed ? known.omitted : NOTHING_OMITTED;
+    const status = known.size < reading.size ? 'grown' : isRelabelled ? 'relabelled' : 'imported';
+    return { uid, status, draft: { ...known, ...reading, options, omitted } };
+  }
+
+  private changesNothing({ isFollowed }: Input, { options, omitted }: StoredSource): boolean {
+    const restores = !isFollowed && omitted.runs.length + omitted.rows.length > 0;
+    return !restores && isDeepStrictEqual(this.laidOver(options), options);
+  }
+
+  /** The source that the user deleted, if this is its file, grown or not. */
+  private async deletedAs({ path }: Input, { print, open }: Content): Promise<DeletedSource | null> {
+    const deleted = await this.store.deletedSourceAt(path);
+    if (!deleted || deleted.size > print.size) return null;
+    return (await prefixHashes(open(), [deleted.size])).get(deleted.size) === deleted.hash ? deleted : null;
+  }
+
+  /** The stored source that these bytes are. Other labels make a results file a new source; a run is the same run under any. */
+  private async storedAs(related: StoredSource[]): Promise<StoredSource | undefined> {
+    const flags = this.options.labels;
+    const agrees = ({ options }: StoredSource) =>
+      LABEL_NAMES.every((name) => !flags[name] || flags[name] === options.labels[name]);
+    const exact =
+      related.find(({ options }) => LABEL_NAMES.every((name) => flags[name] === options.labels[name])) ??
+      related.find(agrees);
+    if (exact) return exact;
+    for (const source of related) if (await this.store.carriesLabels(source.id, flags)) return source;
+    return undefined;
+  }
+
+  private laidOver(stored: ImportOptions): ImportOptions {
+    const { labels, map, ...rest } = this.options;
+    return {
+      ...stored,
+      ...rest,
+      labels: overlayLabels(stored.labels, labels),
+      ...(map && { map: { ...stored.map, ...map } }),
+    };
+  }
+
+  /** From content and labels, so that two processes that import one file at once make one source of it. */
+  private freeUid(hash: string, related: StoredSource[]): string {
+    const { labels } = this.options;
+    for (let salt = 0; ; salt++) {
+      const uid = digest([hash, ...LABEL_NAMES.map((name) => labels[name] ?? null), salt], 12);
+      if (!related.some((source) => source.uid === uid)) return uid;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+// Bytes in, packed batches out. Nothing here touches the store, so it can run in any thread.
+import { createHash } from 'node:crypto';
+import { messageOf, UserError } from '../model/errors';
+import type { ImportOptions } from '../model/source';
+import type { Batch } from '../packing/batch';
+import type { Findings } from '../store';
+import { Collector } from './collector';
+import { detectFormat } from './detect';
+import type { Open } from './identify';
+
+export interface ReadJob {
+  name: string;
+  path: string;
+  options: ImportOptions;
+  /** False if the store has its bytes already. */
+  keepsBytes: boolean;
+  /** Set if the bytes could have changed since they were hashed. */
+  expectedHash?: string;
+}
+
+export type Emit = (batch: Batch) => Promise<void>;
+
+export interface LastBatch {
+  batch: Batch;
+  findings: Findings;
+}
+
+/** Emits batches for as long as there is more to come, and returns the last, which for a small file is the only one. */
+export type Reading = (emit: Emit) => Promise<LastBatch>;
+
+export async function readSource(job: ReadJob, open: Open, emit: Emit): Promise<LastBatch> {
+  const { path, options, expectedHash } = job;
+  const format = await detectFormat({ path, options, open });
+  const collector = new Collector(job.name, format.id);
+  // Writing between chunks keeps memory flat without the formats knowing of it.
+  async function* openAndEmit(): AsyncGenerator<Buffer> {
+    for await (const chunk of open()) {
+      if (collector.isFull) await emit(collector.take());
+      yield chunk;
+    }
+  }
+  try {
+    await format.read({ path, options, open: openAndEmit }, collector);
+  } catch (error) {
+    const [warning] = collector.findings().warnings;
+    if (error instanceof UserError && warning) error.message = `${messageOf(error)} (first warning: ${warning})`;
+    throw error;
+  }
+  if (job.keepsBytes) {
+    const hash = expectedHash === undefined ? null : createHash('sha256');
+    for await (const chunk of openAndEmit()) {
+      hash?.update(chunk);
+      collector.keep(chunk);
+    }
+    if (hash && hash.digest('hex') !== expectedHash) throw rewritten();
+  }
+  return { batch: collector.takeAll(), findings: collector.findings() };
+}
+
+export const rewritten = () => new UserError('it was rewritten while being read; import it again');

@@ -1,0 +1,114 @@
+// Threads that parse and compress files while this one writes them.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { messageOf, UserError } from '../model/errors';
+import { packageRoot } from '../root';
+import type { Emit, LastBatch, Reading } from './read';
+import type { Order, Reply } from './reader-thread';
+import { ReportedFailure } from './report';
+
+/** The one writer keeps up with about this many. */
+const MOST_THREADS = 3;
+/** Room for the records of many slices, so that few outlive a collection. */
+const YOUNG_HEAP_MB = 48;
+
+const script = () => join(packageRoot(), 'dist', 'worker.js');
+
+/** Not when Spoor runs from its source, where a built worker is absent or out of date. */
+export const canUseThreads = (): boolean =>
+  availableParallelism() > 1 && !import.meta.url.endsWith('.ts') && existsSync(script());
+
+interface Task {
+  size: number;
+  replies: (Reply | { crash: unknown } | { isUnstarted: true })[];
+  wake?: () => void;
+}
+
+interface Thread {
+  worker: Worker;
+  /** In the order in which it will answer them. */
+  tasks: Task[];
+}
+
+export class Readers {
+  private readonly threads = new Set<Thread>();
+  private readonly size = Math.min(availableParallelism() - 1, MOST_THREADS);
+
+  /** `fillSpareTime` does a piece of other work, and says whether it found any. */
+  constructor(private readonly fillSpareTime: () => Promise<boolean>) {
+    this.refill();
+  }
+
+  /** Starts at once. Readings must be taken in the order of their starts. `instead` is for a thread that died first. */
+  start(order: Order, instead: Reading): Reading {
+    this.refill();
+    const load = ({ tasks }: Thread) => tasks.reduce((sum, { size }) => sum + size, 0);
+    const thread = [...this.threads].reduce((best, next) => (load(next) < load(best) ? next : best));
+    const task: Task = { size: order.size, replies: [] };
+    thread.tasks.push(task);
+    const memory = order.bytes?.buffer;
+    const isOwn = memory instanceof ArrayBuffer && memory.byteLength === order.size;
+    thread.worker.postMessage(order, isOwn ? [memory] : []);
+    return (emit) => this.collect(thread, task, emit, instead);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.threads].map(({ worker }) => worker.terminate()));
+  }
+
+  private async collect({ worker }: Thread, task: Task, emit: Emit, instead: Reading): Promise<LastBatch> {
+    // After a failed write the rest is still taken, since the thread waits for that before it goes on.
+    let failure: { error: unknown } | undefined;
+    for (;;) {
+      const reply = await this.nextReply(task);
+      if ('isUnstarted' in reply) return instead(emit);
+      if ('crash' in reply) throw new UserError(`reading it failed: ${messageOf(reply.crash)}`);
+      if ('failure' in reply) throw new ReportedFailure(reply.failure);
+      if ('findings' in reply) {
+        if (failure) throw failure.error;
+        return reply;
+      }
+      worker.postMessage('taken');
+      if (!failure)
+        failure = await emit(reply.batch).then(
+          () => undefined,
+          (error: unknown) => ({ error }),
+        );
+    }
+  }
+
+  private async nextReply(task: Task): Promise<Task['replies'][number]> {
+    for (;;) {
+      if (task.replies.length === 0) await setImmediate();
+      const reply = task.replies.shift();
+      if (reply) return reply;
+      if (await this.fillSpareTime()) continue;
+      if (task.replies.length === 0) await new Promise<void>((resolve) => Object.assign(task, { wake: resolve }));
+    }
+  }
+
+  private refill(): void {
+    while (this.threads.size < this.size) {
+      const worker = new Worker(script(), {
+        workerData: { role: 'reader' },
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      });
+      const thread: Thread = { worker, tasks: [] };
+      const deliver = (task: Task | undefined, reply: Task['replies'][number]) => {
+        task?.replies.push(reply);
+        task?.wake?.();
+      };
+      worker.on('message', (reply: Reply) =>
+        deliver('failure' in reply || 'findings' in reply ? thread.tasks.shift() : thread.tasks[0], reply),
+      );
+      worker.on('error', (crash) => {
+        this.threads.delete(thread);
+        for (const [index, task] of thread.tasks.entries()) deliver(task, index ? { isUnstarted: true } : { crash });
+      });
+      this.threads.add(thread);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import { codeOf } from '../model/errors';
+import type { Store } from '../store';
+import { finishIndex } from './write';
+
+/**
+ * Finishes what a process that died left open: runs that are no longer running, and text that is not indexed. It writes
+ * nothing if there is none. A database that is full or read-only can still be read, so that is no error here.
+ */
+export async function recover(store: Store): Promise<void> {
+  try {
+    await store.endRunning();
+    if (await store.isIndexOrphaned()) await finishIndex(store);
+  } catch (error) {
+    if (!/^SQLITE_(?:FULL|READONLY|IOERR|BUSY)/.test(codeOf(error) ?? '')) throw error;
+  }
+}

@@ -1,0 +1,177 @@
+// Following files and folders. It looks rather than listens: change events are lost on network and container mounts,
+// and are rationed by the system, while a look at a file costs microseconds.
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { groupBy, sumOf } from '../model/collections';
+import { messageOf, UserError } from '../model/errors';
+import { stemOf } from '../model/paths';
+import type { ImportOptions } from '../model/source';
+import type { Store } from '../store';
+import { withoutSideFiles } from './detect';
+import { findInputs, type Input } from './find';
+import { type Folder, FollowedFile } from './followed-file';
+import { Importer, newOccasion } from './importer';
+import { LOOK_MS, QUIET_MS, restAfter } from './pace';
+import { recover } from './recover';
+import { failureReport } from './report';
+
+const SCAN_MS = 400;
+/** Of one core, for listing large folders. */
+const SCAN_SHARE = 0.05;
+const RECOVER_MS = 1000;
+/** A file that comes this long after the last begins a new batch. */
+const BATCH_GAP_MS = 3_600_000;
+
+export interface Watched {
+  paths: string[];
+  /** Files that have been found and are not imported yet. */
+  waiting: number;
+  errors: string[];
+}
+
+interface Root extends Folder {
+  name: string;
+  nextScanAt: number;
+  lastWrittenAt: number;
+}
+
+/** An input that is joined from several files has changed when anything beside or under it has. */
+function withStateOfFolder(input: Input, found: Input[]): Input {
+  if (!input.state) return input;
+  const folder = found.some(({ path }) => path === input.path) ? dirname(input.path) : input.path;
+  const states = found.flatMap(({ path, state }) => (state && path.startsWith(folder) ? state : []));
+  const latest = states.reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
+  return { ...input, state: { size: sumOf(states, ({ size }) => size), ino: 0, mtimeMs: latest, ctimeMs: latest } };
+}
+
+export class Watcher {
+  private readonly roots = new Map<string, Root>();
+  private readonly files = new Map<string, FollowedFile>();
+  /** Files that are being imported for the first time, which goes on beside the following. */
+  private readonly imports = new Map<Promise<void>, Set<string>>();
+  private timer: NodeJS.Timeout | null = null;
+  private round: Promise<void> = Promise.resolve();
+  private nextRecoveryAt = 0;
+  private fault: string | null = null;
+
+  constructor(
+    private readonly store: Store,
+    private readonly quietMs = QUIET_MS,
+  ) {}
+
+  async add(paths: string[], options: ImportOptions): Promise<void> {
+    for (const name of paths) {
+      const info = statSync(name, { throwIfNoEntry: false });
+      if (!info) throw new UserError(`${name}: no such file or folder`);
+      if (!info.isFile() && !info.isDirectory()) throw new UserError(`${name}: only files and folders can be watched`);
+    }
+    const occasion = paths.length ? await newOccasion(this.store) : null;
+    for (const name of paths) {
+      const path = resolve(name);
+      if (occasion && !this.roots.has(path))
+        this.roots.set(path, { name, options, occasion, repeatedStems: new Set(), nextScanAt: 0, lastWrittenAt: 0 });
+    }
+  }
+
+  /** Looks again and again until stopped. */
+  start(): void {
+    const next = () => {
+      this.round = this.look().then(() => void this.timer?.refresh());
+    };
+    this.timer ??= setTimeout(next, LOOK_MS).unref();
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.timer ?? undefined);
+    this.timer = null;
+    await this.round;
+    await Promise.all(this.imports.keys());
+  }
+
+  /** One look at everything, due or not, to its end. */
+  async catchUp(): Promise<void> {
+    await this.look({ isForced: true });
+    await Promise.all(this.imports.keys());
+  }
+
+  status(): Watched {
+    const errors = [...this.files.values()].map(({ error }) => error);
+    return {
+      paths: [...this.roots.keys()],
+      waiting: [...this.imports.values()].reduce((sum, { size }) => sum + size, 0),
+      errors: [this.fault, ...errors].filter((error) => error !== null),
+    };
+  }
+
+  private async look({ isForced = false } = {}): Promise<void> {
+    try {
+      for (const root of this.roots.values()) if (isForced || Date.now() >= root.nextScanAt) await this.scan(root);
+      for (const file of this.files.values()) if (file.isActive && !file.isImporting) await file.look(isForced);
+      if (isForced || Date.now() >= this.nextRecoveryAt) {
+        await recover(this.store);
+        this.nextRecoveryAt = Date.now() + RECOVER_MS;
+      }
+      this.fault = null;
+    } catch (error) {
+      this.fault = messageOf(error);
+    }
+  }
+
+  private async scan(root: Root): Promise<void> {
+    const began = Date.now();
+    const found = await findInputs([root.name], () => Promise.reject(new UserError('it is no longer a file')));
+    const inputs = withoutSideFiles(found).map((input) => (input.file ? input : withStateOfFolder(input, found)));
+    const fresh: FollowedFile[] = [];
+    for (const input of inputs) {
+      const known = this.files.get(input.path);
+      if (known) known.foundAs(input);
+      else fresh.push(new FollowedFile(this.store, root, input, this.quietMs));
+    }
+    // A job's early files can turn out to be copies of what it writes last.
+    const wanted = new Set(inputs.map(({ path }) => path));
+    for (const { path } of found) if (!wanted.has(path)) await this.files.get(path)?.withdraw();
+    root.nextScanAt = Date.now() + Math.max(SCAN_MS, restAfter(began, SCAN_SHARE));
+    if (fresh.length === 0) return;
+    const stems = [...groupBy(inputs, ({ path }) => stemOf(path))];
+    root.repeatedStems = new Set(stems.filter(([, alike]) => alike.length > 1).map(([stem]) => stem));
+    const writtenAt = fresh.reduce((time, { input }) => Math.max(time, input.state?.mtimeMs ?? 0), 0);
+    if (root.lastWrittenAt && writtenAt - root.lastWrittenAt > BATCH_GAP_MS)
+      root.occasion = await newOccasion(this.store);
+    root.lastWrittenAt = Math.max(root.lastWrittenAt, writtenAt);
+    for (const file of fresh) this.files.set(file.input.path, file);
+    this.importInBackground(root, fresh);
+  }
+
+  private importInBackground(root: Root, files: FollowedFile[]): void {
+    const byName = new Map(files.map((file) => [file.input.name, file]));
+    const waiting = new Set(byName.keys());
+    const importer = new Importer(
+      this.store,
+      root.options,
+      { ...root.occasion, at: Date.now() },
+      {
+        onFile(report) {
+          waiting.delete(report.path);
+          byName.get(report.path)?.imported(report);
+        },
+      },
+    );
+    const namesRepeat = files.length === 1 && files.every(({ input }) => root.repeatedStems.has(stemOf(input.path)));
+    const work = importer
+      .importAll(
+        files.map((file) => file.current),
+        namesRepeat,
+      )
+      .then(
+        () => {},
+        (error: unknown) => {
+          for (const file of files) if (file.isImporting) file.error = failureReport(file.input, error).error;
+        },
+      )
+      .finally(() => {
+        for (const file of files) file.isImporting = false;
+        this.imports.delete(work);
+      });
+    this.imports.set(work, waiting);
+  }
+}

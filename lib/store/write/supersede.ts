@@ -1,0 +1,48 @@
+import { sql } from 'drizzle-orm';
+import type { RunPart } from '../../model/run';
+import { unpack } from '../../packing/compress';
+import { type Db, write } from '../db';
+import { getSource } from '../read/sources';
+import { contentsOf, settle } from './settle';
+import { retire, sweep } from './sweep';
+
+function partsOf(db: Db, sourceId: number): (RunPart & { uid: string })[] {
+  return db
+    .all<{ uid: string; outline: Buffer }>(sql`select run_uid as uid, outline from parts where source_id = ${sourceId}`)
+    .map(({ uid, outline }) => ({ ...unpack<RunPart>(outline), uid }));
+}
+
+function goesOnFrom(later: RunPart & { uid: string }, earlier: RunPart & { uid: string }): boolean {
+  const isOpen = earlier.ending === null || earlier.ending === 'unknown' || earlier.ending === 'incomplete';
+  if (earlier.idIsUnique ? later.uid !== earlier.uid : !isOpen) return false;
+  const steps = new Set(later.steps.map(({ id, summary }) => `${id} ${summary}`));
+  return earlier.steps.every(({ id, summary }) => steps.has(`${id} ${summary}`));
+}
+
+/**
+ * Some agents write their whole file again after every step. This drops the earlier version, provided that the later
+ * one has all its steps; otherwise both stay.
+ */
+export function supersede(db: Db, earlierUid: string, laterUid: string): void {
+  write(db, () => {
+    const [earlier, later] = [getSource(db, earlierUid), getSource(db, laterUid)];
+    if (!earlier || !later || earlier.id === later.id) return;
+    const touched = contentsOf(db, [earlier.id]);
+    if (touched.series.length > 0 || touched.runs.length === 0) return;
+    const laterParts = partsOf(db, later.id);
+    if (!partsOf(db, earlier.id).every((part) => laterParts.some((one) => goesOnFrom(one, part)))) return;
+    retire(db, [earlier.id]);
+    settle(db, touched);
+  });
+  sweep(db);
+}
+
+/** Removes a source that Spoor itself should not have added. Unlike a deletion, this leaves no note. */
+export function dropSource(db: Db, uid: string): void {
+  write(db, () => {
+    const ids = [getSource(db, uid)?.id ?? []].flat();
+    retire(db, ids);
+    settle(db, contentsOf(db, ids));
+  });
+  sweep(db);
+}

@@ -1,0 +1,48 @@
+// Clearing away readings that were replaced, given up or killed.
+import { sql } from 'drizzle-orm';
+import { codeOf } from '../../model/errors';
+import type { Db } from '../db';
+import type { SourceRow } from '../schema';
+
+const SILENCE_OF_A_CRASH_MS = 6 * 3_600_000;
+const ROWS_A_SWEEP = 200;
+
+export function retire(db: Db, sourceIds: number[]): void {
+  for (const id of sourceIds) db.run(sql`update sources set state = 'stale' where id = ${id}`);
+}
+
+export function abandonSource(db: Db, id: number): void {
+  db.run(sql`update sources set state = 'stale' where id = ${id} and state = 'pending'`);
+  sweep(db);
+}
+
+/** Removes stale readings, and pending ones whose process has died, a few rows at a time. */
+export function sweep(db: Db): void {
+  const unready = db.all<Pick<SourceRow, 'id' | 'state' | 'writer' | 'touchedAt' | 'contentId'>>(sql`
+    select id, state, writer, touched_at as touchedAt, content_id as contentId from sources where state in ('pending', 'stale')`);
+  for (const { id, state, writer, touchedAt, contentId } of unready) {
+    if (state === 'pending' && isAlive(writer) && Date.now() - touchedAt < SILENCE_OF_A_CRASH_MS) continue;
+    if (db.run(sql`update sources set state = 'stale' where id = ${id} and state <> 'ready'`).changes === 0) continue;
+    const isUnshared = sql`not exists (select 1 from sources where content_id = ${contentId} and +state <> 'stale')`;
+    const remains = [
+      ...['body_blocks', 'parts', 'grades'].map((table) => ({ table: sql.raw(table), where: sql`source_id = ${id}` })),
+      { table: sql.raw('source_blocks'), where: sql`content_id = ${contentId} and ${isUnshared}` },
+    ];
+    for (const { table, where } of remains) {
+      while (
+        db.run(
+          sql`delete from ${table} where rowid in (select rowid from ${table} where ${where} limit ${ROWS_A_SWEEP})`,
+        ).changes > 0
+      );
+    }
+    db.run(sql`delete from sources where id = ${id}`);
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
