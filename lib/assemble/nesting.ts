@@ -23,16 +23,14 @@ class Nesting {
     return this.enclosures.get(thread)?.role ?? null;
   }
 
-  /** The enclosures around one, innermost first. */
+  /** The enclosures around one, innermost first. One that lies inside itself counts as inside nothing. */
   around(id: string): Enclosure[] {
+    const outside = (inner: string) => this.enclosures.get(this.enclosures.get(inner)?.parent ?? '');
     const chain: Enclosure[] = [];
-    let enclosure = this.enclosures.get(this.enclosures.get(id)?.parent ?? '');
-    for (
-      ;
-      enclosure && enclosure.id !== id && chain.length < DEEPEST;
-      enclosure = this.enclosures.get(enclosure.parent ?? '')
-    )
-      chain.push(enclosure);
+    for (let outer = outside(id); outer && chain.length < DEEPEST; outer = outside(outer.id)) {
+      if (outer.id === id) return [];
+      chain.push(outer);
+    }
     return chain;
   }
 
