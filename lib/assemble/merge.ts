@@ -2,6 +2,7 @@ import { distinct, extent, isPresent } from '../model/collections';
 import type { Ending, ModelCall, RunPart, Thread } from '../model/run';
 import { type EventKind, MAIN_THREAD, type Step } from '../model/step';
 import { maxTokens } from '../model/tokens';
+import { withAuditSteps } from './audit';
 import { resolveNesting } from './nesting';
 
 /** A step, with the index of the part that holds its text. */
@@ -41,7 +42,7 @@ const hasMain = (part: RunPart): boolean => part.steps.some((step) => step.threa
  * `unordered` comes in some order that derives from content.
  */
 export function mergeParts<Part extends RunPart>(unordered: Part[]): MergedRun<Part> {
-  const rank = (part: RunPart) => (part.role === 'stream' ? 2 : hasMain(part) ? 0 : 1);
+  const rank = (part: RunPart) => (part.role === 'audit' ? 3 : part.role === 'stream' ? 2 : hasMain(part) ? 0 : 1);
   const firstCost = (part: RunPart) => part.statements[0]?.costUsd ?? Number.MAX_VALUE;
   const parts = unordered
     .map((part) => (isMereOutline(part, unordered) ? { ...part, steps: [], statements: [] } : part))
@@ -79,11 +80,14 @@ function isMereOutline(part: RunPart, parts: RunPart[]): boolean {
 }
 
 function interleave(parts: RunPart[]): Course {
-  const steps = mergeSteps(parts);
+  // Audit logs are sorted last, so the others keep their indexes.
+  const fuller = parts.filter(({ role }) => role !== 'audit');
+  const steps = withAuditSteps(mergeSteps(fuller), parts);
   const { threads, canonical } = mergeThreads(parts, steps);
   for (const step of steps) step.thread = canonical(step.thread);
   const calls = mergeCalls(parts, steps).map((call) => ({ ...call, thread: canonical(call.thread) }));
-  const closer = closingPart(parts, calls);
+  const stated = closingPart(fuller, calls);
+  const closer = stated && stated.ending !== 'unknown' ? stated : parts.findLast(({ role }) => role === 'audit');
   return { ending: closer?.ending ?? 'unknown', endingDetail: closer?.endingDetail ?? null, threads, steps, calls };
 }
 
