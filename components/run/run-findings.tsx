@@ -3,6 +3,7 @@ import { Flag, ShieldX } from 'lucide-react';
 import { formatCount, plural } from '@/lib/display/numbers';
 import { FEATURE_WORDS } from '@/lib/display/words';
 import type { RunDetail } from '@/lib/model/reports';
+import { Sentence } from '../failures/marks';
 import { Button, ButtonLink } from '../ui/button';
 import { url } from '../ui/urls';
 
@@ -28,7 +29,7 @@ export function Why({ run, onChoose }: FindingsProps) {
           title={diagnosis.sentence}
           className="my-1 mr-1.5 line-clamp-2 min-w-0 flex-1 basis-80 font-medium wrap-anywhere"
         >
-          {diagnosis.sentence}
+          <Sentence text={diagnosis.sentence} />
         </p>
         {focus && <Button onClick={() => onChoose(String(focus))}>Go to step {formatCount(focus)}</Button>}
         {run.hasPassingTwin && <ButtonLink href={url('/runs/compare', { a: run.id })}>Compare with a pass</ButtonLink>}
@@ -48,7 +49,7 @@ export function Why({ run, onChoose }: FindingsProps) {
                   {isAttempt && ', attempted'}
                 </span>
                 <span title={message} className="truncate text-muted">
-                  {message}
+                  <Sentence text={message} />
                 </span>
                 {number && (
                   <button type="button" className="link-accent shrink-0" onClick={() => onChoose(String(number))}>

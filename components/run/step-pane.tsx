@@ -7,6 +7,7 @@ import { REFUSER_WORDS } from '@/lib/display/words';
 import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/model/reports';
 import { type Body, elapsed, MAIN_THREAD } from '@/lib/model/step';
 import { stripAnsi } from '@/lib/model/text';
+import { Sentence } from '../failures/marks';
 import { NoteButton, NoteText } from '../notes/note-button';
 import { describeTokens } from '../runs/run-figures';
 import { useFetched } from '../ui/api';
@@ -115,7 +116,7 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
                   <span className="font-medium">
                     {isAttempt ? 'Attempted, against' : 'Broke'} {contract}.
                   </span>{' '}
-                  {message}
+                  <Sentence text={message} />
                 </span>
               </p>
             ),

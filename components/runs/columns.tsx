@@ -5,6 +5,7 @@ import { formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/display
 import { ENDING_WORDS } from '@/lib/display/words';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunSort } from '@/lib/model/sorting';
+import { Sentence } from '../failures/marks';
 import { OwnVerdictMark } from '../notes/verdict-button';
 import { Link } from '../ui/link';
 import { StatusLabel } from '../ui/status';
@@ -50,7 +51,15 @@ export const COLUMNS = {
       </Link>
     ),
   },
-  reason: { name: 'Why it failed', cell: (run) => run.reason && text(run.reason) },
+  reason: {
+    name: 'Why it failed',
+    cell: (run) =>
+      run.reason && (
+        <span title={run.reason} className="text-muted">
+          <Sentence text={run.reason} />
+        </span>
+      ),
+  },
   model: { name: 'Model', width: 116, sort: 'model', cell: (run) => <ModelName model={run.model} /> },
   variant: { name: 'Variant', width: 100, cell: (run) => text(run.variant) },
   suite: { name: 'Suite', width: 110, sort: 'suite', cell: (run) => text(run.suite) },

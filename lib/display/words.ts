@@ -1,4 +1,3 @@
-import type { FailureCause } from '../model/analyses';
 import type { Spend } from '../model/reports';
 import type { Ending } from '../model/run';
 import type { Refuser } from '../model/step';
@@ -15,17 +14,6 @@ export const ENDING_WORDS: Record<Ending, string> = {
   incomplete: 'incomplete',
   unknown: 'no end marker',
   running: 'running',
-};
-
-export const CAUSE_WORDS: Partial<Record<FailureCause['cause'], string>> = {
-  graded_failed: 'Ended normally, but graded as failed',
-  graded_errored: 'Could not be graded',
-  max_turns: 'Reached the turn limit',
-  max_budget: 'Reached the budget',
-  api_error: 'Stopped by an API error',
-  error: 'Ended with an error',
-  interrupted: 'Interrupted',
-  incomplete: 'Cut off before its result',
 };
 
 /** For the values of `has:` whose name is not yet a plain phrase. */
