@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../lib/config/config';
+import { recover } from '../lib/ingest/recover';
 import { openStore, type Store } from '../lib/store';
 import { applyConfig } from './apply-config';
 
@@ -28,6 +29,7 @@ export async function withStore<T>(flags: CommonFlags, work: (store: Store) => P
   try {
     const backup = await store.unfinishedUpgrade();
     if (backup) await (await import('./upgrade')).completeUpgrade(store, backup);
+    await recover(store);
     if (config) await applyConfig(store, config);
     return await work(store);
   } finally {

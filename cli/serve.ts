@@ -1,7 +1,4 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { describeImport } from '../lib/display/import';
 import { importPaths } from '../lib/ingest/importer';
 import { type ImportFlags, importOptions } from '../lib/ingest/options';
@@ -13,6 +10,7 @@ import { type CommonFlags, databasePath, withStore } from './context';
 import { followConfig } from './follow-config';
 import { terminalProgress } from './import';
 import { print, tell } from './output';
+import { throwAwayDatabase } from './throw-away';
 
 interface ServeFlags extends CommonFlags, ImportFlags {
   port?: number;
@@ -30,6 +28,7 @@ const DEFAULT_PORTS = Array.from({ length: 20 }, (_, step) => 4747 + step);
 export async function run(paths: string[], flags: ServeFlags): Promise<void> {
   const { SPOOR_TOKEN, SPOOR_UPLOAD_TOKEN } = process.env;
   const tokens = accessTokens(flags.host, flags.token ?? SPOOR_TOKEN, flags.uploadToken ?? SPOOR_UPLOAD_TOKEN);
+  if (flags.watch && paths.length === 0) throw new UserError('--watch needs a file or folder to follow.');
   const options = importOptions(flags);
   const database = flags.demo ? throwAwayDatabase() : databasePath(flags);
   let close = async () => {};
@@ -42,7 +41,7 @@ export async function run(paths: string[], flags: ServeFlags): Promise<void> {
       tell('Making up sample data…');
       await loadSample(store);
     }
-    if (paths.length === 0) return;
+    if (paths.length === 0 || flags.watch) return;
     const { files } = await importPaths(store, paths, options, terminalProgress);
     if (files.length > 0 && files.every(({ error, mapping }) => error && !mapping))
       throw new UserError('Nothing could be imported.');
@@ -58,16 +57,15 @@ export async function run(paths: string[], flags: ServeFlags): Promise<void> {
     isDevelopment: flags.dev ?? false,
   });
   close = server.close;
+  // With nothing to follow, this still starts the upkeep that ends the runs of a writer that has died.
+  await server.commands.watch(flags.watch ? paths : [], options).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
   followConfig(server.commands, flags.config);
   print(`Spoor is running at ${server.url}`);
   tell(`${flags.demo ? 'The sample database is thrown away on exit' : `Database: ${database}`}. Ctrl-C stops it.`);
   if (flags.open && process.stdout.isTTY) openBrowser(server.url);
-}
-
-function throwAwayDatabase(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'spoor-demo-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return join(folder, 'spoor.db');
 }
 
 function openBrowser(url: string): void {

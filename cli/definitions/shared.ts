@@ -10,8 +10,8 @@ export const program = new Command('spoor')
 export const number = (name: string, range?: Range) => (text: string) => parseNumber(name, text, range);
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
-export function command(usage: string, description: string, example: string, options = {}): Command {
-  return program
+export function command(usage: string, description: string, example: string, options = {}, parent = program): Command {
+  return parent
     .command(usage, options)
     .description(description)
     .option('--db <file>', 'the database (default: $SPOOR_DB, else in your data folder)')

@@ -1,6 +1,8 @@
+import type { LogFolder } from '@/lib/model/log-folder';
 import { CopyButton } from '../ui/copy-button';
 import { Lead, Panel } from '../ui/page';
 import { DropZone } from './drop-zone';
+import { LogFolders } from './log-folders';
 import { LoadSample } from './sample';
 
 const WAYS_IN = [
@@ -8,7 +10,6 @@ const WAYS_IN = [
     what: 'Record a headless run, then drop the file here',
     text: 'claude -p "Fix the failing test" --output-format stream-json --verbose > run.jsonl',
   },
-  { what: 'Claude Code keeps a transcript of every session in this folder', text: '~/.claude/projects' },
   {
     what: 'From the Agent SDK, print each message as a line, and save the output',
     text: 'for await (const message of query({ prompt })) console.log(JSON.stringify(message));',
@@ -19,7 +20,7 @@ const WAYS_IN = [
   },
 ];
 
-export function Welcome({ lead }: { lead: string }) {
+export function Welcome({ lead, folders }: { lead: string; folders: LogFolder[] }) {
   return (
     <div className="mx-auto flex max-w-3xl flex-col gap-5 px-5 py-10">
       <Lead title="Nothing imported yet" note="Everything stays on this machine.">
@@ -30,6 +31,7 @@ export function Welcome({ lead }: { lead: string }) {
         <LoadSample />
         <p className="text-muted">Three nights of made-up runs by three invented models. One click removes them.</p>
       </div>
+      <LogFolders folders={folders} />
       <Panel title="Where the files come from">
         <ul className="divide-y">
           {WAYS_IN.map(({ what, text }) => (

@@ -1,9 +1,11 @@
 import Form from 'next/form';
 import { formatBytes, formatCount, plural } from '@/lib/display/numbers';
+import type { LogFolder } from '@/lib/model/log-folder';
 import type { ResultPage } from '@/lib/model/reports';
 import type { SourcePage } from '@/lib/model/source';
 import { ResultsTable } from '../benchmarks/results-table';
 import { DropZone } from '../import/drop-zone';
+import { LogFolders } from '../import/log-folders';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel, PanelNote, Table } from '../ui/page';
 import { Pager } from '../ui/pager';
@@ -15,11 +17,13 @@ export function SourcesScreen({
   leftovers,
   search,
   offset,
+  folders,
 }: {
   page: SourcePage;
   leftovers: ResultPage;
   search: string;
   offset: number;
+  folders: LogFolder[];
 }) {
   const { total, bytes, withWarnings, sources } = page;
   const controls = (
@@ -79,6 +83,7 @@ export function SourcesScreen({
           </Table>
         )}
       </Panel>
+      <LogFolders folders={folders} />
       {leftovers.total > 0 && (
         <Panel
           title="Results that found no run"

@@ -43,9 +43,7 @@ export async function startServer({
   // SQLite has one writer, so commands queue for one worker.
   const [readers, writer] = [pool('queries', READERS), pool('commands', 1)];
   const commands = writer.proxy<Commands>();
-  provideBackend({ queries: readers.proxy(), commands });
-  // A team server must not offer its visitors the logs of the account that runs it.
-  process.env.SPOOR_IS_SHARED = tokens ? '1' : '';
+  provideBackend({ queries: readers.proxy(), commands, isShared: tokens !== null });
 
   // A large upload may take longer than Node's default limit.
   const server = createServer({ requestTimeout: 0 });

@@ -2,7 +2,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Account } from '../assemble/account';
 import type { StepView } from '../model/reports';
-import { pack, unpack } from './codec';
+import { pack, unpack } from '../packing/compress';
 import { type Db, inserter } from './db';
 import type { StoredPart, StoredRun } from './parts';
 import { frameOf, type Place, placeOf, type RunFrame, stepViews } from './run-view';

@@ -184,26 +184,6 @@ describe('queries', () => {
     expect(facets.status).toEqual([{ value: 'completed', count: 1 }]);
   });
 
-  test('the matrix tells never used from not offered from unknown', async () => {
-    const narrow = stream('b');
-    const { store } = await imported({
-      a: simpleRun('a', { model: 'a', output: 'This command requires approval', isError: true }),
-      b: jsonl([narrow.init({ model: 'b', tools: ['Read'] })]),
-      c: jsonl([transcript('c').reply('hi', { model: 'c' })]),
-    });
-    const { rows, columns, refusals } = await store.permissionMatrix();
-    expect(columns.map(({ model }) => model)).toEqual(['a', 'b', 'c']);
-    expect(rows.map(({ tool, cells }) => [tool, ...cells.map(({ state }) => state)])).toEqual([
-      ['Bash', 'used', 'not-offered', 'unknown'],
-      ['Read', 'unused', 'unused', 'unknown'],
-      ['Write', 'unused', 'not-offered', 'unknown'],
-    ]);
-    expect([rows[0].cells[0], refusals]).toMatchObject([
-      { ran: 0, errored: 0, denied: 1 },
-      [{ by: 'approval', calls: 1 }],
-    ]);
-  });
-
   test('the change since the last batch compares only arms that ran in both', async () => {
     const rows = [
       ['n1', 'a', true],

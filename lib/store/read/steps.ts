@@ -11,7 +11,11 @@ import { bodiesOfPart, loadBody, sourceBytes } from './bodies';
 import { findRun } from './runs';
 
 /** A step by its id or by its number, with where its text is kept. */
-function locate(db: Db, runId: string, stepId: string): (Omit<Place, 'part'> & { part: StoredPart }) | null {
+function locate(
+  db: Db,
+  runId: string,
+  stepId: string,
+): (Omit<Place, 'part'> & { part: Pick<StoredPart, 'ordinal' | 'source'> }) | null {
   const row = findRun(db, runId);
   if (!row) return null;
   const block = blockAround(db, row.id, stepId);
@@ -21,7 +25,7 @@ function locate(db: Db, runId: string, stepId: string): (Omit<Place, 'part'> & {
   const index = byId < 0 ? Number(stepId) - (block?.steps[0]?.number ?? 1) : byId;
   const place = (block?.places ?? run?.steps.map(placeOf))?.[index];
   const part = place && (block ?? run)?.parts[place.part];
-  return place && part ? { ...place, part: part as StoredPart } : null;
+  return place && part ? { ...place, part } : null;
 }
 
 export function getStep(db: Db, runId: string, stepId: string): StepDetail | null {

@@ -1,0 +1,21 @@
+// Where agents keep their logs on this machine. Looking for a folder reads nothing in it.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { LogFolder } from '../model/log-folder';
+import { isShared } from './backend';
+
+const USUAL = [
+  { id: 'claude', agent: 'Claude Code', variable: 'CLAUDE_CONFIG_DIR', home: '.claude', logs: 'projects' },
+  { id: 'codex', agent: 'Codex', variable: 'CODEX_HOME', home: '.codex', logs: 'sessions' },
+  { id: 'gemini', agent: 'Gemini CLI', variable: null, home: '.gemini', logs: 'tmp' },
+];
+
+/** None on a team's server, whose visitors have no claim to the logs of the account that runs it. */
+export function logFolders(): LogFolder[] {
+  if (isShared()) return [];
+  return USUAL.map(({ id, agent, variable, home, logs }) => {
+    const path = join((variable && process.env[variable]) || join(homedir(), home), logs);
+    return { id, agent, path, exists: existsSync(path) };
+  });
+}
