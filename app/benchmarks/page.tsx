@@ -4,6 +4,7 @@ import { screen } from '../_lib/screen';
 
 export const metadata = { title: 'Benchmarks' };
 
-export default screen('Pass rate, cost and latency will be compared here, a suite at a time.', async ({ scope }) => (
-  <BenchmarksScreen arms={(await queries().bench(scope)).arms} filter={scope.filter} />
-));
+export default screen('Pass rate, cost and latency will be compared here, a suite at a time.', async ({ scope }) => {
+  const [bench, mutations] = await Promise.all([queries().bench(scope), queries().mutationReports(scope)]);
+  return <BenchmarksScreen bench={bench} mutations={mutations} filter={scope.filter} />;
+});

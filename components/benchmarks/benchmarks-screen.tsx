@@ -1,26 +1,39 @@
+import { Fragment } from 'react';
 import { plural } from '@/lib/display/numbers';
-import type { Arm } from '@/lib/model/bench';
-import { groupBy, sumOf } from '@/lib/model/collections';
+import { describeBasis } from '@/lib/display/standing';
+import type { MutationReport } from '@/lib/evals/mutation';
+import type { Bench } from '@/lib/model/bench';
+import { groupBy } from '@/lib/model/collections';
+import { MutationPanel } from '../mutation/mutation-panel';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';
 import { suiteUrl } from '../ui/urls';
 import { Leaderboard } from './leaderboard';
-import { describeBasis, describeStanding } from './standing';
+import { tabUrl } from './links';
+import { BASIS } from './suite-page';
 
-export const BASIS =
-  "Each arm's latest batch counts, unless the filter names batches. Errored attempts count against the pass rate.";
-const MOST_CHARTED = 12;
+const MOST_SUITES_TABLED = 20;
+const MOST_ARMS = 8;
 
-export function BenchmarksScreen({ arms, filter }: { arms: Arm[]; filter: string }) {
-  const suites = [...groupBy(arms, ({ suite }) => suite)].sort(
-    (a, b) => Number(b[1].length > 1) - Number(a[1].length > 1),
-  );
+export function BenchmarksScreen({
+  bench,
+  mutations,
+  filter,
+}: {
+  bench: Bench;
+  mutations: MutationReport[];
+  filter: string;
+}) {
+  const bySuite = groupBy(bench.arms, ({ suite }) => suite);
+  const suites = bench.suites
+    .map((report) => ({ report, arms: bySuite.get(report.suite) ?? [] }))
+    .sort((a, b) => Number(b.arms.length > 1) - Number(a.arms.length > 1));
   const [first] = suites;
   if (!first) {
     return (
       <Nothing what="results" filter={filter}>
-        Drop a results file to compare models: JSONL, JSON or CSV, with a row an attempt such as{' '}
+        Drop what your eval tool wrote (Inspect, promptfoo, Harbor, SWE-bench, tau-bench, JUnit), or rows such as{' '}
         <code className="text-xs">{'{"case":"sql-1","model":"a","passed":true}'}</code>
       </Nothing>
     );
@@ -28,28 +41,40 @@ export function BenchmarksScreen({ arms, filter }: { arms: Arm[]; filter: string
   return (
     <Page>
       <Lead title="Benchmarks" note={BASIS}>
-        On {first[0]}, {describeStanding(first[1]).replace(/^None/, 'none')}
+        On {first.report.suite}, {first.report.sentence.replace(/^No result/, 'no result')}
       </Lead>
-      {suites.map(([suite, own], index) => (
-        <Panel
-          key={suite}
-          title={<Link href={suiteUrl(suite, { filter })}>{suite}</Link>}
-          aside={
-            <>
-              <span>{describeBasis(own)}</span>
-              <Link href={suiteUrl(suite, { filter })} className="link-accent">
-                {plural(
-                  sumOf(own, ({ results }) => results),
-                  'result',
-                )}
-              </Link>
-            </>
-          }
-        >
-          {index > 0 && <p className="px-4 pt-3 last:pb-3">{describeStanding(own)}</p>}
-          {index < MOST_CHARTED && <Leaderboard suite={suite} arms={own} filter={filter} />}
-        </Panel>
-      ))}
+      {suites.map(({ report, arms }, index) => {
+        const { suite } = report;
+        const link = (href: string, text: string) => (
+          <Link href={href} className="link-accent">
+            {text}
+          </Link>
+        );
+        return (
+          <Fragment key={suite}>
+            <Panel
+              title={<Link href={suiteUrl(suite, { filter })}>{suite}</Link>}
+              aside={
+                <>
+                  <span>{describeBasis(arms, report.cases)}</span>
+                  {link(
+                    suiteUrl(suite, { filter }),
+                    arms.length > MOST_ARMS ? `All ${plural(arms.length, 'arm')}` : 'Details',
+                  )}
+                  {arms.length > 1 && link(tabUrl(suite, 'compare', { filter }), 'Compare')}
+                  {link(tabUrl(suite, 'cases', { filter }), 'Cases')}
+                </>
+              }
+            >
+              {index > 0 && <p className="px-4 pt-3 pb-1 wrap-anywhere last:pb-3">{report.sentence}</p>}
+              {index < MOST_SUITES_TABLED && (
+                <Leaderboard report={{ ...report, slices: [] }} arms={arms.slice(0, MOST_ARMS)} filter={filter} />
+              )}
+            </Panel>
+            <MutationPanel reports={mutations.filter((one) => one.suite === suite)} />
+          </Fragment>
+        );
+      })}
     </Page>
   );
 }

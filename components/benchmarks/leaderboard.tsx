@@ -1,168 +1,96 @@
 'use client';
 
-import { describePasses, formatMeanCost, formatTotalCost } from '@/lib/display/arms';
-import {
-  formatCount,
-  formatDuration,
-  formatDurationTick,
-  formatInterval,
-  formatPercent,
-  formatScore,
-  formatUsdTick,
-} from '@/lib/display/numbers';
-import { armName } from '@/lib/display/words';
-import type { Arm } from '@/lib/model/bench';
-import { armKey } from '@/lib/stats/arms';
-import { CHART_ROW_HEIGHT, type ChartRow, RowChart } from '../charts/row-chart';
+import { describeCounted, describeTally, STANDING_WORDS } from '@/lib/display/arms';
+import { formatP, formatPoints } from '@/lib/display/comparison';
+import { plural } from '@/lib/display/numbers';
+import type { Arm, Discrepancy, SuiteReport } from '@/lib/model/bench';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
-import { Table } from '../ui/page';
-import { ModelName, useModelColour } from '../ui/viewer';
-import { armUrl } from './links';
+import { useModelColour } from '../ui/viewer';
+import { GraderMarks } from './arm-label';
+import { type ArmsView, ArmTable } from './arm-table';
+import { duration, MEAN_COST, rateColumns, TOTAL_COST } from './figure-table';
+import { compareUrl } from './links';
+import { Warnings } from './suite-page';
 
-interface Column {
-  name: string;
-  text(arm: Arm): string;
-  /** Narrows the link to the results that the figure counts. */
-  terms?: string;
-  /** Left out of a narrow window. */
-  isMinor?: boolean;
-  isShown?(arm: Arm): boolean;
-}
+const BADGE = 'rounded border px-1 text-xs font-normal text-muted';
+const MOST_DISCREPANCIES = 6;
 
-const COLUMNS: Column[] = [
-  { name: 'Pass rate', text: (arm) => formatPercent(arm.passRate, 1) },
-  { name: '95% interval', text: (arm) => formatInterval(arm.interval) },
-  { name: 'Passed', text: describePasses, terms: 'verdict:passed' },
-  { name: 'Failed', text: (arm) => formatCount(arm.failed), terms: 'verdict:failed' },
-  { name: 'Errored', text: (arm) => formatCount(arm.errored), terms: 'verdict:errored' },
-  {
-    name: 'Not graded',
-    text: (arm) => formatCount(arm.skipped + arm.unscored),
-    terms: 'verdict:skipped,unscored',
-    isShown: (arm) => arm.skipped + arm.unscored > 0,
-  },
-  {
-    name: 'Mean score',
-    isMinor: true,
-    text: (arm) => formatScore(arm.meanScore),
-    isShown: (arm) => arm.meanScore !== null,
-  },
-  { name: 'Mean latency', text: (arm) => formatDuration(arm.meanLatencyMs) },
-  { name: 'p95', isMinor: true, text: (arm) => formatDuration(arm.p95LatencyMs) },
-  { name: 'Mean cost', text: formatMeanCost },
-  { name: 'Total cost', isMinor: true, text: formatTotalCost },
-];
-
-function ArmLabel({ arm }: { arm: Arm }) {
-  return (
-    <span title={armName(arm)} className="flex min-w-0 items-center gap-1.5">
-      <ModelName model={arm.model} />
-      {arm.variant && <span className="shrink-0 text-muted">{arm.variant.slice(0, 40)}</span>}
-    </span>
-  );
-}
-
-export function Leaderboard({ suite, arms, filter }: { suite: string; arms: Arm[]; filter: string }) {
-  const columns = COLUMNS.filter(({ isShown }) => !isShown || arms.some(isShown));
-  const hasBatches = arms.some(({ batch }) => batch !== arms[0]?.batch);
+export function Leaderboard({ report, arms, filter }: ArmsView & { report: SuiteReport }) {
+  const colourOf = useModelColour();
+  const [best] = arms;
+  const hasTies = arms.some(({ standing }) => standing === 'tied');
+  // With a tie at the top, nobody is known to be best.
+  const rankOf = ({ standing }: Arm) =>
+    standing === null ? '' : STANDING_WORDS[standing === 'best' && hasTies ? 'tied' : standing];
+  const rank = (arm: Arm) => {
+    const look = cx(
+      'rounded px-1.5 text-xs leading-5',
+      arm.standing === 'best' || arm.standing === 'tied' ? 'bg-accent-soft text-accent' : 'font-normal text-muted',
+    );
+    if (!best || !arm.againstBest)
+      return arm.standing && <span className={cx(look, 'inline-block')}>{rankOf(arm)}</span>;
+    const { difference, cases, adjustedP } = arm.againstBest;
+    return (
+      <Link
+        href={compareUrl(best, arm, filter)}
+        title={`${formatPoints(difference)} points against the first arm, on ${plural(cases, 'shared case')}; Holm-adjusted p ${formatP(adjustedP)}`}
+        className={cx(look, 'inline-block hover:underline')}
+      >
+        {rankOf(arm)}
+      </Link>
+    );
+  };
   return (
     <>
-      <ArmCharts arms={arms} filter={filter} />
-      <Table label={`Arms of ${suite}`} className="border-t">
-        <thead>
-          <tr>
-            <th>Arm</th>
-            {columns.map(({ name, isMinor }) => (
-              <th key={name} className={cx('num', isMinor && 'max-lg:hidden')}>
-                {name}
-              </th>
-            ))}
-            {hasBatches && <th>Batch</th>}
-          </tr>
-        </thead>
-        <tbody>
-          {arms.map((arm) => (
-            <tr key={armKey(arm)} className="hover:bg-panel">
-              <th scope="row" className="max-w-96 font-medium">
-                <span className="flex items-center gap-2">
-                  <Link href={armUrl(arm, filter)} className="link min-w-0">
-                    <ArmLabel arm={arm} />
-                  </Link>
-                  {arm.modelIsGuess && (
-                    <Link
-                      href="/sources"
-                      title="Named after its file. Correct it on the Sources page."
-                      className="rounded border px-1 text-xs font-normal text-muted"
-                    >
-                      guessed
-                    </Link>
-                  )}
-                </span>
-              </th>
-              {columns.map(({ name, text, terms, isMinor }, index) => (
-                <td key={name} className={cx('num', index === 0 && 'font-semibold', isMinor && 'max-lg:hidden')}>
-                  <Link href={armUrl(arm, filter, terms ?? '')} tabIndex={terms ? 0 : -1}>
-                    {text(arm)}
-                  </Link>
-                </td>
-              ))}
-              {hasBatches && <td className="text-muted">{arm.batches.join(', ')}</td>}
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-      {arms.some(({ finishedOnly }) => finishedOnly) && (
-        <p className="border-t px-4 py-2 text-xs text-muted">
-          These rows' <code>success</code> says only that the run finished, not that its answer was right.
-        </p>
-      )}
+      <ArmTable
+        label={`Arms of ${report.suite}`}
+        arms={arms}
+        filter={filter}
+        marksOf={marksOf}
+        status={Boolean(best?.standing) && { name: 'Rank', text: rankOf, content: rank }}
+        columns={[
+          ...rateColumns((arm: Arm) => colourOf(arm.model)),
+          duration('Mean latency', (arm) => arm.meanLatencyMs),
+          duration('p95', (arm) => arm.p95LatencyMs, true),
+          MEAN_COST,
+          { ...TOTAL_COST, isMinor: true },
+        ]}
+      />
+      <Warnings warnings={report.warnings} className="border-t px-4 py-2.5" />
+      {report.discrepancies.length > 0 && <Discrepancies gaps={report.discrepancies} />}
     </>
   );
 }
 
-function ArmCharts({ arms, filter }: { arms: Arm[]; filter: string }) {
-  const colourOf = useModelColour();
-  const rowsOf = (figure: (arm: Arm) => Pick<ChartRow, 'value' | 'text' | 'interval'>): ChartRow[] =>
-    arms.map((arm) => ({ name: armName(arm), colour: colourOf(arm.model), href: armUrl(arm, filter), ...figure(arm) }));
-  const charts = [
-    {
-      label: 'Pass rate, with its 95% interval',
-      rows: rowsOf((arm) => ({
-        value: arm.passRate,
-        interval: arm.interval,
-        text: `${formatPercent(arm.passRate, 1)} (${describePasses(arm)})`,
-      })),
-      format: (share: number) => formatPercent(share),
-      isShare: true,
-    },
-    {
-      label: 'Mean cost',
-      rows: rowsOf((arm) => ({ value: arm.meanCostUsd, text: formatMeanCost(arm) })),
-      format: formatUsdTick,
-    },
-    {
-      label: 'Mean latency',
-      rows: rowsOf((arm) => ({ value: arm.meanLatencyMs, text: formatDuration(arm.meanLatencyMs) })),
-      format: formatDurationTick,
-    },
-  ].filter(({ rows }) => rows.some(({ value }) => value !== null));
-  if (charts.length === 0) return null;
+const marksOf = (arm: Arm) => (
+  <>
+    <GraderMarks of={arm} />
+    {arm.isMutant && <span className={BADGE}>mutant</span>}
+    {arm.modelIsGuess && (
+      <Link href="/sources" title="Named after its file. Correct it on the Sources page." className={BADGE}>
+        guessed
+      </Link>
+    )}
+  </>
+);
+
+function Discrepancies({ gaps }: { gaps: Discrepancy[] }) {
   return (
-    <div className="flex gap-3 pt-3 pr-1 pb-3 pl-4">
-      <div className="max-w-[28%] shrink-0 pt-11">
-        {arms.map((arm) => (
-          <div key={armKey(arm)} style={{ height: CHART_ROW_HEIGHT }} className="flex items-center overflow-hidden">
-            <ArmLabel arm={arm} />
-          </div>
-        ))}
-      </div>
-      {charts.map((chart) => (
-        <figure key={chart.label} className="min-w-0" style={{ flex: chart.isShare ? 1.7 : 1 }}>
-          <figcaption className="h-5 truncate pl-4 text-xs font-medium text-muted">{chart.label}</figcaption>
-          <RowChart {...chart} />
-        </figure>
+    <ul
+      aria-label="What the files state"
+      className={cx(
+        'flex flex-col gap-1 border-t px-4 py-2.5 text-muted wrap-anywhere',
+        gaps.length > MOST_DISCREPANCIES && 'max-h-44 overflow-y-auto',
+      )}
+    >
+      {gaps.map((gap) => (
+        <li key={JSON.stringify(gap)}>
+          <Link href="/sources">{gap.file}</Link> states “{gap.name}” as{' '}
+          <span className="font-medium text-ink">{describeTally(gap.stated)}</span>; its rows give{' '}
+          <span className="font-medium text-ink">{describeCounted(gap)}</span>.
+        </li>
       ))}
-    </div>
+    </ul>
   );
 }

@@ -1,11 +1,15 @@
 import { formatCost, formatDuration, formatScore } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
-import type { ResultSummary } from '@/lib/model/reports';
+import type { ListedResult } from '@/lib/model/cases';
+import { PERSON_GRADER } from '@/lib/model/result';
+import { OwnVerdictMark, VerdictButton } from '../notes/verdict-button';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
 import { StatusLabel } from '../ui/status';
-import { resultsUrl, runUrl } from '../ui/urls';
+import { runUrl } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
+import { ModelGradedMark } from './arm-label';
+import { caseUrl } from './links';
 
 export function ResultsTable({
   label,
@@ -14,7 +18,7 @@ export function ResultsTable({
   showsSuite,
 }: {
   label: string;
-  results: ResultSummary[];
+  results: ListedResult[];
   filter: string;
   showsSuite?: boolean;
 }) {
@@ -33,18 +37,26 @@ export function ResultsTable({
           <th className="w-full">{hasText ? 'Reason or output' : <span className="sr-only">Reason</span>}</th>
           <th className="num">Latency</th>
           <th className="num">Cost</th>
+          <th data-text="">
+            <span className="sr-only">Your verdict</span>
+          </th>
         </tr>
       </thead>
       <tbody>
         {results.map((result) => {
           const href = result.runId
             ? runUrl(result.runId, { filter })
-            : resultsUrl('', term('suite', result.suite), term('case', result.case));
+            : caseUrl(result.suite, result.case, term('batch', result.batch));
+          const isOwn = result.grader === PERSON_GRADER;
           const text = result.reason ?? result.output;
           return (
             <tr key={result.id} className="hover:bg-panel">
               <td>
-                <StatusLabel status={result.verdict} />
+                <span className="flex items-center gap-1.5">
+                  <StatusLabel status={result.verdict} />
+                  {isOwn && <OwnVerdictMark />}
+                  {result.isModelGraded && <ModelGradedMark />}
+                </span>
               </td>
               <th scope="row" title={result.case} className="max-w-64 truncate font-medium">
                 <Link href={href}>{result.case}</Link>
@@ -60,6 +72,9 @@ export function ResultsTable({
               </td>
               <td className="num">{formatDuration(result.latencyMs)}</td>
               <td className="num">{formatCost(result.costUsd, { isEstimate: result.costIsEstimate })}</td>
+              <td className="py-0 pr-2 pl-0">
+                <VerdictButton resultId={result.id} verdict={result.verdict} ownReason={isOwn ? result.reason : null} />
+              </td>
             </tr>
           );
         })}

@@ -1,67 +1,58 @@
-import type { Arm } from '@/lib/model/bench';
-import type { ResultPage } from '@/lib/model/reports';
-import { Link } from '../ui/link';
-import { Lead, Page, Panel, PanelNote } from '../ui/page';
-import { Pager } from '../ui/pager';
-import { Nothing } from '../ui/states';
-import { suiteUrl, url } from '../ui/urls';
-import { BASIS } from './benchmarks-screen';
+import { describeBasis } from '@/lib/display/standing';
+import type { MutationReport } from '@/lib/evals/mutation';
+import type { Bench, Trend } from '@/lib/model/bench';
+import { MutationPanel } from '../mutation/mutation-panel';
+import { Panel } from '../ui/page';
+import { CostPanel, LatencyPanel, ScoresPanel } from './arm-panels';
 import { Leaderboard } from './leaderboard';
-import { ResultsTable } from './results-table';
-import { describeBasis, describeStanding } from './standing';
+import { TrendPanel, TrialsPanel } from './line-panels';
+import { RecommendationPanel } from './recommendation-panel';
+import { SlicesPanel } from './slices-panel';
+import { BASIS, EmptySuite, SuitePage, type SuiteView } from './suite-page';
+import { TradeOffPanel } from './trade-off-panel';
 
-interface SuiteScreenProps {
-  suite: string;
-  arms: Arm[];
-  results: ResultPage;
-  offset: number;
-  /** Terms that narrow the list of results alone. */
-  show: string;
-  filter: string;
+interface SuiteScreenProps extends SuiteView {
+  bench: Bench;
+  trend: Trend;
+  mutations: MutationReport[];
 }
 
-export function SuiteScreen({ suite, arms, results, offset, show, filter }: SuiteScreenProps) {
-  if (arms.length === 0)
-    return (
-      <Nothing what={`results of ${suite}`} filter={filter}>
-        Its results may have been deleted or relabelled.
-      </Nothing>
-    );
-  const listControls = (
-    <>
-      {show && <code>{show}</code>}
-      {show && (
-        <Link href={suiteUrl(suite, { filter })} scroll={false} className="link-accent">
-          Show all
-        </Link>
-      )}
-      <Pager offset={offset} shown={results.results.length} total={results.total} />
-    </>
-  );
+export function SuiteScreen({ suite, filter, bench, trend, mutations }: SuiteScreenProps) {
+  const report = bench.suites.find((one) => one.suite === suite);
+  if (!report) return <EmptySuite suite={suite} filter={filter} />;
+  const view = { arms: bench.arms.filter((arm) => arm.suite === suite), filter };
+  // With one arm and no price there is nothing to choose.
+  const hasChoice = view.arms.length > 1 || view.arms.some(({ meanCostUsd }) => meanCostUsd !== null);
+  const isRanked = view.arms.some(({ standing }) => standing);
   return (
-    <Page>
-      <Lead
-        title={
-          <>
-            <Link href={url('/benchmarks', { filter })}>Benchmarks</Link> / {suite}
-          </>
-        }
-        note={BASIS}
-      >
-        {describeStanding(arms)}
-      </Lead>
-      <Panel title="Arms" aside={describeBasis(arms)}>
-        <Leaderboard suite={suite} arms={arms} filter={filter} />
+    <SuitePage
+      suite={suite}
+      filter={filter}
+      tab=""
+      lead={report.sentence}
+      note={BASIS + (isRanked ? " Tied arms can't be told from the first by a paired test." : '')}
+    >
+      <Panel title="Leaderboard" aside={describeBasis(view.arms, report.cases)}>
+        <Leaderboard report={report} {...view} />
       </Panel>
-      <div id="results" className="scroll-mt-5">
-        <Panel title="Results, failures first" aside={listControls}>
-          {results.results.length ? (
-            <ResultsTable label="Results" results={results.results} filter={filter} />
-          ) : (
-            <PanelNote>No result matches.</PanelNote>
-          )}
-        </Panel>
-      </div>
-    </Page>
+      {hasChoice && (
+        <div className="grid gap-5 xl:auto-cols-fr xl:grid-flow-col">
+          <TradeOffPanel {...view} />
+          <RecommendationPanel
+            sentence={report.recommendation}
+            choice={bench.recommended.find((arm) => arm.suite === suite)}
+            limits={bench.limits}
+            {...view}
+          />
+        </div>
+      )}
+      <MutationPanel reports={mutations} />
+      <SlicesPanel report={report} {...view} />
+      <TrendPanel trend={trend} {...view} />
+      <TrialsPanel {...view} />
+      <ScoresPanel {...view} />
+      <LatencyPanel {...view} />
+      <CostPanel {...view} />
+    </SuitePage>
   );
 }

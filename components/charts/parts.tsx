@@ -16,6 +16,8 @@ export interface Series {
   key: string;
   name: string;
   colour: string;
+  /** Tells apart lines of one colour, as an SVG dash array. */
+  dash?: string;
 }
 
 export function TooltipBox({
@@ -40,10 +42,18 @@ export function TooltipBox({
 }
 
 export function Legend({ series }: { series: Series[] }): ReactNode {
-  return series.map(({ key, name, colour }) => (
+  return series.map(({ key, name, colour, dash }) => (
     <span key={key} className="flex min-w-0 items-center gap-1.5">
-      <Swatch colour={colour} />
-      <span className="max-w-44 truncate">{name}</span>
+      {dash ? (
+        <svg aria-hidden width={24} height={8} className="shrink-0">
+          <path d="M0 4h24" stroke={colour} strokeWidth={2} strokeDasharray={dash} />
+        </svg>
+      ) : (
+        <Swatch colour={colour} />
+      )}
+      <span title={name} className={dash ? 'max-w-72 truncate' : 'max-w-44 truncate'}>
+        {name}
+      </span>
     </span>
   ));
 }

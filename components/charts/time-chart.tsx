@@ -18,6 +18,8 @@ interface TimeChartProps {
   formatTick?(value: number): string;
   /** Shares are lines from 0 to 1; amounts are stacked bars. */
   isShare?: boolean;
+  /** A line runs on past a point that it has no value for. */
+  joinsGaps?: boolean;
   height?: number;
 }
 
@@ -28,6 +30,7 @@ export function TimeChart({
   format,
   formatTick = format,
   isShare,
+  joinsGaps,
   height = 200,
 }: TimeChartProps) {
   const followLink = useChartLink((index) => points[index]?.href);
@@ -70,7 +73,7 @@ export function TimeChart({
         cursor={{ stroke: 'var(--color-edge)' }}
         content={({ active, label: index }) => (active ? tooltipOf(points[Number(index)]) : null)}
       />
-      {series.map(({ key, name, colour }) => {
+      {series.map(({ key, name, colour, dash }) => {
         const shared = { name, isAnimationActive: false, dataKey: (point: TimePoint) => point.values[key] ?? null };
         return isShare ? (
           <Line
@@ -78,6 +81,8 @@ export function TimeChart({
             {...shared}
             stroke={colour}
             strokeWidth={1.5}
+            strokeDasharray={dash}
+            connectNulls={joinsGaps}
             dot={{ r: 2.5, fill: colour, strokeWidth: 0 }}
           />
         ) : (

@@ -7,6 +7,7 @@ import { type TableRows, toCsv, toMarkdown } from '@/lib/display/table-text';
 import { messageOf } from '@/lib/model/errors';
 import { request } from './api';
 import { buttonClass } from './button';
+import { download } from './download';
 
 const FORMATS = [
   { name: 'CSV', extension: 'csv', type: 'text/csv' },
@@ -35,14 +36,6 @@ function tableNear(element: Element | null): HTMLTableElement | null {
   return element && (element.querySelector('table') ?? tableNear(element.parentElement));
 }
 
-function save(name: string, type: string, text: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type: `${type};charset=utf-8` }));
-  link.download = name;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
 /** Saves the nearest table as it is shown. For a paged table, `allRows` is an address that gives every row. */
 export function ExportMenu({ allRows }: { allRows?: string }) {
   const trigger = useRef<HTMLButtonElement>(null);
@@ -53,7 +46,7 @@ export function ExportMenu({ allRows }: { allRows?: string }) {
     const isCsv = extension === 'csv';
     const rows = allRows ? await request<TableRows>(allRows) : rowsOf(table, isCsv);
     const name = (table.ariaLabel ?? 'table').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
-    save(`${name}.${extension}`, type, isCsv ? BYTE_ORDER_MARK + toCsv(rows) : toMarkdown(rows));
+    download(`${name}.${extension}`, type, isCsv ? BYTE_ORDER_MARK + toCsv(rows) : toMarkdown(rows));
     setError(null);
   }
   return (

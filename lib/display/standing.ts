@@ -76,3 +76,8 @@ export function leaderboardWarnings({ arms, cases, sharedCases, ranSameCases }: 
     byModel > 0 && `A model gave ${plural(byModel, 'verdict')}; the intervals don't include its mistakes.`,
   ].filter((warning) => warning !== false);
 }
+
+export function describeBasis(arms: Arm[], cases: number): string {
+  const batches = distinct(arms.flatMap((arm) => arm.batches));
+  return `${plural(cases, 'case')} · ${batches.length === 1 ? `batch ${batches[0]}` : `${batches.length} batches`}`;
+}

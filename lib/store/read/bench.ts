@@ -1,14 +1,17 @@
 import { sql } from 'drizzle-orm';
 import { describeRecommendation, describeStanding, leaderboardWarnings } from '../../display/standing';
 import type { Bench, Limits, SuiteReport } from '../../model/bench';
+import type { ListedResult } from '../../model/cases';
 import { groupBy, naturalOrder } from '../../model/collections';
 import { UserError } from '../../model/errors';
 import type { ResultPage, ResultSummary } from '../../model/reports';
+import { PERSON_GRADER } from '../../model/result';
 import { oneLine } from '../../model/text';
 import { armIdOf } from '../../stats/arms';
 import { DEFAULT_LIMITS, recommend } from '../../stats/choice';
 import { leaderboard } from '../../stats/leaderboard';
 import { sliceKeys, slicesOf, TIER } from '../../stats/slices';
+import { loadAttempt } from '../attempts';
 import { toUsd } from '../codec';
 import type { Db } from '../db';
 import { type Scope, selection } from '../selection';
@@ -72,22 +75,27 @@ export interface ResultQuery extends Scope {
 }
 
 /** Failures first. */
-export function listResults(db: Db, query: ResultQuery = {}): ResultPage {
+export function listResults(db: Db, query: ResultQuery = {}): ResultPage & { results: ListedResult[] } {
   const chosen = selection(db, query);
   const where = query.latestOnly ? counted(db, chosen) : chosen.results;
-  type Row = Omit<ResultSummary, 'costUsd' | 'costIsEstimate'> & { cost: number | null; reported: number | null };
+  type Row = Omit<ResultSummary, 'costUsd' | 'costIsEstimate'> &
+    Record<'cost' | 'reported' | 'isModelGraded', number | null> & { row: number };
   const order = sql`status <> 'failed', "case", results.model, variant, results.batch, results.trial`;
   const rows = db.all<Row>(sql`
-    select uid as id, results.suite, "case", results.model, variant, results.batch, results.trial, results.verdict, results.grader,
+    select results.id as row, details ->> 'isModelGraded' as isModelGraded, uid as id, results.suite, "case", results.model, variant, results.batch, results.trial, results.verdict, results.grader,
       results.score, substr(coalesce(reason, error), 1, 2000) as reason, substr(answer, 1, 2000) as output, duration_ms as latencyMs,
       cost, reported_cost as reported, (select uid from runs where id = results.run_id) as runId
     from (select * from results where ${where} order by ${order} limit ${query.limit ?? 50} offset ${query.offset ?? 0}) results
     cross join grades on grades.id = grade_id order by ${order}`);
   return {
     total: db.get<{ count: number }>(sql`select count(*) as count from results where ${where}`).count,
-    results: rows.map(({ cost, reported, reason, output, ...row }) => ({
-      ...row,
-      reason: reason && oneLine(reason, 500),
+    results: rows.map(({ cost, reported, reason, output, row, isModelGraded, ...result }) => ({
+      ...result,
+      ...(isModelGraded && result.grader !== PERSON_GRADER ? { isModelGraded: true } : {}),
+      reason:
+        result.grader === PERSON_GRADER
+          ? (loadAttempt(db, row)?.grades[0].reason ?? '')
+          : reason && oneLine(reason, 500),
       output: output && oneLine(output, 500),
       costUsd: toUsd(cost),
       costIsEstimate: cost !== reported,

@@ -1,5 +1,6 @@
 // The results that a benchmark counts, as statistics need them.
 import { type SQL, sql } from 'drizzle-orm';
+import { MUTANT_TAG } from '../../evals/mutation';
 import type { Term } from '../../filter/parse';
 import type { ArmId, Attempt } from '../../model/bench';
 import { getOrAdd, groupBy } from '../../model/collections';
@@ -16,10 +17,21 @@ const isLabel = (term: Term): boolean =>
   term.kind === 'time' ||
   (term.kind === 'name' && ['suite', 'project', 'model', 'variant', 'batch', 'tag', 'source'].includes(term.field));
 
+const names = (chosen: Selection, field: string, value?: string): boolean =>
+  chosen.terms.some(
+    (term) => term.kind === 'name' && term.field === field && !term.negated && (!value || term.values.includes(value)),
+  );
+
+/** Prompts that were weakened on purpose compete with nobody, unless the filter asks for them. */
+export const withoutMutants = (chosen: Selection): SQL =>
+  names(chosen, 'variant') || names(chosen, 'tag', MUTANT_TAG)
+    ? chosen.results
+    : sql`${chosen.results} and not instr(results.tags, ${JSON.stringify(MUTANT_TAG)})`;
+
 /** Each arm's latest batch, unless the filter names batches. */
 export function counted(db: Db, chosen: Selection): SQL {
-  if (chosen.terms.some((term) => term.kind === 'name' && term.field === 'batch' && !term.negated))
-    return chosen.results;
+  const wanted = withoutMutants(chosen);
+  if (names(chosen, 'batch')) return wanted;
   // Chosen by labels alone: `status:failed` must not fall back to an older batch because the latest had no failure.
   const labelled = selectTerms(db, chosen.terms.filter(isLabel)).results;
   const ran = db.all<ArmBatch>(sql`select distinct suite, model, variant, batch from results where ${labelled}`);
@@ -28,7 +40,7 @@ export function counted(db: Db, chosen: Selection): SQL {
     const order = arms.length < ofSuite.length ? batchesOfSuite(db, suite) : [];
     return arms.map(({ own }) => own.reduce((a, b) => (order.indexOf(b.batch) < order.indexOf(a.batch) ? b : a)));
   });
-  return latest.length === ran.length ? chosen.results : sql`${chosen.results} and ${isAmong(latest)}`;
+  return latest.length === ran.length ? wanted : sql`${wanted} and ${isAmong(latest)}`;
 }
 
 export function isAmong(batches: ArmBatch[]): SQL {
@@ -149,7 +161,7 @@ type GradeRow = [
   expected: Known,
 ];
 
-/** Named scores, the deciding grade's before the others', and who gave them. */
+/** Named scores, and who gave them. Where grades share a name, the deciding one wins, else the latest. */
 function addGrades(db: Db, where: SQL, attempts: Map<number, Attempt>): void {
   const rows = db.values<GradeRow>(sql`
     select results.id, grades.id = grade_id, grades.grader, grades.score, scores, details ->> 'isModelGraded',
@@ -158,7 +170,8 @@ function addGrades(db: Db, where: SQL, attempts: Map<number, Attempt>): void {
     from results cross join grades on grades.result_id = results.id
     where ${where} and (scores <> '{}' or details is not null or grades.id <> grade_id) and not is_deleted
       and grades.source_id not in (select id from sources where state in ('pending', 'stale'))`);
-  for (const [id, isDeciding, grader, score, named, isModelGraded, isMutant, expected] of rows) {
+  const decidingLast = rows.sort((a, b) => a[1] - b[1]);
+  for (const [id, isDeciding, grader, score, named, isModelGraded, isMutant, expected] of decidingLast) {
     const attempt = attempts.get(id);
     if (!attempt) continue;
     const scores: Record<string, number> = JSON.parse(named);
@@ -166,12 +179,7 @@ function addGrades(db: Db, where: SQL, attempts: Map<number, Attempt>): void {
     if (expected === 0) for (const name of ['precision', 'recall', 'f1']) delete scores[name];
     if (!isDeciding && score !== null && grader !== attempt.grader) scores[grader] ??= score;
     if (isModelGraded) attempt.modelGradedScores = [...(attempt.modelGradedScores ?? []), ...Object.keys(scores)];
-    attempt.scores =
-      attempt.scores === null
-        ? scores
-        : isDeciding
-          ? { ...attempt.scores, ...scores }
-          : { ...scores, ...attempt.scores };
+    attempt.scores = attempt.scores ? { ...attempt.scores, ...scores } : scores;
     attempt.isModelGraded ||= Boolean(isDeciding && isModelGraded);
     attempt.isMutant ||= Boolean(isMutant);
   }

@@ -4,11 +4,11 @@ import { groupBy } from '../../model/collections';
 import { batchesOfSuite } from '../batches';
 import type { Db } from '../db';
 import { type Scope, selection } from '../selection';
-import { type ArmBatch, isAmong, omittingFailures } from './counted';
+import { type ArmBatch, isAmong, omittingFailures, withoutMutants } from './counted';
 
 /** Every batch of a suite that the filter allows, not only the latest. */
 export function trend(db: Db, { suite, ...scope }: Scope & { suite: string }): Trend {
-  const where = sql`results.suite = ${suite} and ${selection(db, scope).results}`;
+  const where = sql`results.suite = ${suite} and ${withoutMutants(selection(db, scope))}`;
   const ran = db.all<ArmBatch>(sql`select distinct suite, model, variant, batch from results where ${where}`);
   if (groupBy(ran, ({ model, variant }) => JSON.stringify([model, variant])).size === ran.length) return [];
   const { sizeUnknown, sizeKnown } = omittingFailures(db);
@@ -27,6 +27,6 @@ export function armBatches(db: Db, { suite, ...scope }: Scope & { suite: string 
   const order = batchesOfSuite(db, suite);
   return db
     .all<ArmBatch>(sql`
-      select distinct suite, model, variant, batch from results where suite = ${suite} and ${selection(db, scope).results}`)
+      select distinct suite, model, variant, batch from results where suite = ${suite} and ${withoutMutants(selection(db, scope))}`)
     .sort((a, b) => order.indexOf(a.batch) - order.indexOf(b.batch));
 }

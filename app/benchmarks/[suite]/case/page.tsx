@@ -1,0 +1,15 @@
+import { CaseScreen } from '@/components/benchmarks/case-screen';
+import { PAGE_SIZE } from '@/components/ui/pager';
+import { UserError } from '@/lib/model/errors';
+import { queries } from '@/lib/server/backend';
+import { suiteScreen } from '../../suite-route';
+
+export const metadata = { title: 'Case' };
+
+export default suiteScreen(async ({ params, view, scope }) => {
+  const name = params.text('name');
+  if (!name) throw new UserError('This address names no case. Choose one from the Cases tab of its suite.');
+  const { offset = 0 } = params.paging();
+  const detail = await queries().caseDetail({ ...scope, name, offset, limit: PAGE_SIZE });
+  return <CaseScreen {...view} name={name} detail={detail} offset={offset} />;
+});

@@ -1,0 +1,44 @@
+import type { ArmBatches, Sides } from '@/components/benchmarks/compare-form';
+import { CompareScreen } from '@/components/benchmarks/compare-screen';
+import { armFilter } from '@/components/benchmarks/links';
+import { chosenValues, narrow, term } from '@/lib/filter/edit';
+import { distinct } from '@/lib/model/collections';
+import { CASE_COUNT } from '@/lib/model/comparison';
+import { isUserError } from '@/lib/model/errors';
+import { queries } from '@/lib/server/backend';
+import type { Scope } from '@/lib/store';
+import { suiteScreen } from '../../suite-route';
+
+export const metadata = { title: 'B against A' };
+
+/** The best arm against the next; with one arm, its latest batch against the one before. */
+async function obviousSides(scope: Scope, ran: ArmBatches): Promise<Sides> {
+  const [best, next] = (await queries().bench(scope)).arms;
+  if (best && next) return { baseline: armFilter(next), candidate: armFilter(best) };
+  const [latest, previous] = distinct(ran.map(({ batch }) => term('batch', batch)));
+  return latest && previous ? { baseline: previous, candidate: latest } : { baseline: '', candidate: '' };
+}
+
+export default suiteScreen(async ({ params, view, scope }) => {
+  const ran = await queries().armBatches(scope);
+  const asked = { baseline: params.text('baseline') ?? '', candidate: params.text('candidate') ?? '' };
+  const sides = asked.baseline || asked.candidate ? asked : await obviousSides(scope, ran);
+  const cases = params.number('cases', CASE_COUNT);
+  const inSuite = (side: string) => narrow(chosenValues(side, 'suite').length ? view.filter : scope.filter, side);
+  const query = {
+    baseline: inSuite(sides.baseline),
+    candidate: inSuite(sides.candidate),
+    cases,
+    timeZone: scope.timeZone,
+  };
+  const outcome = sides.baseline && sides.candidate ? await queries().compare(query).catch(asMessage) : null;
+  return (
+    <CompareScreen {...view} ran={ran} sides={sides} outcome={outcome} cases={cases} listsAll={params.flag('all')} />
+  );
+});
+
+/** A mistyped side is shown beside the form that can mend it. */
+function asMessage(error: unknown): string {
+  if (isUserError(error)) return error.message;
+  throw error;
+}

@@ -1,0 +1,20 @@
+import { SuiteResultsScreen } from '@/components/benchmarks/results-screen';
+import { PAGE_SIZE } from '@/components/ui/pager';
+import { narrow } from '@/lib/filter/edit';
+import { queries } from '@/lib/server/backend';
+import { suiteScreen } from '../../suite-route';
+
+export const metadata = { title: 'Results' };
+
+export default suiteScreen(async ({ params, view, scope }) => {
+  const show = params.text('show') ?? '';
+  const { offset = 0 } = params.paging();
+  const page = await queries().listResults({
+    ...scope,
+    filter: narrow(scope.filter, show),
+    latestOnly: true,
+    limit: PAGE_SIZE,
+    offset,
+  });
+  return <SuiteResultsScreen {...view} page={page} offset={offset} show={show} />;
+});

@@ -1,0 +1,57 @@
+'use client';
+
+import { Bot, Gavel } from 'lucide-react';
+import { plural } from '@/lib/display/numbers';
+import { armName } from '@/lib/display/words';
+import type { ArmId, Totals } from '@/lib/model/bench';
+import { armKey } from '@/lib/stats/arms';
+import type { Series } from '../charts/parts';
+import { ModelName, useModelColour, useModelName } from '../ui/viewer';
+
+export function ArmLabel({ arm }: { arm: Omit<ArmId, 'suite'> }) {
+  return (
+    <span title={armName(arm)} className="flex min-w-0 items-center gap-1.5">
+      <ModelName model={arm.model} />
+      {arm.variant && <span className="max-w-56 shrink-0 truncate font-normal text-muted">{arm.variant}</span>}
+    </span>
+  );
+}
+
+export function ModelGradedMark({ title = 'A model gave this' }: { title?: string }) {
+  return (
+    <span title={title} className="shrink-0">
+      <Bot aria-label={title} className="size-3.5 text-muted" />
+    </span>
+  );
+}
+
+/** Stands beside a figure that a person's verdict or a model's counts in. */
+export function GraderMarks({ of }: { of: Pick<Totals, 'verdictsByPerson' | 'verdictsByModel'> }) {
+  const byPerson = `${plural(of.verdictsByPerson, 'verdict')} set by a person`;
+  return (
+    <>
+      {of.verdictsByPerson > 0 && (
+        <span title={byPerson} className="shrink-0">
+          <Gavel aria-label={byPerson} className="size-3 text-muted" />
+        </span>
+      )}
+      {of.verdictsByModel > 0 && (
+        <ModelGradedMark title={`${plural(of.verdictsByModel, 'verdict')} given by a model`} />
+      )}
+    </>
+  );
+}
+
+const DASHES = ['none', '6 3', '2 2', '9 3 2 3', '12 4', '2 5'];
+
+/** A model keeps its colour, so its variants differ by their dashes. */
+export function useArmSeries(): (arms: readonly ArmId[]) => Series[] {
+  const [colourOf, nameOf] = [useModelColour(), useModelName()];
+  return (arms) =>
+    arms.map((arm, index) => ({
+      key: armKey(arm),
+      name: armName({ ...arm, model: nameOf(arm.model) }),
+      colour: colourOf(arm.model),
+      dash: DASHES[arms.slice(0, index).filter(({ model }) => model === arm.model).length % DASHES.length],
+    }));
+}

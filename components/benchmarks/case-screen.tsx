@@ -1,0 +1,126 @@
+import { formatCost, formatCount, formatDuration, plural } from '@/lib/display/numbers';
+import { armName } from '@/lib/display/words';
+import type { CaseDetail, CaseResult } from '@/lib/model/cases';
+import { distinct, groupBy } from '@/lib/model/collections';
+import { PERSON_GRADER } from '@/lib/model/result';
+import { armKey } from '@/lib/stats/arms';
+import { VerdictButton } from '../notes/verdict-button';
+import { Grades } from '../run/grades';
+import { cx } from '../ui/cx';
+import { Link } from '../ui/link';
+import { Panel } from '../ui/page';
+import { Pager } from '../ui/pager';
+import { Nothing } from '../ui/states';
+import { runUrl, url } from '../ui/urls';
+import { ArmLabel } from './arm-label';
+import { armAnchor } from './links';
+import { SuitePage, type SuiteView } from './suite-page';
+
+export function CaseScreen({
+  suite,
+  filter,
+  name,
+  detail,
+  offset,
+}: SuiteView & { name: string; detail: CaseDetail | null; offset: number }) {
+  if (!detail)
+    return (
+      <Nothing what={`results of ${name}`} filter={filter}>
+        No arm's latest batch of {suite} has this case.
+      </Nothing>
+    );
+  const { results, total, passed, graded, prompt, metadata } = detail;
+  const arms = [...groupBy(results, armKey).values()];
+  const showsBatch = distinct(results.map(({ batch }) => batch)).length > 1;
+  const lead = graded
+    ? `${name} passed ${formatCount(passed)} of ${plural(graded, 'attempt')}.`
+    : `${name} has no verdict.`;
+  const note = Object.entries(metadata)
+    .map(([key, value]) => `${key}: ${value}`)
+    .join(' · ');
+  const pager = total > results.length && <Pager offset={offset} shown={results.length} total={total} />;
+  const passing = results.filter(({ verdict, runId }) => verdict === 'passed' && runId);
+  const twinOf = (result: CaseResult) => (passing.find((one) => armKey(one) === armKey(result)) ?? passing[0])?.runId;
+  return (
+    <SuitePage suite={suite} filter={filter} tab="cases" lead={lead} note={note} controls={pager}>
+      {prompt && (
+        <Panel title="Prompt">
+          <Text label="Prompt" className="max-h-40 px-4 py-2.5">
+            {prompt}
+          </Text>
+        </Panel>
+      )}
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(22rem,100%),1fr))] items-start gap-5">
+        {arms.map(
+          ([arm, ...later]) =>
+            arm && (
+              <div
+                key={armKey(arm)}
+                id={armAnchor(arm)}
+                className="min-w-0 scroll-mt-5 rounded-lg target:outline-2 target:outline-accent"
+              >
+                <Panel title={<ArmLabel arm={arm} />}>
+                  {[arm, ...later].map((result) => (
+                    <Trial key={result.id} result={result} twin={twinOf(result)} showsBatch={showsBatch} />
+                  ))}
+                </Panel>
+              </div>
+            ),
+        )}
+      </div>
+    </SuitePage>
+  );
+}
+
+function Text({ label, className, children }: { label: string; className: string; children: string }) {
+  return (
+    <pre
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region needs the focus
+      tabIndex={0}
+      title={label}
+      className={cx('overflow-y-auto font-mono text-xs leading-[18px] whitespace-pre-wrap wrap-anywhere', className)}
+    >
+      {children}
+    </pre>
+  );
+}
+
+function Trial({ result, twin, showsBatch }: { result: CaseResult; twin?: string | null; showsBatch: boolean }) {
+  const { id, trial, batch, verdict, grades, output, outputIsCut, latencyMs, costUsd, costIsEstimate, runId } = result;
+  const facts = [
+    `Trial ${trial}`,
+    showsBatch && batch,
+    latencyMs !== null && formatDuration(latencyMs),
+    costUsd !== null && formatCost(costUsd, { isEstimate: costIsEstimate }),
+  ];
+  const own = grades.find(({ grader }) => grader === PERSON_GRADER);
+  return (
+    <article
+      aria-label={`${armName(result)}, trial ${trial}`}
+      className="flex flex-col gap-1.5 px-4 pt-1.5 pb-3 not-last:border-b"
+    >
+      <div className="flex items-center gap-3 text-xs text-muted">
+        <span className="mr-auto min-w-0 truncate">{facts.filter(Boolean).join(' · ')}</span>
+        {runId && twin && (verdict === 'failed' || verdict === 'errored') && (
+          <Link href={url('/runs/compare', { a: runId, b: twin })} className="link-accent shrink-0">
+            Compare with a pass
+          </Link>
+        )}
+        {runId && (
+          <Link href={runUrl(runId)} className="link-accent shrink-0">
+            Open run
+          </Link>
+        )}
+        <span className="-mr-2 flex">
+          <VerdictButton resultId={id} verdict={verdict} ownReason={own ? (own.reason ?? '') : null} />
+        </span>
+      </div>
+      <Grades grades={grades} />
+      {output && (
+        <Text label="Output" className="max-h-64 rounded-md bg-panel px-3 py-2">
+          {outputIsCut ? `${output}\n[Cut here; the source has the rest.]` : output}
+        </Text>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,59 @@
+import { formatP, TEST_NAMES } from '@/lib/display/comparison';
+import { plural } from '@/lib/display/numbers';
+import type { Comparison } from '@/lib/model/comparison';
+import { groupByArm } from '@/lib/stats/arms';
+import { ALPHA } from '@/lib/stats/significance';
+import { ErrorLine } from '../ui/states';
+import { ChangedCases } from './changed-cases';
+import { type ArmBatches, CompareForm, type Sides } from './compare-form';
+import { ArmByArm, ComparisonFigures } from './comparison-figures';
+import { EmptySuite, SuitePage, type SuiteView, Warnings } from './suite-page';
+
+interface CompareScreenProps extends SuiteView {
+  ran: ArmBatches;
+  sides: Sides;
+  /** A comparison, why the filters give none, or null before both are chosen. */
+  outcome: Comparison | string | null;
+  cases: number | undefined;
+  listsAll: boolean;
+}
+
+export function CompareScreen({ suite, filter, ran, sides, outcome, cases, listsAll }: CompareScreenProps) {
+  if (ran.length === 0) return <EmptySuite suite={suite} filter={filter} />;
+  const page = { suite, filter, tab: 'compare' } as const;
+  if (outcome === null || typeof outcome === 'string')
+    return (
+      <SuitePage
+        {...page}
+        lead="Choose two arms or batches, or type any two filters."
+        note="Their results are paired by case. To compare with another suite, name it in a filter: suite:other."
+      >
+        <CompareForm sides={sides} ran={ran} asksForCases={false} />
+        <ErrorLine>{outcome}</ErrorLine>
+      </SuitePage>
+    );
+  const { sentence, test, p, warnings } = outcome;
+  const note =
+    test &&
+    `By the ${TEST_NAMES[test]} on ${plural(outcome.cases, 'paired case')}, p ${formatP(p).replace(/^(?!<)/, '= ')}. Intervals are 95%.`;
+  return (
+    <SuitePage {...page} lead={sentence} note={note}>
+      <CompareForm sides={sides} ran={ran} asksForCases={outcome.difference === null} />
+      <Warnings warnings={[...warnings, ...pickedFromMany(outcome, groupByArm(ran).length)]} className="-my-1" />
+      {test && <ComparisonFigures comparison={outcome} />}
+      {outcome.arms.length > 0 && <ArmByArm arms={outcome.arms} />}
+      {test && <ChangedCases comparison={outcome} cases={cases} filter={filter} listsAll={listsAll} />}
+    </SuitePage>
+  );
+}
+
+/** Says why the leaderboard may call two arms tied that this page tells apart. */
+function pickedFromMany({ verdict, p, baseline, candidate }: Comparison, arms: number): string[] {
+  const pairs = (arms * (arms - 1)) / 2;
+  const [[a, ...restOfA], [b, ...restOfB]] = [baseline.arms, candidate.arms];
+  const isTwoArms = restOfA.length + restOfB.length === 0 && (a?.model !== b?.model || a?.variant !== b?.variant);
+  if (verdict === 'undecided' || !isTwoArms || (p ?? 1) * pairs < ALPHA) return [];
+  return [
+    `This verdict is for this pair alone. Among the ${plural(pairs, 'pair')} of ${plural(arms, 'arm')}, such a gap can turn up by chance; the leaderboard's ties allow for that.`,
+  ];
+}

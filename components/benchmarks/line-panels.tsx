@@ -1,0 +1,84 @@
+'use client';
+
+// A line an arm: over repeated trials, and over batches.
+import { formatChance } from '@/lib/display/arms';
+import { formatPercent } from '@/lib/display/numbers';
+import { narrow, term } from '@/lib/filter/edit';
+import type { Arm, Trend } from '@/lib/model/bench';
+import { distinct } from '@/lib/model/collections';
+import { armKey } from '@/lib/stats/arms';
+import { Legend, type Series } from '../charts/parts';
+import { TimeChart, type TimePoint } from '../charts/time-chart';
+import { Panel } from '../ui/page';
+import { useArmSeries } from './arm-label';
+import { type ArmsView, ArmTable } from './arm-table';
+import { figure } from './figure-table';
+import { tabUrl } from './links';
+
+const MOST_LINES = 8;
+const MOST_K_COLUMNS = 5;
+
+function Lines({ label, points, series, of }: { label: string; points: TimePoint[]; series: Series[]; of: number }) {
+  return (
+    <div className="min-w-0">
+      <TimeChart
+        label={label}
+        points={points}
+        series={series}
+        format={(share) => formatPercent(share, 1)}
+        formatTick={(share) => formatPercent(share)}
+        isShare
+        joinsGaps
+        height={220}
+      />
+      <div className="flex flex-wrap gap-x-4 gap-y-1 px-4 pb-3 text-xs text-muted">
+        <Legend series={series} />
+        {of > series.length && `The first ${series.length} of ${of} arms; filter for others.`}
+      </div>
+    </div>
+  );
+}
+
+export function TrialsPanel({ arms: all, filter }: ArmsView) {
+  const seriesOf = useArmSeries();
+  const arms = all.filter(({ passHatK }) => passHatK[2] !== undefined);
+  const [first] = arms;
+  if (!first) return null;
+  const ks = distinct(arms.flatMap(({ passHatK }) => Object.keys(passHatK)));
+  const points = ks.map((k) => ({
+    label: `k = ${k}`,
+    title: `pass^${k}`,
+    href: tabUrl(first.suite, 'cases', { filter, show: 'flaky' }),
+    values: Object.fromEntries(arms.map((arm) => [armKey(arm), arm.passHatK[k] ?? null])),
+  }));
+  const tabled = ks.filter((_, index) => index < MOST_K_COLUMNS - 1 || index === ks.length - 1);
+  const columns = [
+    ...tabled.map((k) => figure(`pass^${k}`, (arm: Arm) => arm.passHatK[k] ?? null, formatChance)),
+    ...tabled.slice(1).map((k) => figure(`pass@${k}`, (arm: Arm) => arm.passAtK[k] ?? null, formatChance)),
+  ];
+  return (
+    <Panel title="Repeated trials" aside="pass^k: all of k trials pass. pass@k: at least one does.">
+      <Lines label="pass^k against k" points={points} series={seriesOf(arms.slice(0, MOST_LINES))} of={arms.length} />
+      <div className="border-t">
+        <ArmTable label="Repeated trials" arms={arms} filter={filter} columns={columns} />
+      </div>
+    </Panel>
+  );
+}
+
+export function TrendPanel({ trend, arms, filter }: ArmsView & { trend: Trend }) {
+  const seriesOf = useArmSeries();
+  const [first] = arms;
+  if (!first || trend.length < 2) return null;
+  const points = trend.map(({ batch, arms: ran }) => ({
+    label: batch.length > 24 ? `${batch.slice(0, 23)}…` : batch,
+    title: batch,
+    href: tabUrl(first.suite, '', { filter: narrow(filter, term('batch', batch)) }),
+    values: Object.fromEntries(ran.map((arm) => [armKey(arm), arm.passed / arm.graded])),
+  }));
+  return (
+    <Panel title="Pass rate by batch" aside="Oldest first">
+      <Lines label="Pass rate by batch" points={points} series={seriesOf(arms.slice(0, MOST_LINES))} of={arms.length} />
+    </Panel>
+  );
+}

@@ -1,0 +1,111 @@
+'use client';
+
+import { Check, X } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import type { FormEvent } from 'react';
+import { describeMisses } from '@/lib/display/arms';
+import { armName } from '@/lib/display/words';
+import type { Arm, ArmId, Limits } from '@/lib/model/bench';
+import { armKey } from '@/lib/stats/arms';
+import { Button } from '../ui/button';
+import { Field } from '../ui/dialog';
+import { Link } from '../ui/link';
+import { Panel, Table } from '../ui/page';
+import { useView } from '../ui/use-view';
+import { ArmLabel } from './arm-label';
+import type { ArmsView } from './arm-table';
+import { armUrl } from './links';
+
+/** `per` is how many of the field's unit make one of the limit's. */
+const FIELDS = [
+  { limit: 'minPassRate', param: 'min-pass-rate', label: 'Pass rate from (%)', per: 100, max: 100 },
+  { limit: 'maxLatencyMs', param: 'max-latency-ms', label: 'Mean latency to (ms)', per: 1, max: undefined },
+  { limit: 'maxCostUsd', param: 'max-cost-usd', label: 'Mean cost to ($)', per: 1, max: undefined },
+] as const;
+
+const withoutFloatNoise = (value: number) => Number(value.toPrecision(12));
+
+interface RecommendationProps extends ArmsView {
+  sentence: string;
+  choice: ArmId | undefined;
+  limits: Limits;
+}
+
+export function RecommendationPanel({ sentence, choice, limits, arms, filter }: RecommendationProps) {
+  const [view, router] = [useView(), useRouter()];
+  function apply(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const typed = FIELDS.map(({ param, per }) => [
+      param,
+      form.get(param) ? withoutFloatNoise(Number(form.get(param)) / per) : null,
+    ]);
+    router.push(view.with(Object.fromEntries(typed)), { scroll: false });
+  }
+  const isChosen = (arm: Arm) => choice !== undefined && armKey(arm) === armKey(choice);
+  const ordered = arms.toSorted(
+    (a, b) => Number(isChosen(b)) - Number(isChosen(a)) || a.missedLimits.length - b.missedLimits.length,
+  );
+  return (
+    <Panel title="Recommendation">
+      <form
+        key={JSON.stringify(limits)}
+        onSubmit={apply}
+        className="flex items-end gap-2 px-4 pt-3 [&>label]:min-w-0 [&>label]:flex-1"
+      >
+        {FIELDS.map(({ limit, param, label, per, max }) => (
+          <Field key={param} label={label}>
+            <input
+              name={param}
+              type="number"
+              min={0}
+              max={max}
+              step="any"
+              defaultValue={withoutFloatNoise(limits[limit] * per)}
+              className="field tabular-nums"
+            />
+          </Field>
+        ))}
+        <Button type="submit" className="h-8">
+          Apply
+        </Button>
+      </form>
+      <p data-testid="recommendation" className="px-4 py-3 font-medium wrap-anywhere">
+        {sentence}
+      </p>
+      <Table label="Limits" className="max-h-56 border-t">
+        <thead>
+          <tr>
+            <th>Arm</th>
+            <th className="w-full">Against the limits</th>
+          </tr>
+        </thead>
+        <tbody>
+          {ordered.map((arm) => (
+            <tr key={armKey(arm)} className="hover:bg-panel">
+              <th scope="row" data-text={armName(arm)} className="max-w-72 font-medium">
+                <Link href={armUrl(arm, filter)}>
+                  <ArmLabel arm={arm} />
+                </Link>
+              </th>
+              <td>
+                <span className="flex items-center gap-1.5">
+                  {arm.missedLimits.length ? (
+                    <X aria-hidden className="size-3.5 shrink-0 text-bad" />
+                  ) : (
+                    <Check aria-hidden className="size-3.5 shrink-0 text-good" />
+                  )}
+                  {arm.missedLimits.length
+                    ? `Misses: ${describeMisses(arm)}`
+                    : isChosen(arm)
+                      ? 'Within them, and cheapest'
+                      : 'Within them'}
+                </span>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Panel>
+  );
+}

@@ -1,0 +1,145 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { describePasses } from '@/lib/display/arms';
+import { formatInterval, formatPercent, UNKNOWN } from '@/lib/display/numbers';
+import { armName } from '@/lib/display/words';
+import { term } from '@/lib/filter/edit';
+import type { Arm, Slice, SuiteReport } from '@/lib/model/bench';
+import { groupBy } from '@/lib/model/collections';
+import { armKey } from '@/lib/stats/arms';
+import { TIER } from '@/lib/stats/slices';
+import { Link } from '../ui/link';
+import { Panel, Table } from '../ui/page';
+import { useView } from '../ui/use-view';
+import { useModelColour } from '../ui/viewer';
+import { ArmLabel, GraderMarks } from './arm-label';
+import type { ArmsView } from './arm-table';
+import { duration, FigureTable, rateColumns, TOTAL_COST } from './figure-table';
+import { armUrl } from './links';
+
+/** Past this many rows, an arm a row and a value a column is easier to read. */
+const MOST_ROWS = 12;
+
+const nameOf = (value: string | null) => value ?? '(not stated)';
+
+export function SlicesPanel({
+  report: { slicedBy, slices, metadataKeys },
+  arms,
+  filter,
+}: ArmsView & { report: SuiteReport }) {
+  const [view, router, colourOf] = [useView(), useRouter(), useModelColour()];
+  if (slicedBy === null) return null;
+  const batchesOf = new Map(arms.map((arm) => [armKey(arm), arm.batches]));
+  const hrefOf = (slice: Slice, terms = '') =>
+    armUrl(
+      { ...slice, batches: batchesOf.get(armKey(slice)) ?? [] },
+      filter,
+      slice.value === null ? `-${term('meta', `${slicedBy}=*`)}` : term('meta', `${slicedBy}=${slice.value}`),
+      terms,
+    );
+  const picker = metadataKeys.length > 1 && (
+    <select
+      aria-label="Slice by"
+      value={slicedBy}
+      onChange={({ target }) => router.push(view.with({ by: target.value }), { scroll: false })}
+      className="field h-7 w-auto text-ink"
+    >
+      {[...new Set([...metadataKeys, slicedBy])].map((key) => (
+        <option key={key}>{key}</option>
+      ))}
+    </select>
+  );
+  const label = `By ${slicedBy}`;
+  const valueHeading = {
+    name: slicedBy,
+    text: ({ value }: Slice) => nameOf(value),
+    content: (slice: Slice) => (
+      <span className="flex items-center gap-2">
+        <Link href={hrefOf(slice)} className="link truncate">
+          {nameOf(slice.value)}
+        </Link>
+        <GraderMarks of={slice} />
+      </span>
+    ),
+  };
+  const armHeading = { name: 'Arm', text: armName, content: (slice: Slice) => <ArmLabel arm={slice} /> };
+  return (
+    <Panel title={label} aside={picker}>
+      {arms.length === 1 || slices.length <= MOST_ROWS || slicedBy === TIER ? (
+        <FigureTable<Slice>
+          label={label}
+          rows={slices}
+          keyOf={(slice) => armKey(slice) + JSON.stringify(slice.value)}
+          headings={arms.length > 1 ? [valueHeading, armHeading] : [valueHeading]}
+          columns={[
+            ...rateColumns((slice: Slice) => colourOf(slice.model)),
+            duration('Total time', (slice) => slice.totalLatencyMs),
+            TOTAL_COST,
+          ]}
+          hrefOf={hrefOf}
+        />
+      ) : (
+        <SliceMatrix label={label} arms={arms} slices={slices} hrefOf={hrefOf} />
+      )}
+    </Panel>
+  );
+}
+
+function SliceMatrix({
+  label,
+  arms,
+  slices,
+  hrefOf,
+}: {
+  label: string;
+  arms: Arm[];
+  slices: Slice[];
+  hrefOf(slice: Slice): string;
+}) {
+  const columns = [...groupBy(slices, ({ value }) => value)].map(([value, own]) => ({
+    value,
+    byArm: new Map(own.map((slice) => [armKey(slice), slice])),
+  }));
+  return (
+    <Table label={label}>
+      <thead>
+        <tr>
+          <th>Arm</th>
+          {columns.map(({ value }) => (
+            <th key={JSON.stringify(value)} title={nameOf(value)} className="num max-w-40 truncate">
+              {nameOf(value)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {arms.map((arm) => (
+          <tr key={armKey(arm)} className="hover:bg-panel">
+            <th scope="row" data-text={armName(arm)} className="max-w-96 font-medium">
+              <span className="flex items-center gap-2">
+                <ArmLabel arm={arm} />
+                <GraderMarks of={arm} />
+              </span>
+            </th>
+            {columns.map(({ value, byArm }) => {
+              const slice = byArm.get(armKey(arm));
+              return (
+                <td key={JSON.stringify(value)} className="num">
+                  {slice ? (
+                    <Link href={hrefOf(slice)} title={`95% interval ${formatInterval(slice.interval)}`}>
+                      <span className="font-medium">{formatPercent(slice.passRate)}</span>{' '}
+                      <span className="text-xs text-muted">({describePasses(slice)})</span>
+                    </Link>
+                  ) : (
+                    UNKNOWN
+                  )}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

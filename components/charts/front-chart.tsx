@@ -1,0 +1,147 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import {
+  CartesianGrid,
+  ErrorBar,
+  ReferenceLine,
+  Scatter,
+  ScatterChart,
+  type ScatterShapeProps,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
+import { formatPercent } from '@/lib/display/numbers';
+import { extent } from '@/lib/model/collections';
+import { AXIS, BASELINE, GRID, TOOLTIP, TooltipBox } from './parts';
+import { logScale } from './range-plot';
+
+export interface FrontPoint {
+  name: string;
+  colour: string;
+  href: string;
+  price: number;
+  /** From 0 to 1. */
+  quality: number;
+  interval: [number, number];
+  facts: { name: string; value: string }[];
+}
+
+interface FrontChartProps {
+  label: string;
+  points: FrontPoint[];
+  /** The points that no other beats, cheapest first. */
+  front: FrontPoint[];
+  ticksFor(low: number, high: number): number[];
+  formatPrice(price: number): string;
+}
+
+const MOST_LABELLED = 6;
+/** As shares of the plot: labels closer than this would overlap. */
+const LABEL_ROOM = { across: 0.3, down: 0.06 };
+
+/** Quality against price on a logarithmic axis, where a price of zero sits at the left edge. */
+export function FrontChart({ label, points, front, ticksFor, formatPrice }: FrontChartProps) {
+  const router = useRouter();
+  const [low, high] = extent(points.map(({ price }) => price || null));
+  const ticks = ticksFor(low ?? 1, high ?? 1);
+  const [left = 1, right = 1] = [ticks[0], ticks.at(-1)];
+  const across = logScale(left, right);
+  const labelled: FrontPoint[] = [];
+  for (const point of [...front.toReversed(), ...(points.length > MOST_LABELLED ? [] : points)]) {
+    const isCrowded = labelled.some(
+      ({ price, quality }) =>
+        Math.abs(across(price) - across(point.price)) < LABEL_ROOM.across &&
+        Math.abs(quality - point.quality) < LABEL_ROOM.down,
+    );
+    if (!isCrowded) labelled.push(point);
+  }
+  const data = points.map((point, index) => ({
+    index,
+    x: Math.max(point.price, left),
+    y: point.quality,
+    reach: [point.quality - point.interval[0], point.interval[1] - point.quality],
+  }));
+  const shape = ({ cx = 0, cy = 0, payload }: ScatterShapeProps) => {
+    const point = points[payload.index];
+    if (!point) return <g />;
+    const isOnRight = across(point.price) > 0.55;
+    return (
+      <g className="cursor-pointer">
+        <circle
+          cx={cx}
+          cy={cy}
+          r={4.5}
+          stroke={point.colour}
+          strokeWidth={1.5}
+          fill={front.includes(point) ? point.colour : 'var(--color-page)'}
+        />
+        {labelled.includes(point) && (
+          <text
+            x={cx + (isOnRight ? -8 : 8)}
+            y={cy - 7}
+            textAnchor={isOnRight ? 'end' : 'start'}
+            strokeWidth={3}
+            className="fill-ink stroke-page text-[11px] [paint-order:stroke]"
+          >
+            {point.name.length > 36 ? `${point.name.slice(0, 35)}…` : point.name}
+          </text>
+        )}
+      </g>
+    );
+  };
+  const corner = ({ price, quality }: FrontPoint) => ({ x: Math.max(price, left), y: quality });
+  return (
+    <ScatterChart
+      responsive
+      aria-label={label}
+      style={{ width: '100%', height: 300 }}
+      margin={{ top: 28, right: 32, bottom: 4, left: 0 }}
+    >
+      <CartesianGrid {...GRID} />
+      <XAxis
+        {...BASELINE}
+        type="number"
+        dataKey="x"
+        scale="log"
+        domain={[left, right]}
+        ticks={ticks}
+        tickFormatter={formatPrice}
+      />
+      <YAxis
+        {...AXIS}
+        type="number"
+        dataKey="y"
+        width={56}
+        domain={[0, 1]}
+        ticks={[0, 0.25, 0.5, 0.75, 1]}
+        tickFormatter={(share: number) => formatPercent(share)}
+      />
+      {front.slice(1).map((point, index) => (
+        <ReferenceLine
+          key={point.href}
+          segment={[corner(front[index] ?? point), corner(point)]}
+          stroke="var(--color-muted)"
+          strokeDasharray="4 3"
+        />
+      ))}
+      <Tooltip
+        {...TOOLTIP}
+        cursor={false}
+        content={({ active, payload }) => {
+          const point = active ? points[payload[0]?.payload.index] : undefined;
+          return point && <TooltipBox title={point.name} rows={point.facts} />;
+        }}
+      />
+      <Scatter
+        data={data}
+        shape={shape}
+        isAnimationActive={false}
+        onClick={(_, index) => points[index] && router.push(points[index].href)}
+      >
+        <ErrorBar dataKey="reach" direction="y" width={0} stroke="var(--color-edge)" isAnimationActive={false} />
+      </Scatter>
+    </ScatterChart>
+  );
+}

@@ -1,0 +1,87 @@
+import { sql } from 'drizzle-orm';
+import { withoutSuperseded } from '../../evals/regrading';
+import type { CaseDetail, CaseGrid, CaseResult, CaseView } from '../../model/cases';
+import { MAIN_THREAD } from '../../model/step';
+import { caseGrid as gridOf } from '../../stats/case-grid';
+import { isGraded } from '../../stats/case-table';
+import { loadAttempt } from '../attempts';
+import { toUsd } from '../codec';
+import type { Db } from '../db';
+import { loadRun } from '../parts';
+import { type Scope, selection } from '../selection';
+import { loadBody } from './bodies';
+import { counted, loadAttempts } from './counted';
+
+const MOST_OUTPUT = 20_000;
+
+interface SuitePage extends Scope {
+  suite: string;
+  offset?: number;
+  limit?: number;
+}
+
+const countedIn = (db: Db, query: SuitePage) =>
+  sql`results.suite = ${query.suite} and ${counted(db, selection(db, query))}`;
+
+export function caseGrid(db: Db, query: SuitePage & { view?: CaseView }): CaseGrid {
+  const { view = 'all', offset = 0, limit = Infinity } = query;
+  return gridOf(loadAttempts(db, countedIn(db, query)), view, offset, limit);
+}
+
+/** Every arm's attempts at one case. */
+export function caseDetail(db: Db, query: SuitePage & { name: string }): CaseDetail | null {
+  type Row = Omit<CaseResult, 'grades' | 'output' | 'outputIsCut' | 'costUsd' | 'costIsEstimate'> &
+    Record<'cost' | 'reported', number | null> & { row: number };
+  const rows = db.all<Row>(sql`
+    select id as row, uid as id, suite, model, variant, batch, trial, verdict, duration_ms as latencyMs, cost,
+      reported_cost as reported, (select uid from runs where runs.id = results.run_id) as runId
+    from results where results.id in (select id from results where "case" = ${query.name}) and ${countedIn(db, query)}
+    order by model, variant, batch, trial`);
+  if (rows.length === 0) return null;
+  const { offset = 0, limit = rows.length } = query;
+  const metadata: CaseDetail['metadata'] = {};
+  const results = rows.slice(offset, offset + limit).map(({ row, cost, reported, ...result }): CaseResult => {
+    const attempt = loadAttempt(db, row);
+    Object.assign(metadata, attempt?.metadata);
+    const output = attempt?.grades.find(({ answer }) => answer)?.answer ?? textOfRun(db, result.runId, 'message');
+    return {
+      ...result,
+      costUsd: toUsd(cost),
+      costIsEstimate: cost !== reported,
+      grades: withoutSuperseded(attempt?.grades ?? []).map(
+        ({ grader, verdict, score, scores, reason, error, details }) => ({
+          grader,
+          verdict,
+          score,
+          scores,
+          reason,
+          error,
+          details,
+          costUsd: null,
+        }),
+      ),
+      output: clipped(output),
+      outputIsCut: (output?.length ?? 0) > MOST_OUTPUT,
+    };
+  });
+  return {
+    total: rows.length,
+    passed: rows.filter(({ verdict }) => verdict === 'passed').length,
+    graded: rows.filter(({ verdict }) => isGraded(verdict)).length,
+    prompt: clipped(textOfRun(db, rows.find(({ runId }) => runId)?.runId ?? null, 'prompt')),
+    metadata,
+    results,
+  };
+}
+
+const clipped = (text: string | null): string | null => text?.slice(0, MOST_OUTPUT).toWellFormed() ?? null;
+
+/** The first prompt or the last message of a run's main thread. */
+function textOfRun(db: Db, runId: string | null, kind: 'prompt' | 'message'): string | null {
+  const run = runId === null ? null : loadRun(db, runId);
+  const step = run?.steps
+    .filter((one) => one.kind === kind && one.thread === MAIN_THREAD)
+    .at(kind === 'prompt' ? 0 : -1);
+  const part = step && run?.parts[step.part];
+  return (step?.content && part && loadBody(db, part, step.content.body)?.text) ?? null;
+}
