@@ -128,13 +128,13 @@ export class Importer {
   ): Promise<Arrival | null> {
     const untouched = await this.planner.planIfUntouched(input);
     if (untouched) return { input, report: () => sourceReport(this.store, input.name, untouched.uid, 'unchanged') };
-    if (await isZip(input)) {
+    const stamp = stampOf(input);
+    const content = await contentOf(input);
+    if (content.print.head.toString('latin1', 0, 2) === 'PK' && (await isZip(input))) {
       await intake.drain();
       for (const report of await this.importArchive(input)) tell(report);
       return null;
     }
-    const stamp = stampOf(input);
-    const content = await contentOf(input);
     if (intake.holdsRelativeOf(content.print)) await intake.drain();
     const plan = await this.planner.plan(input, content, stamp, nameRepeats);
     const { draft } = plan;

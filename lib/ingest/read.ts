@@ -32,12 +32,24 @@ export async function readSource(job: ReadJob, open: Open, emit: Emit): Promise<
   const { path, options, expectedHash } = job;
   const format = await detectFormat({ path, options, open });
   const collector = new Collector(job.name, format.id);
-  // Writing between chunks keeps memory flat without the formats knowing of it.
+  const hash = expectedHash === undefined ? null : createHash('sha256');
+  let kept = 0;
+  let hasKeptAll = !job.keepsBytes;
+  // Writing between chunks keeps memory flat without the formats knowing of it. Bytes are kept as they first pass.
   async function* openAndEmit(): AsyncGenerator<Buffer> {
+    let end = 0;
     for await (const chunk of open()) {
       if (collector.isFull) await emit(collector.take());
+      end += chunk.length;
+      if (!hasKeptAll && end > kept) {
+        const unseen = chunk.subarray(kept - end);
+        kept = end;
+        hash?.update(unseen);
+        collector.keep(unseen);
+      }
       yield chunk;
     }
+    hasKeptAll = true;
   }
   try {
     await format.read({ path, options, open: openAndEmit }, collector);
@@ -46,14 +58,8 @@ export async function readSource(job: ReadJob, open: Open, emit: Emit): Promise<
     if (error instanceof UserError && warning) error.message = `${messageOf(error)} (first warning: ${warning})`;
     throw error;
   }
-  if (job.keepsBytes) {
-    const hash = expectedHash === undefined ? null : createHash('sha256');
-    for await (const chunk of openAndEmit()) {
-      hash?.update(chunk);
-      collector.keep(chunk);
-    }
-    if (hash && hash.digest('hex') !== expectedHash) throw rewritten();
-  }
+  if (!hasKeptAll) for await (const _ of openAndEmit());
+  if (job.keepsBytes && hash && hash.digest('hex') !== expectedHash) throw rewritten();
   return { batch: collector.takeAll(), findings: collector.findings() };
 }
 

@@ -12,6 +12,7 @@ const SHORTEST_REAL_ID = 16;
 
 interface Tracked {
   call: ModelCall;
+  realId: string | null;
   characters: number;
   isFinal: boolean;
 }
@@ -39,7 +40,8 @@ export class ModelCalls {
     const tokens = tokensOf(message.usage);
     const { askedAt, reply } = this.threads.get(thread) ?? { askedAt: null, reply: null };
     const continues = !given && reply && promptTokens(reply.call.tokens) === promptTokens(tokens);
-    const id = continues ? reply.call.id : digest([realId ?? `${given}@${place.offset}`], 24);
+    const isSameReply = continues || (reply && realId !== null && reply.realId === realId);
+    const id = isSameReply ? reply.call.id : digest([realId ?? `${given}@${place.offset}`], 24);
     let tracked = this.byId.get(id);
     if (!tracked) {
       const model = asText(message.model);
@@ -55,12 +57,12 @@ export class ModelCalls {
         outputIsFloor: false,
         reportedCostUsd: asAmount(line.costUSD),
       };
-      tracked = { call, characters: 0, isFinal: false };
+      tracked = { call, realId, characters: 0, isFinal: false };
       this.byId.set(id, tracked);
       this.last = id;
     } else if (tracked === reply || this.last === id) tracked.call.endedAt = at ?? tracked.call.endedAt;
     this.threads.set(thread, { askedAt, reply: tracked });
-    this.update(tracked, message.usage, Boolean(message.stop_reason));
+    this.update(tracked, message.usage, Boolean(message.stop_reason), tokens);
     return tracked.call;
   }
 
@@ -75,8 +77,8 @@ export class ModelCalls {
     if (tracked) this.update(tracked, usage, true);
   }
 
-  private update(tracked: Tracked, usage: unknown, isFinal: boolean): void {
-    tracked.call.tokens = maxTokens(tracked.call.tokens, tokensOf(usage));
+  private update(tracked: Tracked, usage: unknown, isFinal: boolean, tokens = tokensOf(usage)): void {
+    tracked.call.tokens = maxTokens(tracked.call.tokens, tokens);
     tracked.call.cacheWrite1h = Math.max(tracked.call.cacheWrite1h, hourCacheOf(usage));
     tracked.isFinal ||= isFinal;
   }
@@ -86,7 +88,8 @@ export class ModelCalls {
       const { output } = call.tokens;
       if (output === null || isFinal) return call;
       // A stream prints the count from the start of the reply. A transcript usually catches up, but not always.
-      return { ...call, outputIsFloor: this.isStream || characters > output * IMPLAUSIBLE_CHARACTERS_PER_TOKEN };
+      const outputIsFloor = this.isStream || characters > output * IMPLAUSIBLE_CHARACTERS_PER_TOKEN;
+      return outputIsFloor ? { ...call, outputIsFloor } : call;
     });
   }
 }

@@ -2,7 +2,7 @@ import { digest } from '../../digest';
 import { getOrAdd } from '../../model/collections';
 import { isPlaceholderId } from '../../model/names';
 import type { Ending, RunPart, Thread } from '../../model/run';
-import { type Body, type EventKind, MAIN_THREAD, type Span, type Step, type ToolStep } from '../../model/step';
+import { type Body, type Content, type EventKind, MAIN_THREAD, type Span, type Step, type ToolStep } from '../../model/step';
 import { oneLine, withoutMarkdown } from '../../model/text';
 import type { RunWriter } from '../format';
 import { tellingLine } from '../telling-line';
@@ -88,7 +88,7 @@ export class Conversation {
         const kind = 'thinking' in block ? 'thought' : 'message';
         const base = this.place(entry, [call.id, kind, text], withoutMarkdown(text), { text });
         if (!base) continue;
-        this.part.steps.push({ ...base, kind, call: call.id });
+        this.part.steps.push(Object.assign(base, { kind, call: call.id } as const));
         this.calls.wrote(call, text.length);
         if (kind === 'message' && entry.thread === MAIN_THREAD) this.lastAnswer = text;
       }
@@ -123,7 +123,7 @@ export class Conversation {
       withoutMarkdown(text) || (images.length ? 'An image' : 'An attachment'),
       body,
     );
-    if (base) this.part.steps.push({ ...base, kind: 'prompt' });
+    if (base) this.part.steps.push(Object.assign(base, { kind: 'prompt' } as const));
     if (entry.thread === MAIN_THREAD) this.tail = null;
     else this.thread(entry.thread).brief ??= briefOf(text);
   }
@@ -156,18 +156,9 @@ export class Conversation {
     if (isReal && earlier.some((step) => step.call === call)) return null;
     const base = this.place(entry, earlier.length ? [toolUseId, earlier.length] : [toolUseId], '', body);
     if (!base) return null;
-    const step: ToolStep = {
-      ...base,
-      ...facts,
-      kind: 'tool',
-      tool,
-      call,
-      endedAt: null,
-      outcome: 'unanswered',
-      refusedBy: null,
-      allowed: false,
-      result: null,
-    };
+    // Spreading, with its many shapes, is several times slower, and this runs for every call.
+    const state = { kind: 'tool', tool, call, endedAt: null, outcome: 'unanswered', refusedBy: null, allowed: false, result: null } as const;
+    const step: ToolStep = Object.assign(base, state, facts);
     earlier.push(step);
     this.part.steps.push(step);
     return step;
@@ -187,7 +178,7 @@ export class Conversation {
     }
     const decision = decisionOf(entry.value, toolUseId);
     step.endedAt = entry.at;
-    step.result = { ...spanOf(entry), body: this.writer.addBody(step.id, body) };
+    step.result = contentAt(entry, this.writer.addBody(step.id, body));
     step.refusedBy = isError ? refuserOf(body.text ?? '', decision) : null;
     step.outcome = step.refusedBy ? 'denied' : isError ? 'error' : 'ok';
     step.allowed = decision.decision === 'accept' && !step.refusedBy;
@@ -200,7 +191,7 @@ export class Conversation {
   private place(entry: Entry, key: (string | number)[], summary: string, body: Body): Omit<Step, 'kind'> | null {
     const id = digest(key, STEP_ID_LENGTH);
     if (this.ids.has(id)) return null;
-    const content = { ...spanOf(entry), body: this.writer.addBody(id, body) };
+    const content = contentAt(entry, this.writer.addBody(id, body));
     this.ids.add(id);
     if (entry.thread !== MAIN_THREAD) this.thread(entry.thread);
     return {
@@ -218,7 +209,7 @@ export class Conversation {
 /** The id that a call's step gets, for files that refer to a call without holding it. */
 export const stepIdOfCall = (toolUseId: string): string => digest([toolUseId], STEP_ID_LENGTH);
 
-const spanOf = ({ line, offset, length }: Span): Span => ({ line, offset, length });
+const contentAt = ({ line, offset, length }: Span, body: number): Content => ({ line, offset, length, body });
 
 /** What identifies a line, and is the same in a stream and a transcript where both have it. */
 function lineKey(entry: Span & { value: Fields }): string {

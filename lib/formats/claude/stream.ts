@@ -58,7 +58,9 @@ class StreamReader {
     const line = withType(record.value);
     const type = asText(line.type) ?? '(no type)';
     const thread = asText(line.parent_tool_use_id) ?? MAIN_THREAD;
-    const entry: Entry = { ...record, value: line, thread, at: asTime(line.timestamp ?? line.written_at) };
+    const { offset, length } = record;
+    const at = asTime(line.timestamp ?? line.written_at);
+    const entry: Entry = { value: line, line: record.line, offset, length, thread, at };
     const id = asName(line.session_id ?? line.sessionId);
     if (type === 'spoor' && !id && this.current?.part.ending !== 'incomplete') this.waiting.push(entry);
     else if (['spoor', 'system', 'assistant', 'user', 'result', 'stream_event'].includes(type)) {

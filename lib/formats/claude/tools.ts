@@ -154,6 +154,6 @@ function withoutLineNumbers(text: string): Body {
   if (!first) return {};
   const end = text.search(/\n(?! *\d+[→\t])/);
   const note = end < 0 ? '' : text.slice(end).trim();
-  const code = (end < 0 ? text : text.slice(0, end)).replace(/(^|\n) *\d+[→\t]/g, '$1');
+  const code = text.slice(first[0].length, end < 0 ? undefined : end).replace(/\n *\d+[→\t]/g, '\n');
   return { text: code, firstLine: Number(first[1]), ...(note && { note }) };
 }
