@@ -2,7 +2,15 @@ import { digest } from '../../digest';
 import { getOrAdd } from '../../model/collections';
 import { isPlaceholderId } from '../../model/names';
 import type { Ending, RunPart, Thread } from '../../model/run';
-import { type Body, type Content, type EventKind, MAIN_THREAD, type Span, type Step, type ToolStep } from '../../model/step';
+import {
+  type Body,
+  type Content,
+  type EventKind,
+  MAIN_THREAD,
+  type Span,
+  type Step,
+  type ToolStep,
+} from '../../model/step';
 import { oneLine, withoutMarkdown } from '../../model/text';
 import type { RunWriter } from '../format';
 import { tellingLine } from '../telling-line';
@@ -157,7 +165,16 @@ export class Conversation {
     const base = this.place(entry, earlier.length ? [toolUseId, earlier.length] : [toolUseId], '', body);
     if (!base) return null;
     // Spreading, with its many shapes, is several times slower, and this runs for every call.
-    const state = { kind: 'tool', tool, call, endedAt: null, outcome: 'unanswered', refusedBy: null, allowed: false, result: null } as const;
+    const state = {
+      kind: 'tool',
+      tool,
+      call,
+      endedAt: null,
+      outcome: 'unanswered',
+      refusedBy: null,
+      allowed: false,
+      result: null,
+    } as const;
     const step: ToolStep = Object.assign(base, state, facts);
     earlier.push(step);
     this.part.steps.push(step);

@@ -1,0 +1,159 @@
+// Seeded Claude Code transcripts, with the totals that they should give. Their text is cut from Spoor's own source.
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const MODELS = ['claude-sonnet-4-5', 'claude-opus-4-5', 'claude-haiku-4-5'];
+const FIRST_DAY = Date.UTC(2026, 0, 1);
+const RUNS_A_FILE = 100;
+
+function corpus(folder, ending) {
+  const names = readdirSync(join(ROOT, folder), { recursive: true }).filter((name) => name.endsWith(ending));
+  return names.sort().reduce((text, name) => text + readFileSync(join(ROOT, folder, name), 'utf8'), '');
+}
+
+class Writer {
+  truth = { bytes: 0, runs: 0, toolCalls: 0, input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  #code = corpus('lib', '.ts');
+  #prose = corpus('docs', '.md');
+  #seed = 48_271;
+  #file = null;
+
+  /** From 0 up to `limit`, by Park and Miller's generator. */
+  below(limit) {
+    this.#seed = (this.#seed * 48_271) % 2_147_483_647;
+    return Math.floor((this.#seed / 2_147_483_647) * limit);
+  }
+
+  /** Mostly small, now and then many times `typical`. */
+  skewed(typical) {
+    return Math.ceil(typical * 0.3 * (1000 / (this.below(1000) + 8)) ** 0.9 * (0.5 + this.below(100) / 50));
+  }
+
+  #hex(words) {
+    return Array.from({ length: words }, () =>
+      this.below(2 ** 28)
+        .toString(16)
+        .padStart(7, '0'),
+    ).join('');
+  }
+
+  #cut(source, length) {
+    const start = this.below(Math.max(source.length - length, 1));
+    return source
+      .slice(start, start + length)
+      .padEnd(length, source)
+      .toWellFormed();
+  }
+
+  open(path) {
+    this.close();
+    mkdirSync(dirname(path), { recursive: true });
+    this.#file = openSync(path, 'w');
+  }
+
+  close() {
+    if (this.#file !== null) closeSync(this.#file);
+    this.#file = null;
+  }
+
+  write(records) {
+    this.truth.bytes += writeSync(this.#file, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  }
+
+  #call(cwd, textLength) {
+    const file_path = `${cwd}/src/module-${this.below(200)}.ts`;
+    const output = this.#cut(this.#code, textLength);
+    const kind = this.below(10);
+    if (kind < 3) {
+      const numbered = output.split('\n').map((line, index) => `${index + 1}\t${line}`);
+      return ['Read', { file_path }, numbered.join('\n'), { file: { filePath: file_path, content: output } }];
+    }
+    if (kind < 5) {
+      const old_string = output.slice(0, 300).toWellFormed();
+      const input = { file_path, old_string, new_string: `${old_string}\n// checked` };
+      return ['Edit', input, `${file_path} has been updated.`, { originalFile: output }];
+    }
+    if (kind < 6) return ['Grep', { pattern: `name${this.below(500)}`, path: cwd }, output, { content: output }];
+    const commands = ['npm test', `git log -${this.below(20) + 1} | cat`, `npx tsc && node ${file_path}`];
+    return ['Bash', { command: commands[this.below(3)] }, output, { stdout: output }];
+  }
+
+  /** A prompt, `calls` tool calls and an answer. `textLength` gives the size of each call's output. */
+  run(calls, textLength) {
+    const { truth } = this;
+    const [sessionId, cwd, model] = [this.#hex(4), `/home/dev/app-${this.below(50)}`, MODELS[this.below(3)]];
+    let [time, parentUuid] = [FIRST_DAY + this.below(180 * 24 * 60) * 60_000, null];
+    const line = (type, message, more) => {
+      time += this.skewed(1500);
+      const record = { parentUuid, cwd, sessionId, type, message, ...more, uuid: this.#hex(4) };
+      parentUuid = record.uuid;
+      return { ...record, timestamp: new Date(time).toISOString() };
+    };
+    const reply = (block) => {
+      const [input, output, cacheRead, cacheWrite] = [5, 100, 30_000, 800].map((typical) => this.skewed(typical));
+      for (const [kind, count] of Object.entries({ input, output, cacheRead, cacheWrite })) truth[kind] += count;
+      const usage = {
+        input_tokens: input,
+        output_tokens: output,
+        cache_read_input_tokens: cacheRead,
+        cache_creation_input_tokens: cacheWrite,
+      };
+      const stop_reason = block.type === 'text' ? 'end_turn' : 'tool_use';
+      const message = { id: `msg_${this.#hex(3)}`, role: 'assistant', model, content: [block], stop_reason, usage };
+      return line('assistant', message, { requestId: `req_${this.#hex(3)}` });
+    };
+    this.write([line('user', { role: 'user', content: this.#cut(this.#prose, 120) })]);
+    for (let count = 0; count < calls; count++) {
+      const id = `toolu_${this.#hex(3)}`;
+      const [name, input, content, toolUseResult] = this.#call(cwd, textLength(count));
+      const result = { type: 'tool_result', tool_use_id: id, content, is_error: this.below(16) === 0 };
+      const call = reply({ type: 'tool_use', id, name, input });
+      this.write([call, line('user', { role: 'user', content: [result] }, { toolUseResult })]);
+    }
+    this.write([reply({ type: 'text', text: this.#cut(this.#prose, 200) })]);
+    truth.runs++;
+    truth.toolCalls += calls;
+    return { sessionId, model };
+  }
+}
+
+/** Each writes under `folder`/projects, and the totals to `folder`/truth.json. */
+function generating(fill) {
+  return (folder, size) => {
+    const writer = new Writer();
+    fill(writer, join(folder, 'projects'), size);
+    writer.close();
+    writeFileSync(join(folder, 'truth.json'), JSON.stringify(writer.truth));
+  };
+}
+
+/** Sessions of very uneven length, a file each. */
+export const writeSessions = generating((writer, folder, megabytes) => {
+  while (writer.truth.bytes < megabytes * 1e6) {
+    writer.open(join(folder, `app-${writer.truth.runs % 20}`, `${writer.truth.runs}.jsonl`));
+    writer.run(writer.skewed(30), () => writer.skewed(2500));
+  }
+});
+
+/** Runs of 50 short tool calls, graded in one suite over ten batches. */
+export const writeSmallRuns = generating((writer, folder, runs) => {
+  for (let first = 0; first < runs; first += RUNS_A_FILE) {
+    writer.open(join(folder, `${first}.runs.jsonl`));
+    const rows = Array.from({ length: Math.min(RUNS_A_FILE, runs - first) }, (_, index) => {
+      const { sessionId, model } = writer.run(50, () => 40);
+      const batch = `night-${Math.floor(((first + index) * 10) / runs) + 1}`;
+      const labels = { suite: 'bench', case: `case-${(first + index) % Math.ceil(runs / 10)}`, model, batch };
+      return { ...labels, passed: writer.below(5) > 0, session_id: sessionId };
+    });
+    writer.open(join(folder, `${first}.rows.jsonl`));
+    writer.write(rows);
+  }
+});
+
+/** One run. From 1,000 steps up, the output of its tenth call is 20 MB. */
+export const writeHugeRun = generating((writer, folder, steps) => {
+  writer.open(join(folder, 'run.jsonl'));
+  writer.run(steps - 2, (count) => (count === 9 && steps >= 1000 ? 20e6 : writer.skewed(300)));
+});
