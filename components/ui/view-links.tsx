@@ -5,7 +5,7 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { ButtonLink } from './button';
 import { cx } from './cx';
 import { Link } from './link';
-import type { Query } from './urls';
+import { FIRST_PAGE, type Query } from './urls';
 import { useView } from './use-view';
 
 export function ClearFilter() {
@@ -43,7 +43,7 @@ export function Choice({
         ) : (
           <Link
             key={option}
-            href={view.with({ [param]: option })}
+            href={view.with({ [param]: option, ...FIRST_PAGE })}
             scroll={false}
             aria-current={option === value}
             className={cx(

@@ -35,5 +35,10 @@ export function extent(values: Iterable<number | null>): [number, number] | [nul
 export const isOneOf = <T extends string>(options: readonly T[], value: unknown): value is T =>
   (options as readonly unknown[]).includes(value);
 
-/** Orders `night-9` before `night-10`. */
-export const naturalOrder: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true }).compare;
+let collator: Intl.Collator | undefined;
+
+/** Orders `night-9` before `night-10`. The collator is made on first use, since loading it slows every start. */
+export function naturalOrder(a: string, b: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b);
+}

@@ -31,7 +31,7 @@ export function openDb(path: string): Db {
   client.pragma('secure_delete = ON');
   client.pragma('cache_size = -32000');
   // Fewer, larger checkpoints: each one syncs the disk.
-  client.pragma('wal_autocheckpoint = 2000');
+  client.pragma('wal_autocheckpoint = 8000');
   client.pragma('journal_size_limit = 67108864');
   reuseStatements(client);
   return drizzle(client);

@@ -26,7 +26,6 @@ export function migrate(client: Database.Database, path: string): void {
   const found = check();
   if (found === migrations.length) return;
   const backup = found > 0 ? backUp(client, `${path}.format-${found}`) : null;
-  if (found === 0) client.pragma('page_size = 16384');
   client.pragma('journal_mode = WAL');
   // Checked again under the write lock, in case another process got there first.
   client
