@@ -1,8 +1,12 @@
 import { parse } from 'unbash';
 import type { ShellCommand } from '../model/step';
+import { programName } from './wrappers';
 
 const LONGEST_WORD = 500;
-const WRITING = new Set(['>', '>>', '>|', '&>', '&>>', '<>']);
+const NONE: never[] = [];
+/** Only a word with one of these can hold another command. */
+const MAY_NEST = /[(`]/;
+export const WRITING = new Set(['>', '>>', '>|', '&>', '&>>', '<>']);
 
 interface SyntaxNode {
   type?: string;
@@ -12,7 +16,7 @@ interface SyntaxNode {
 const isNode = (value: unknown): value is SyntaxNode => typeof value === 'object' && value !== null;
 const wordOf = (word: unknown): string =>
   isNode(word) && typeof word.value === 'string' ? word.value.slice(0, LONGEST_WORD) : '';
-const listOf = (value: unknown): SyntaxNode[] => (Array.isArray(value) ? value.filter(isNode) : []);
+const listOf = (value: unknown): SyntaxNode[] => (Array.isArray(value) ? value : NONE);
 
 /**
  * Every simple command of a shell line in source order, those in substitutions, subshells and loops included.
@@ -29,24 +33,32 @@ export function parseShell(line: string): ShellCommand[] {
   return commands;
 }
 
-function collect(node: SyntaxNode | object, inherited: string[], commands: ShellCommand[]): void {
-  if (!isNode(node)) return;
-  const own = listOf(node.redirects)
-    .filter((item) => WRITING.has(String(item.operator)))
-    .map((redirect) => wordOf(redirect.target));
-  const redirects = [...inherited, ...own];
-  if (node.type === 'Command' && node.name) {
-    const args = listOf(node.suffix).filter((item) => item.type === 'Word');
-    commands.push({ program: wordOf(node.name), args: args.map(wordOf), redirects });
+/** Written with plain loops, because every imported command passes through it. */
+function collect(node: unknown, inherited: string[], commands: ShellCommand[]): void {
+  if (Array.isArray(node)) {
+    for (const item of node) collect(item, inherited, commands);
+    return;
   }
-  // Children are named because the parser computes some lazily. A command's prefix and suffix hold its redirections.
-  const children = (node.type === 'Command' ? ['prefix', 'name', 'suffix'] : CHILD_KEYS).map((key) => node[key]);
-  for (const child of children.flat()) {
-    if (isNode(child)) collect(child, node.type === 'Command' ? [] : redirects, commands);
+  if (!isNode(node) || (node.type === 'Word' && !MAY_NEST.test(String(node.text)))) return;
+  let redirects = inherited;
+  for (const { operator, target } of listOf(node.redirects)) {
+    if (WRITING.has(String(operator))) redirects = [...redirects, wordOf(target)];
   }
+  if (node.type !== 'Command') {
+    for (const key of CHILD_KEYS) if (node[key]) collect(node[key], redirects, commands);
+    return;
+  }
+  if (node.name) {
+    const args: string[] = [];
+    for (const item of listOf(node.suffix)) if (item.type === 'Word') args.push(wordOf(item));
+    commands.push({ program: wordOf(node.name), args, redirects: [...redirects] });
+  }
+  for (const key of COMMAND_KEYS) collect(node[key], NONE, commands);
 }
 
-const CHILD_KEYS = [
+/** Children are named because the parser computes some lazily. A command's prefix and suffix hold its redirections. */
+export const COMMAND_KEYS = ['prefix', 'name', 'suffix'];
+export const CHILD_KEYS = [
   'wordlist',
   'word',
   'clause',
@@ -78,10 +90,26 @@ const WITH_SUBCOMMANDS = new Set(
   ),
 );
 
+/** Options that may stand, with a value, before a subcommand. */
+const GLOBAL_OPTIONS = new Set(
+  '-C -c -R -n --git-dir --work-tree --prefix --cwd --filter --repo --namespace --context --profile --region'.split(
+    ' ',
+  ),
+);
+
+export const hasSubcommands = (program: string): boolean => WITH_SUBCOMMANDS.has(programName(program));
+
+/** The arguments from the subcommand on: `push origin` of `git -C src push origin`. */
+export function fromSubcommand(args: string[]): string[] {
+  let at = 0;
+  while (args[at]?.startsWith('-')) at += GLOBAL_OPTIONS.has(args[at] ?? '') ? 2 : 1;
+  return args.slice(at);
+}
+
 /** The names that a command answers to in a filter: `git` and `git push`. */
 export function commandNames({ program, args }: ShellCommand): string[] {
-  const name = program.replace(/^.*\//, '');
+  const name = programName(program);
   if (!name) return [];
-  const [first] = args;
-  return first && WITH_SUBCOMMANDS.has(name) && /^[a-z][\w:-]*$/.test(first) ? [name, `${name} ${first}`] : [name];
+  const [first] = hasSubcommands(name) ? fromSubcommand(args) : [];
+  return first && /^[a-z][\w:-]*$/.test(first) ? [name, `${name} ${first}`] : [name];
 }

@@ -1,0 +1,50 @@
+// The readings of one command that rules are matched against. Deny and ask rules see further than allow rules.
+import { isAssignment, type ShellWord, textOf, valuesOf } from '../shell/syntax';
+import { programName, wrapperLength } from '../shell/wrappers';
+import { HARMLESS_VARIABLES, HARMLESS_WRAPPERS, PATH_HIDING_WRAPPERS } from './facts';
+
+type Words = ShellWord[];
+
+/** The command, then what is left each time `lengthOf` takes something off its front. */
+function peeled(words: Words, lengthOf: (rest: Words) => number): Words[] {
+  const views = [words];
+  for (let rest = words, length = lengthOf(rest); length > 0 && length < rest.length; length = lengthOf(rest)) {
+    rest = rest.slice(length);
+    views.push(rest);
+  }
+  return views;
+}
+
+const lastOf = (views: Words[]): Words => views.at(-1) ?? [];
+
+const harmlessWrapper = (words: Words): number =>
+  HARMLESS_WRAPPERS.has(words[0]?.value ?? '') ? wrapperLength(valuesOf(words)) : 0;
+
+const anyPrefix = (words: Words): number => (words[0] && isAssignment(words[0]) ? 1 : wrapperLength(valuesOf(words)));
+
+export const withoutHarmlessWrappers = (words: Words): Words => lastOf(peeled(words, harmlessWrapper));
+
+export function allowViews(words: Words): Words[] {
+  const assigned = peeled(words, ([first]) =>
+    Number(first && isAssignment(first) && !first.isExpanded && HARMLESS_VARIABLES.has(first.text.split('=')[0] ?? '')),
+  );
+  return [...assigned, ...peeled(lastOf(assigned), harmlessWrapper).slice(1)];
+}
+
+/** Quotes count, except around the program. */
+export function allowTexts(views: Words[]): string[] {
+  return views.flatMap(([first, ...rest]) =>
+    first ? [first.text, first.value].map((text) => textOf([{ ...first, text }, ...rest])) : [],
+  );
+}
+
+export function denyTexts(words: Words): string[] {
+  return peeled(words, anyPrefix).flatMap((view) => {
+    const [program = '', ...args] = valuesOf(view);
+    return [textOf(view), [program, ...args].join(' '), [programName(program), ...args].join(' ')];
+  });
+}
+
+/** The command whose paths are checked. */
+export const pathView = (words: Words): Words =>
+  lastOf(peeled(words, (rest) => (PATH_HIDING_WRAPPERS.has(rest[0]?.value ?? '') ? 0 : anyPrefix(rest))));

@@ -1,0 +1,164 @@
+// The engine: what the Claude Agent SDK would decide about one call. Deny rules come first, then ask, then allow.
+import { isOneOf } from '../model/collections';
+import { isAbsolute } from '../model/paths';
+import { MODES, type PermissionCall, type RuleList } from '../model/policy';
+import { decideShell } from './decide-shell';
+import { canonicalTool, FREE_TOOLS, mcpParts, PREAPPROVED_HOSTS, TOOL_KINDS_BY_NAME } from './facts';
+import { hostOf } from './matchers';
+import { homeOf, isProtected, normalPath, resolvePath, SOME_HOME, SOME_PROJECT, shortPath } from './places';
+import type { Rule } from './rule';
+import type { RuleSet } from './rule-set';
+import {
+  BYPASSED,
+  byRule,
+  isInWorkingDirectories,
+  protectedWrite,
+  type Situation,
+  usesClassifier,
+  type Verdict,
+  verdict,
+} from './verdict';
+
+/** Where a call was made. Null is what no record holds. */
+export interface Setting {
+  cwd: string | null;
+  home?: string | null;
+  /** The folder that a `/path` rule starts from; the run's own by default. */
+  anchor?: string | null;
+  mode: string;
+}
+
+const ABSOLUTE_PATHS = /(?<=^|[\s"'=<>])(?:[a-z]:[\\/]|\/)[^\s"';|&<>]*/gi;
+
+/** Where a folder is not on record, the call is judged for each that it could be, and is unknown unless they agree. */
+export function decide(rules: RuleSet, call: PermissionCall, setting: Setting): Verdict {
+  const { mode } = setting;
+  if (!isOneOf(MODES, mode)) return verdict('unknown', `Spoor does not know the permission mode "${mode}".`);
+  const cwd = setting.cwd ? normalPath(setting.cwd) : null;
+  const home = setting.home ? normalPath(setting.home) : cwd && homeOf(cwd);
+  const within = (folder: string, ownHome: string) => {
+    const anchor = setting.anchor ? normalPath(setting.anchor) : folder;
+    return decideIn({ rules, mode, place: { cwd: folder, home: ownHome, anchor } }, call);
+  };
+  const likeliest = within(cwd ?? SOME_PROJECT, home ?? SOME_HOME);
+  if (cwd && home) return likeliest;
+  for (const path of (call.target?.match(ABSOLUTE_PATHS) ?? []).slice(0, 5).map(normalPath)) {
+    const otherHome = home ? null : homeOf(path);
+    if (otherHome && within(cwd ?? SOME_PROJECT, otherHome).decision !== likeliest.decision)
+      return verdict('unknown', `It depends on whether ${otherHome} was the home folder, which is not on record.`);
+    const folders = cwd ? [] : [...path.matchAll(/\/|$/g)].slice(1).map(({ index }) => path.slice(0, index));
+    if (folders.some((folder) => within(folder, home ?? SOME_HOME).decision !== likeliest.decision))
+      return verdict('unknown', 'It depends on the folder that the run worked in, which is not on record.');
+  }
+  return likeliest;
+}
+
+function decideIn(situation: Situation, call: PermissionCall): Verdict {
+  const found = decideTool(situation, canonicalTool(call.tool), call.target);
+  if (found.decision !== 'ask') return found;
+  if (situation.mode === 'dontAsk')
+    return { ...found, decision: 'deny', reason: `${found.reason} dontAsk mode denies what would ask.` };
+  const isPlannedEdit = situation.mode === 'plan' && TOOL_KINDS_BY_NAME.get(call.tool) === 'edit';
+  if (found.rule !== null || isPlannedEdit || !usesClassifier(situation)) return found;
+  return { ...found, decision: 'unknown', reason: `${found.reason} In ${situation.mode} mode a model then decides.` };
+}
+
+function decideTool(situation: Situation, tool: string, target: string | null): Verdict {
+  const removal = situation.rules.forTool('deny', tool);
+  if (removal) return { ...byRule(removal, tool), reason: `The deny rule ${removal.text} takes ${tool} away.` };
+  const kind = TOOL_KINDS_BY_NAME.get(tool);
+  if (kind === 'search') return decideRead(situation, tool, target || '.');
+  if (kind === 'delegate') return decideAgent(situation, target || 'general-purpose');
+  if (!kind || tool === 'WebSearch') return decideOther(situation, tool);
+  if (!target) return verdict('unknown', `What this ${tool} call was aimed at is not on record.`);
+  if (kind === 'shell') return decideShell(situation, target);
+  if (kind === 'web') return decideFetch(situation, target);
+  return kind === 'read' ? decideRead(situation, tool, target) : decideEdit(situation, tool, target);
+}
+
+function decideRead(situation: Situation, tool: string, target: string): Verdict {
+  const { rules, place, mode } = situation;
+  const path = resolvePath(target, place);
+  const shown = shortPath(path, place);
+  const ruleIn = (list: RuleList) => rules.forPath(list, 'Read', path, place) ?? rules.forTool(list, tool);
+  const rule = ruleIn('deny') ?? ruleIn('ask') ?? ruleIn('allow');
+  if (rule) return byRule(rule, `reading ${shown}`);
+  if (isInWorkingDirectories(path, situation))
+    return verdict('allow', 'Reading inside the working directories needs no rule.');
+  const editRule = rules.forPath('allow', 'Edit', path, place);
+  if (editRule) return byRule(editRule, `reading ${shown} too`);
+  if (mode === 'bypassPermissions') return BYPASSED;
+  if (mode === 'plan' && usesClassifier(situation)) return verdict('allow', 'plan mode reads any file.');
+  return verdict('ask', `${shown} is outside the working directories.`, [
+    { kind: 'path', access: 'Read', path, isFolder: tool !== 'Read', place },
+  ]);
+}
+
+function decideEdit(situation: Situation, tool: string, target: string): Verdict {
+  const { rules, place, mode } = situation;
+  const path = resolvePath(target, place);
+  const shown = shortPath(path, place);
+  const ruleIn = (list: RuleList) => rules.forPath(list, 'Edit', path, place) ?? rules.forTool(list, tool);
+  const unreadable =
+    rules.forPath('deny', 'Read', path, place) ?? (tool === 'NotebookEdit' ? undefined : rules.forTool('deny', 'Read'));
+  const stop = ruleIn('deny') ?? unreadable ?? ruleIn('ask');
+  if (stop) return byRule(stop, `writing to ${shown}`);
+  if (mode === 'plan') return verdict('ask', 'plan mode asks before any edit.');
+  if (mode !== 'bypassPermissions' && isProtected(path)) return protectedWrite(shown);
+  const rule = ruleIn('allow');
+  if (rule) return byRule(rule, `writing to ${shown}`);
+  if (mode === 'bypassPermissions') return BYPASSED;
+  const isInside = isInWorkingDirectories(path, situation);
+  if (mode === 'acceptEdits' && isInside)
+    return verdict('allow', 'acceptEdits mode allows edits inside the working directories.');
+  const reason = isInside ? `No rule allows writing to ${shown}.` : `${shown} is outside the working directories.`;
+  return verdict('ask', reason, [{ kind: 'path', access: 'Edit', path, isFolder: false, place }]);
+}
+
+function decideFetch({ rules, mode }: Situation, url: string): Verdict {
+  const host = hostOf(url);
+  const ruleIn = (list: RuleList) => (host ? rules.forHost(list, host) : undefined) ?? rules.forTool(list, 'WebFetch');
+  const rule = ruleIn('deny') ?? ruleIn('ask') ?? ruleIn('allow');
+  if (rule) return byRule(rule, host ?? url);
+  if (mode === 'bypassPermissions') return BYPASSED;
+  if (!host) return verdict('unknown', 'The address is not a valid URL.');
+  if (PREAPPROVED_HOSTS.has(host)) return verdict('allow', `${host} is documentation that needs no rule.`);
+  return verdict('ask', `No rule allows fetching from ${host}.`, [{ kind: 'host', host }]);
+}
+
+/** `Agent(name)` has no effect in the ask list. */
+function decideAgent({ rules }: Situation, type: string): Verdict {
+  const rule: Rule | undefined =
+    rules.forAgent('deny', type) ??
+    rules.forTool('ask', 'Agent') ??
+    rules.forAgent('allow', type) ??
+    rules.forTool('allow', 'Agent');
+  return rule ? byRule(rule, `the subagent ${type}`) : verdict('allow', 'Starting a subagent needs no rule.');
+}
+
+function decideOther({ rules, mode }: Situation, tool: string): Verdict {
+  const isMcp = mcpParts(tool) !== null;
+  const rule = rules.forTool('ask', tool) ?? rules.forTool('allow', tool);
+  if (isMcp && mode === 'plan' && rule?.list !== 'ask') return verdict('ask', 'plan mode asks before an MCP call.');
+  if (
+    rules.rules.some((one) => one.tool === tool && one.list !== 'allow' && one.content && !isMcp) &&
+    rule?.list !== 'ask'
+  )
+    return verdict('unknown', `A rule looks at the input of ${tool}, and how it does was not observed.`);
+  if (rule) return byRule(rule, tool);
+  if (mode === 'bypassPermissions') return BYPASSED;
+  if (FREE_TOOLS.has(tool)) return verdict('allow', `${tool} needs no rule.`);
+  const isKnown = isMcp || tool === 'WebSearch';
+  const reason = `No rule allows ${tool}${isKnown ? '' : ', and whether it needs one was not observed'}.`;
+  return verdict(isKnown ? 'ask' : 'unknown', reason, [{ kind: 'tool', tool }]);
+}
+
+/** The part of a tool's input that rules look at. */
+export function callOf(tool: string, input: Record<string, unknown>): PermissionCall {
+  const text = (value: unknown) => (typeof value === 'string' ? value : null);
+  // A glob that starts at the root of the disk searches there, whatever folder it is given.
+  const pattern = tool === 'Glob' ? (text(input.pattern) ?? '') : '';
+  const globbed = isAbsolute(pattern) ? pattern.replace(/[^/]*[*?[{].*/s, '') : null;
+  const keys = ['command', 'file_path', 'notebook_path', 'path', 'url', 'subagent_type'];
+  return { tool, target: globbed ?? text(keys.map((key) => input[key]).find(text)) };
+}

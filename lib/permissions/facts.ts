@@ -1,0 +1,58 @@
+// What the Claude Agent SDK was seen to do. The lists here, in read-only.ts and in file-operands.ts hold for this version.
+import type { ToolKind } from '../model/step';
+
+export const OBSERVED_ON = 'Claude Agent SDK 0.3.358 (Claude Code 2.1.358)';
+
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** The tools whose rules can look at their input. */
+export const TOOL_KINDS_BY_NAME = new Map<string, ToolKind>([
+  ['Bash', 'shell'],
+  ['Read', 'read'],
+  ['Grep', 'search'],
+  ['Glob', 'search'],
+  ['Edit', 'edit'],
+  ['MultiEdit', 'edit'],
+  ['Write', 'edit'],
+  ['NotebookEdit', 'edit'],
+  ['WebFetch', 'web'],
+  ['WebSearch', 'web'],
+  ['Agent', 'delegate'],
+]);
+
+/** Tools that only keep the agent's own books, and never ask. `TaskList` was observed; the others are its kin. */
+export const FREE_TOOLS = setOf('TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput BashOutput ToolSearch');
+
+/** Variables that may lead a command without hiding it from an allow rule. */
+export const HARMLESS_VARIABLES = setOf(`
+  NODE_ENV CI LANG LC_ALL LC_CTYPE TZ TERM COLORTERM COLUMNS NO_COLOR FORCE_COLOR RUST_LOG RUST_BACKTRACE
+  PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GOOS GOARCH GO111MODULE CGO_ENABLED`);
+
+/** Wrappers that an allow rule sees through. It sees through `xargs` too, if that has no flags. */
+export const HARMLESS_WRAPPERS = setOf('timeout time nice nohup stdbuf command');
+
+/** Deny rules for files are not applied to what these run. */
+export const PATH_HIDING_WRAPPERS = setOf('sudo doas xargs watch exec');
+
+/** They run other commands in ways that no wildcard rule covers. */
+export const UNCHECKABLE_PROGRAMS = setOf('eval exec watch source .');
+export const UNCHECKABLE_FIND_FLAGS = setOf('-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls');
+
+export const ACCEPTED_WITH_EDITS = setOf('mkdir touch cp rm rmdir sed');
+
+/** Writing here asks despite any allow rule. Letter case does not matter. */
+export const PROTECTED_FOLDERS = setOf('.git .claude .vscode .idea .husky .devcontainer .cargo');
+export const PROTECTED_FILES = setOf(`
+  .mcp.json .claude.json .gitmodules .gitconfig .npmrc .yarnrc .envrc .ripgreprc .pre-commit-config.yaml
+  .zshrc .zprofile .bashrc .bash_profile .profile`);
+
+/** Hosts that WebFetch may read with no rule. The SDK's own list is longer. */
+export const PREAPPROVED_HOSTS = setOf('docs.python.org');
+
+/** Rules and the list of offered tools may still say `Task`. */
+export const canonicalTool = (tool: string): string => (tool === 'Task' ? 'Agent' : tool);
+
+export function mcpParts(tool: string): { server: string; name: string | null } | null {
+  const match = /^mcp__(.+?)(?:__(.*))?$/.exec(tool);
+  return match?.[1] ? { server: match[1], name: match[2] ?? null } : null;
+}

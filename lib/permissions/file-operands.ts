@@ -1,0 +1,71 @@
+// The arguments that the SDK takes for paths, on the version that facts.ts names. It checks no other program's.
+import type { ShellWord } from '../shell/syntax';
+import { setOf } from './facts';
+
+const READERS = setOf(`
+  cd ls cat head tail sort uniq wc cut paste column file stat diff cmp strings od base64 nl tac md5sum sha1sum sha256sum`);
+const WRITERS = setOf('mkdir touch rm rmdir tee');
+
+/** Their first operand is a pattern or a script, unless one of these flags gives it. */
+const SCRIPT_FLAGS = new Map(
+  Object.entries({ grep: '-e -f --regexp', rg: '-e -f --regexp --files', sed: '-e -f', awk: '-f', jq: '-f' }).map(
+    ([program, flags]) => [program, setOf(flags)],
+  ),
+);
+
+/** Flags whose value is no path. */
+const VALUED_FLAGS = new Map(
+  Object.entries({
+    head: '-n -c',
+    tail: '-n -c',
+    cut: '-d -f -c -b',
+    sort: '-k -t',
+    paste: '-d',
+    column: '-s',
+    stat: '-c',
+    mkdir: '-m',
+    touch: '-d -t',
+    grep: '-e --regexp -A -B -C -m --include --exclude --exclude-dir',
+    rg: '-e --regexp -A -B -C -m -g --glob -t --type -T -r',
+    sed: '-e',
+    awk: '-F -v',
+  }).map(([program, flags]) => [program, setOf(flags)]),
+);
+
+/** Their operands are usually folders. */
+export const FOLDER_READERS = setOf('cd ls find');
+
+export interface FileOperands {
+  reads: ShellWord[];
+  writes: ShellWord[];
+}
+
+export function fileOperands([first, ...args]: ShellWord[]): FileOperands {
+  const program = first?.value ?? '';
+  const operands = operandsOf(program, args);
+  const only = (reads: ShellWord[], writes: ShellWord[] = []) => ({ reads, writes });
+  if (first && program === 'cd' && operands.length === 0) return only([{ ...first, value: '~' }]);
+  if (READERS.has(program)) return only(operands);
+  if (WRITERS.has(program)) return only([], operands);
+  if (program === 'cp') return only(operands.slice(0, -1), operands.slice(-1));
+  if (program === 'mv') return only(operands.slice(0, -1), operands);
+  if (program === 'git') return only(args[0]?.value === 'diff' ? operands.slice(1) : []);
+  if (program === 'find') {
+    const end = args.findIndex(({ value }) => /^[-(!]/.test(value) && !/^-[HLP]$/.test(value));
+    return only(operandsOf(program, end < 0 ? args : args.slice(0, end)));
+  }
+  const scriptFlags = SCRIPT_FLAGS.get(program);
+  if (!scriptFlags) return only([]);
+  const files = args.some(({ value }) => scriptFlags.has(value)) ? operands : operands.slice(1);
+  const isInPlace = program === 'sed' && args.some(({ value }) => /^-[a-zA-Z]*i|^--in-place/.test(value));
+  return only(files, isInPlace ? files : []);
+}
+
+function operandsOf(program: string, args: ShellWord[]): ShellWord[] {
+  const valued = VALUED_FLAGS.get(program);
+  const end = args.findIndex(({ value }) => value === '--');
+  return args.filter(({ value }, index) => {
+    if (end >= 0 && index >= end) return index > end;
+    return value !== '' && !value.startsWith('-') && !valued?.has(args[index - 1]?.value ?? '');
+  });
+}

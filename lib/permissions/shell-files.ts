@@ -1,0 +1,59 @@
+import { baseName } from '../model/paths';
+import { type ShellPart, type ShellWord, valuesOf } from '../shell/syntax';
+import { pathView } from './command-views';
+import { FOLDER_READERS, fileOperands } from './file-operands';
+import { isUnder, type Place, parentOf, resolvePath } from './places';
+import type { FileAccess } from './rule-set';
+
+/** A path that a shell line names. */
+export interface ShellFile {
+  access: FileAccess;
+  program: string;
+  isRedirect: boolean;
+  isGlob: boolean;
+  isFolder: boolean;
+  /** From the folder that the line has changed to by then. */
+  path: string;
+  /** From the run's folder, since a `cd` may fail. */
+  pathFromStart: string;
+}
+
+export interface ShellFiles {
+  files: ShellFile[];
+  folderChanges: number;
+  leavesFolder: boolean;
+}
+
+export function shellFiles(parts: ShellPart[], place: Place): ShellFiles {
+  const found: ShellFiles = { files: [], folderChanges: 0, leavesFolder: false };
+  let { cwd } = place;
+  for (const part of parts) {
+    const words = pathView(part.words);
+    const [program = '', ...args] = valuesOf(words);
+    const isRecursive = program === 'rg' || (program === 'grep' && args.some((arg) => /^-\w*r/i.test(arg)));
+    const add = (access: FileAccess, isRedirect: boolean, named: ShellWord[]) => {
+      for (const { value, isGlob } of named) {
+        const isFolder = !isRedirect && (FOLDER_READERS.has(program) || isRecursive);
+        const [path, pathFromStart] = [resolvePath(value, { ...place, cwd }), resolvePath(value, place)];
+        found.files.push({ access, program, isRedirect, isGlob, isFolder, path, pathFromStart });
+      }
+    };
+    const operands = fileOperands(words);
+    add('Read', false, operands.reads);
+    add('Edit', false, operands.writes);
+    add('Read', true, part.reads);
+    add('Edit', true, part.writes);
+    if (program !== 'cd') continue;
+    cwd = resolvePath(operands.reads[0]?.value ?? '~', { ...place, cwd });
+    found.folderChanges++;
+    found.leavesFolder ||= cwd !== place.cwd;
+  }
+  return found;
+}
+
+/** Removing the home folder, the run's folder, anything above them or a top-level folder always asks. */
+export function isCriticalRemoval({ program, path, isGlob, isRedirect }: ShellFile, { cwd, home }: Place): boolean {
+  if (isRedirect || (program !== 'rm' && program !== 'rmdir')) return false;
+  const removed = isGlob && baseName(path) === '*' ? parentOf(path) : path;
+  return isUnder(removed, home) || isUnder(removed, cwd) || parentOf(removed) === '/';
+}
