@@ -1,4 +1,5 @@
 import { PermissionsScreen } from '@/components/permissions/permissions-screen';
+import { COLUMN_FIELDS } from '@/lib/model/permissions';
 import { queries } from '@/lib/server/backend';
 import { screen } from '../_lib/screen';
 
@@ -6,5 +7,13 @@ export const metadata = { title: 'Permissions' };
 
 export default screen(
   'Which tools each model used, was refused, or never needed will show here.',
-  async ({ scope }) => <PermissionsScreen matrix={await queries().permissionMatrix(scope)} filter={scope.filter} />,
+  async ({ params, scope }) => {
+    const open = params.text('open');
+    const query = {
+      ...scope,
+      by: params.choice('by', COLUMN_FIELDS),
+      open: open === 'all' ? open : open?.split(','),
+    } as const;
+    return <PermissionsScreen matrix={await queries().permissionMatrix(query)} filter={scope.filter} />;
+  },
 );

@@ -1,124 +1,149 @@
-import { formatCount, plural } from '@/lib/display/numbers';
+'use client';
+
+import { ChevronRight } from 'lucide-react';
+import { Fragment } from 'react';
+import { plural } from '@/lib/display/numbers';
+import { RISK_WORDS } from '@/lib/display/permissions';
 import { term } from '@/lib/filter/edit';
-import { groupBy } from '@/lib/model/collections';
-import type { PermissionCell, PermissionMatrix } from '@/lib/model/permissions';
-import type { Outcome } from '@/lib/model/step';
+import { groupBy, sumOf } from '@/lib/model/collections';
+import type { MatrixLine, MatrixRow, PermissionCell, PermissionMatrix } from '@/lib/model/permissions';
+import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
-import { OUTCOMES, OutcomeLabel } from '../ui/status';
 import { runsUrl } from '../ui/urls';
-import { ModelName } from '../ui/viewer';
+import { CallsLink, usePageUrl } from './calls-link';
+import { ColumnName } from './column-name';
+import { heat } from './heat';
+import { COUNTS, MatrixCell } from './matrix-cell';
 
-export const COUNTS: {
-  outcome: Outcome;
-  key: 'ran' | 'errored' | 'denied' | 'unanswered';
-  field: string;
-  word: string;
-}[] = [
-  { outcome: 'ok', key: 'ran', field: 'ran', word: 'ran' },
-  { outcome: 'error', key: 'errored', field: 'error', word: 'errored' },
-  { outcome: 'denied', key: 'denied', field: 'denied', word: 'denied' },
-  { outcome: 'unanswered', key: 'unanswered', field: 'unanswered', word: 'with no result' },
-];
+const NAME_CELL = 'sticky left-0 z-10 max-w-72 border-r bg-page';
+const WORRYING_PLACES = ['outside the project', 'protected', 'secret-looking'];
 
-export function Matrix({ matrix: { columns, rows }, filter }: { matrix: PermissionMatrix; filter: string }) {
+const callsIn = (cell: PermissionCell) => sumOf(COUNTS, ({ key }) => cell[key]);
+
+function useOpenUrl(): (names: string[]) => string {
+  const pageUrl = usePageUrl();
+  return (names) => pageUrl({ open: names.join(',') || 'none' });
+}
+
+export function ExpandAll({ isAllOpen }: { isAllOpen: boolean }) {
   return (
-    <Table label="Tools by model" className="min-h-0 rounded-b-lg">
+    <Link href={usePageUrl()({ open: isAllOpen ? 'none' : 'all' })} scroll={false} replace className="link-accent">
+      {isAllOpen ? 'Collapse all' : 'Expand all'}
+    </Link>
+  );
+}
+
+export function Matrix({ matrix: { by, columns, rows }, filter }: { matrix: PermissionMatrix; filter: string }) {
+  const openUrl = useOpenUrl();
+  const open = rows.filter(({ uses }) => uses).map(({ name }) => name);
+  const hasTotal = columns.length > 1;
+  const width = columns.length + (hasTotal ? 2 : 1);
+  const most = rows.flatMap(({ cells }) => cells).reduce((largest, cell) => Math.max(largest, callsIn(cell)), 1);
+
+  const cellsOf = (row: MatrixRow, use?: MatrixLine) => {
+    const { total, cells } = use ?? row;
+    const offered = term('offered', row.risk === 'mcp' ? `${row.name}__${use?.name ?? '*'}` : row.name);
+    const calls = { tool: row.name, use: use?.name };
+    return (
+      <>
+        {hasTotal && (
+          <td className="border-r border-r-edge px-3">
+            <MatrixCell cell={total} calls={calls} offeredUrl={() => runsUrl(filter, offered)} />
+          </td>
+        )}
+        {cells.map((cell, index) => {
+          const within = term(by, columns[index]?.value ?? null);
+          return (
+            <td key={within} style={heat(callsIn(cell), most)} className="border-r px-3 last:border-r-0">
+              <MatrixCell
+                cell={cell}
+                calls={{ ...calls, within }}
+                offeredUrl={() => runsUrl(filter, within, offered)}
+              />
+            </td>
+          );
+        })}
+      </>
+    );
+  };
+
+  return (
+    <Table label={`Tools by ${by}`} className="min-h-0 rounded-b-lg">
       <thead className="sticky top-0 z-20 bg-page">
         <tr>
-          <th className="sticky left-0 w-64 min-w-40 bg-page align-top">Tool</th>
-          {columns.map(({ model, runs }) => (
-            <th key={model} className="min-w-40 border-l px-3">
-              <Link href={runsUrl(filter, term('model', model))} className="link block text-sm text-ink">
-                {model === null ? 'Unknown model' : <ModelName model={model} />}
-              </Link>
-              <span className="font-normal">{plural(runs, 'run')}</span>
+          <th className={cx(NAME_CELL, 'w-64 min-w-48 align-top')}>Tool</th>
+          {hasTotal && <th className="min-w-36 border-r border-r-edge px-3 align-top text-sm text-ink">All</th>}
+          {columns.map((column) => (
+            <th key={term(by, column.value)} className="min-w-36 border-r px-3 last:border-r-0">
+              <ColumnName by={by} column={column} filter={filter} />
             </th>
           ))}
         </tr>
       </thead>
-      {[...groupBy(rows, ({ kind }) => kind !== null)].map(([isCalled, own]) => (
-        <tbody key={String(isCalled)}>
+      {[...groupBy(rows, ({ risk }) => risk)].map(([risk, own]) => (
+        <tbody key={risk}>
           <tr>
-            <th colSpan={columns.length + 1} scope="rowgroup" className="bg-panel py-1 text-xs font-medium text-muted">
-              <span className="sticky left-4">{isCalled ? 'Called' : 'Never called by any model'}</span>
+            <th colSpan={width} scope="rowgroup" className="bg-panel py-1 text-xs font-medium text-muted">
+              <span className="sticky left-4">{RISK_WORDS[risk]}</span>
             </th>
           </tr>
-          {own.map(({ tool, kind, cells }) => (
-            <tr key={tool}>
-              <th scope="row" title={tool} className="sticky left-0 z-10 max-w-64 truncate bg-page font-medium">
-                <Link href={runsUrl(filter, term(kind ? 'tool' : 'offered', tool))}>{tool}</Link>
-                {kind && kind !== 'other' && kind !== tool.toLowerCase() && (
-                  <span className="ml-2 text-xs font-normal text-muted">{kind}</span>
-                )}
-              </th>
-              {columns.map(({ model }, index) => (
-                <td key={model} className="border-l px-3">
-                  {cells[index] && (
-                    <Cell
-                      cell={cells[index]}
-                      hrefOf={(field) => runsUrl(filter, term('model', model), term(field, tool))}
-                    />
-                  )}
-                </td>
-              ))}
-            </tr>
+          {own.map((row) => (
+            <Fragment key={row.name}>
+              <tr>
+                <th scope="row" className={cx(NAME_CELL, 'pl-2.5 font-medium')}>
+                  <span className="flex items-center gap-0.5">
+                    {row.hasUses ? (
+                      <Link
+                        href={openUrl(row.uses ? open.filter((name) => name !== row.name) : [...open, row.name])}
+                        scroll={false}
+                        replace
+                        aria-label={`${row.uses ? 'Collapse' : 'Expand'} ${row.name}`}
+                        className="grid size-5 shrink-0 place-items-center rounded text-muted hover:bg-hover hover:text-ink"
+                      >
+                        <ChevronRight aria-hidden className={cx('size-3.5', row.uses && 'rotate-90')} />
+                      </Link>
+                    ) : (
+                      <span className="w-5 shrink-0" />
+                    )}
+                    <CallsLink of={{ tool: row.name }} title={row.name} className="link truncate">
+                      {row.name}
+                    </CallsLink>
+                  </span>
+                </th>
+                {cellsOf(row)}
+              </tr>
+              {row.uses?.map((use) => {
+                const isPlace = risk === 'read' || risk === 'write';
+                const isWorrying = isPlace && WORRYING_PLACES.includes(use.name);
+                return (
+                  <tr key={use.name} className="*:py-1">
+                    <th scope="row" className={cx(NAME_CELL, 'truncate pl-11')}>
+                      <CallsLink
+                        of={{ tool: row.name, use: use.name }}
+                        title={use.name}
+                        className={cx('link', !isPlace && 'font-mono text-xs', isWorrying && 'text-warn')}
+                      >
+                        {use.name}
+                      </CallsLink>
+                    </th>
+                    {cellsOf(row, use)}
+                  </tr>
+                );
+              })}
+              {row.usesLeftOut > 0 && (
+                <tr>
+                  <td colSpan={width} className="pl-11 text-xs text-muted">
+                    <span className="sticky left-11">
+                      and {plural(row.usesLeftOut, 'rarer use')}; narrow the filter to see them
+                    </span>
+                  </td>
+                </tr>
+              )}
+            </Fragment>
           ))}
         </tbody>
       ))}
     </Table>
-  );
-}
-
-function Cell({ cell, hrefOf }: { cell: PermissionCell; hrefOf(field: string): string }) {
-  if (cell.state === 'unused') {
-    return (
-      <Link
-        href={hrefOf('offered')}
-        title={`On offer in ${plural(cell.offeredRuns, 'run')}`}
-        className="rounded border border-dashed border-edge px-1.5 py-px text-xs hover:border-accent hover:text-accent"
-      >
-        offered, never used
-      </Link>
-    );
-  }
-  if (cell.state === 'not-offered') return <span className="text-xs text-muted">not offered</span>;
-  if (cell.state === 'unknown')
-    return (
-      <span
-        title="Never called, and some of these runs do not list the tools on offer"
-        className="text-xs text-muted italic"
-      >
-        unknown
-      </span>
-    );
-  const present = COUNTS.filter(({ key }) => cell[key] > 0);
-  return (
-    <div className="max-w-64">
-      <div className="flex gap-3 tabular-nums">
-        {present.map(({ outcome, key, field, word }) => {
-          const label = `${formatCount(cell[key])} ${word}`;
-          return (
-            <Link key={key} href={hrefOf(field)} title={label} aria-label={label} className="flex hover:underline">
-              <OutcomeLabel outcome={outcome}>
-                <span className={outcome === 'ok' ? 'text-ink' : undefined}>{formatCount(cell[key])}</span>
-              </OutcomeLabel>
-            </Link>
-          );
-        })}
-      </div>
-      <div aria-hidden className="mt-0.5 flex h-[3px] gap-px">
-        {present.map(({ outcome, key }) => (
-          <span
-            key={key}
-            className="min-w-0.5 rounded-full"
-            style={{
-              flexGrow: cell[key],
-              background: outcome === 'ok' ? 'var(--color-quiet-fill)' : OUTCOMES[outcome].fill,
-            }}
-          />
-        ))}
-      </div>
-    </div>
   );
 }

@@ -1,70 +1,77 @@
 import { formatCount, plural } from '@/lib/display/numbers';
 import { REFUSER_WORDS } from '@/lib/display/words';
-import { term } from '@/lib/filter/edit';
 import { sumOf } from '@/lib/model/collections';
 import type { PermissionMatrix } from '@/lib/model/permissions';
-import { Link } from '../ui/link';
-import { Lead, Page, Panel } from '../ui/page';
+import { ExportMenu } from '../ui/export-menu';
+import { Lead, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';
 import { OutcomeLabel } from '../ui/status';
-import { runsUrl } from '../ui/urls';
-import { COUNTS, Matrix } from './matrix';
+import { CallsLink } from './calls-link';
+import { ColumnsSelect } from './controls';
+import { Frame } from './frame';
+import { ExpandAll, Matrix } from './matrix';
+import { COUNTS } from './matrix-cell';
 
 export function PermissionsScreen({ matrix, filter }: { matrix: PermissionMatrix; filter: string }) {
-  const { rows, columns, refusals } = matrix;
+  const { rows, refusals, toolsCalled, toolsUnused, runsNotListingTools, columnsLeftOut } = matrix;
   if (rows.length === 0) {
     return (
-      <Nothing what="runs with tools" filter={filter}>
-        Drop an agent's streams or transcripts to see which tools it used and which it was refused.
-      </Nothing>
+      <Frame>
+        <Nothing what="runs with tools" filter={filter}>
+          Drop an agent's streams or transcripts to see which tools it used and which it was refused.
+        </Nothing>
+      </Frame>
     );
   }
-  const called = rows.filter(({ kind }) => kind !== null).length;
-  const unused = rows.length - called;
-  const calls = sumOf(
-    rows.flatMap(({ cells }) => cells),
-    (cell) => sumOf(COUNTS, ({ key }) => cell[key]),
-  );
-  const denied = sumOf(refusals, (refusal) => refusal.calls);
-  const silent = sumOf(columns, ({ runs, runsListingTools }) => runs - runsListingTools);
+  const denied = sumOf(refusals, ({ calls }) => calls);
   const note = (
     <>
-      {refusals.map(({ by, calls: count }, index) => (
+      {refusals.map(({ by, calls }, index) => (
         <span key={by}>
           {index === 0 ? 'Denied by ' : ', '}
-          <Link href={runsUrl(filter, term('refused', by))} className="underline underline-offset-2 hover:text-accent">
-            {REFUSER_WORDS[by]} ({formatCount(count)})
-          </Link>
+          <CallsLink of={{ refusedBy: by }} className="underline underline-offset-2 hover:text-accent">
+            {REFUSER_WORDS[by]} ({formatCount(calls)})
+          </CallsLink>
           {index === refusals.length - 1 && '. '}
         </span>
       ))}
-      {silent > 0 && `${plural(silent, 'run does', 'runs do')} not list the tools on offer.`}
+      {runsNotListingTools > 0 && `${plural(runsNotListingTools, 'run does', 'runs do')} not list the tools on offer. `}
+      {columnsLeftOut > 0 &&
+        `${plural(columnsLeftOut, 'smaller column is', 'smaller columns are')} counted only under All.`}
     </>
   );
   return (
-    <Page fitsWindow>
-      <Lead title="Permissions" note={note}>
-        {plural(called, 'tool was', 'tools were')} called
-        {unused > 0 && `; ${formatCount(unused)} more ${unused === 1 ? 'was' : 'were'} on offer and never used`}.{' '}
+    <Frame fitsWindow>
+      <Lead title="Permissions" note={note} controls={<ColumnsSelect by={matrix.by} />}>
+        {plural(toolsCalled, 'tool was', 'tools were')} called
+        {toolsUnused > 0 &&
+          `; ${formatCount(toolsUnused)} more ${toolsUnused === 1 ? 'was' : 'were'} on offer and never used`}
+        .{' '}
         {denied ? (
-          <Link href={runsUrl(filter, 'has:denial')}>
-            {formatCount(denied)} of {plural(calls, 'call')} {denied === 1 ? 'was' : 'were'} denied.
-          </Link>
+          <CallsLink of={{ outcome: 'denied' }}>
+            {formatCount(denied)} of {plural(matrix.calls, 'call')} {denied === 1 ? 'was' : 'were'} denied.
+          </CallsLink>
         ) : (
           'No call was denied.'
         )}
       </Lead>
       <Panel
-        title="Tool calls by model, as recorded"
+        title="Tool calls, as recorded"
         className="min-h-48"
-        aside={COUNTS.map(({ outcome, word }) => (
-          <OutcomeLabel key={outcome} outcome={outcome}>
-            {word}
-          </OutcomeLabel>
-        ))}
+        aside={
+          <>
+            {COUNTS.map(({ outcome, word }) => (
+              <OutcomeLabel key={outcome} outcome={outcome}>
+                {word}
+              </OutcomeLabel>
+            ))}
+            <ExpandAll isAllOpen={rows.every(({ hasUses, uses }) => !hasUses || uses)} />
+            <ExportMenu />
+          </>
+        }
       >
         <Matrix matrix={matrix} filter={filter} />
       </Panel>
-    </Page>
+    </Frame>
   );
 }

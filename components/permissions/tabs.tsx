@@ -1,7 +1,6 @@
 'use client';
 
-import { cx } from '../ui/cx';
-import { Link } from '../ui/link';
+import { Tabs } from '../ui/tabs';
 import { url } from '../ui/urls';
 import { useView } from '../ui/use-view';
 
@@ -18,21 +17,6 @@ const TABS = [
 export function PermissionTabs() {
   const { path: current, filter, search } = useView();
   const kept = { filter, policy: search.get('policy'), by: search.get('by') };
-  return (
-    <nav aria-label="Permissions" className="-mt-2 -mb-1 flex shrink-0 gap-5 border-b">
-      {TABS.map(({ path, name }) => (
-        <Link
-          key={path}
-          href={url(path, kept)}
-          aria-current={path === current ? 'page' : undefined}
-          className={cx(
-            '-mb-px border-b-2 py-2 font-medium whitespace-nowrap',
-            path === current ? 'border-accent text-ink' : 'border-transparent text-muted hover:text-ink',
-          )}
-        >
-          {name}
-        </Link>
-      ))}
-    </nav>
-  );
+  const tabs = TABS.map(({ path, name }) => ({ name, href: url(path, kept), isCurrent: path === current }));
+  return <Tabs label="Permissions" tabs={tabs} />;
 }

@@ -1,53 +1,117 @@
-import { sql } from 'drizzle-orm';
-import { distinct, groupBy, naturalOrder, sumOf } from '../../model/collections';
-import type { PermissionCell, PermissionMatrix } from '../../model/permissions';
-import { TOOL_KINDS, type ToolKind } from '../../model/step';
+import { type SQL, sql } from 'drizzle-orm';
+import { getOrAdd, groupBy, naturalOrder, sumOf } from '../../model/collections';
+import type { ColumnField, PermissionColumn, PermissionMatrix } from '../../model/permissions';
+import type { ToolKind } from '../../model/step';
+import { canonicalTool, mcpParts } from '../../permissions/facts';
+import { type MatrixFacts, matrixOf, type ResultCount } from '../../permissions/matrix';
+import { type CallResult, eachCall, rowOf } from '../../permissions/recorded-calls';
 import type { Db } from '../db';
 import { type Scope, selection } from '../selection';
 
-type Counts = Pick<PermissionCell, 'ran' | 'errored' | 'denied' | 'unanswered'>;
+export interface MatrixQuery extends Scope {
+  by?: ColumnField;
+  /** The rows to expand. By default shells and MCP servers, unless there are so many calls that it would be slow. */
+  open?: string[] | 'all';
+}
 
-/** Tools against models, as the files recorded them. A column is a run's model, so it includes that run's subagents. */
-export function permissionMatrix(db: Db, scope: Scope = {}): PermissionMatrix {
-  const chosen = selection(db, scope);
-  const inScope = sql`run_id in (select id from runs where ${chosen.runs})`;
-  const used = db.all<Counts & { tool: string; model: string; kind: ToolKind }>(sql`
-    select tool, model, min(kind) as kind, sum(ran) as ran, sum(errored) as errored, sum(denied) as denied, sum(unanswered) as unanswered
-    from ${chosen.isEverything ? sql`tool_totals` : sql`run_tools where ${inScope}`} group by tool, model`);
-  const offers = db
-    .all<{ model: string | null; tools: string | null; runs: number }>(sql`
-      select model, (select tools from toolsets where id = toolset_id) as tools, count(*) as runs
-      from runs where ${chosen.runs} group by model, toolset_id`)
-    .map(({ tools, ...offer }) => ({ ...offer, tools: tools === null ? null : new Set<string>(JSON.parse(tools)) }));
-  const byModel = [...groupBy(offers, ({ model }) => model)]
-    .map(([model, own]) => ({
-      model,
-      own,
-      runs: sumOf(own, ({ runs }) => runs),
-      runsListingTools: sumOf(own, ({ runs, tools }) => (tools ? runs : 0)),
-    }))
-    .sort((a, b) => b.runs - a.runs || naturalOrder(a.model ?? '', b.model ?? ''));
-  const usesOf = groupBy(used, ({ tool }) => tool);
+const MOST_COLUMNS = 100;
+const MOST_CALLS_TO_OPEN = 200_000;
 
-  const rows = distinct([...usesOf.keys(), ...offers.flatMap(({ tools }) => [...(tools ?? [])])]).map((tool) => {
-    const uses = usesOf.get(tool) ?? [];
-    const cells = byModel.map(({ model, own, runs, runsListingTools }): PermissionCell => {
-      const use = uses.find((one) => one.model === (model ?? ''));
-      const { ran = 0, errored = 0, denied = 0, unanswered = 0 } = use ?? {};
-      const offeredRuns = sumOf(own, (offer) => (offer.tools?.has(tool) ? offer.runs : 0));
-      const state = use ? 'used' : offeredRuns > 0 ? 'unused' : runsListingTools === runs ? 'not-offered' : 'unknown';
-      return { ran, errored, denied, unanswered, offeredRuns, state };
-    });
-    return { tool, kind: uses[0]?.kind ?? null, cells };
-  });
-  const calls = ({ cells }: (typeof rows)[number]) =>
-    sumOf(cells, (cell) => cell.ran + cell.errored + cell.denied + cell.unanswered);
-  const rank = ({ kind }: (typeof rows)[number]) => (kind ? TOOL_KINDS.indexOf(kind) : TOOL_KINDS.length);
+export const columnSql = (by: ColumnField): SQL => sql.raw(`runs."${by}"`);
+
+/** The columns with most runs; batches and cases in the order of their names. */
+export function columnsOf(runs: { column: string | null; runs: number }[], by: ColumnField) {
+  const byName = (a: PermissionColumn, b: PermissionColumn) =>
+    Number(a.value === null) - Number(b.value === null) || naturalOrder(a.value ?? '', b.value ?? '');
+  const all = [...groupBy(runs, ({ column }) => column)]
+    .map(([value, own]) => ({ value, runs: sumOf(own, (one) => one.runs) }))
+    .sort((a, b) => b.runs - a.runs || byName(a, b));
+  const columns = all.slice(0, MOST_COLUMNS);
   return {
-    columns: byModel.map(({ own: _, ...column }) => column),
-    rows: rows.sort((a, b) => rank(a) - rank(b) || calls(b) - calls(a) || naturalOrder(a.tool, b.tool)),
-    refusals: db.all(sql`
-      select refused_by as "by", count(*) as calls from tool_calls indexed by tool_calls_refused
-      where refused_by is not null and ${inScope} group by 1 order by 2 desc, 1`),
+    columns: by === 'batch' || by === 'case' ? columns.sort(byName) : columns,
+    columnsLeftOut: all.length - columns.length,
   };
+}
+
+/** A column is a label of the run, so a model's includes that run's subagents. */
+export function permissionMatrix(db: Db, { by = 'model', open, ...scope }: MatrixQuery = {}): PermissionMatrix {
+  const chosen = selection(db, scope);
+  const column = columnSql(by);
+  const from =
+    chosen.isEverything && by === 'model'
+      ? sql`nullif(model, '') as "column" from tool_totals`
+      : sql`${column} as "column" from runs cross join run_tools on run_id = runs.id where ${chosen.runs}`;
+  const used = db.all<{
+    tool: string;
+    kind: ToolKind;
+    column: string | null;
+    ok: number;
+    error: number;
+    unanswered: number;
+  }>(sql`
+    select tool, min(kind) as kind, sum(ran) as ok, sum(errored) as error, sum(unanswered) as unanswered, ${from}
+    group by tool, "column"`);
+  const refused = db.all<ResultCount>(sql`
+    select tool, ${column} as "column", refused_by as result, count(*) as calls
+    from tool_calls indexed by tool_calls_refused cross join runs on runs.id = run_id
+    where refused_by is not null and ${chosen.runs} group by 1, 2, 3`);
+  const counts = [
+    ...refused,
+    ...used.flatMap((row) =>
+      (['ok', 'error', 'unanswered'] as const).map((result) => ({
+        tool: row.tool,
+        column: row.column,
+        result,
+        calls: row[result],
+      })),
+    ),
+  ].filter(({ calls }) => calls > 0);
+  const offers = db
+    .all<{ column: string | null; tools: string | null; runs: number }>(sql`
+      select ${column} as "column", (select tools from toolsets where id = toolset_id) as tools, count(*) as runs
+      from runs where ${chosen.runs} group by 1, toolset_id`)
+    .map(({ tools, ...offer }) => ({ ...offer, tools: tools === null ? null : (JSON.parse(tools) as string[]) }));
+
+  const kinds = new Map(used.map(({ tool, kind }) => [canonicalTool(tool), kind]));
+  const tools = [...kinds.keys(), ...offers.flatMap((offer) => offer.tools ?? [])];
+  const isQuick = sumOf(counts, ({ calls }) => calls) <= MOST_CALLS_TO_OPEN;
+  const isOpenByDefault = (tool: string) =>
+    (isQuick && kinds.get(tool) === 'shell') || (mcpParts(tool) && kinds.has(tool));
+  const opened = Array.isArray(open)
+    ? open
+    : tools.filter((tool) => open === 'all' || isOpenByDefault(tool)).map(rowOf);
+  const detailed = used.map(({ tool }) => tool).filter((tool) => !mcpParts(tool) && opened.includes(rowOf(tool)));
+  const { columns, columnsLeftOut } = columnsOf(offers, by);
+  const useCounts = detailed.length ? countUses(db, chosen.runs, column, [...new Set(detailed)]) : [];
+  return { by, columnsLeftOut, ...matrixOf({ columns, counts, kinds, offers, open: opened, useCounts }) };
+}
+
+function countUses(db: Db, chosen: SQL, column: SQL, tools: string[]): MatrixFacts['useCounts'] {
+  // Calls with the same tool and uses are counted together, so only their keys cross from SQLite.
+  const groups = db.all<{ tool: string; uses: string; keys: string }>(sql`
+    select tool, uses, json_group_array(id) as keys from distinct_calls where tool in ${tools} group by tool, uses`);
+  const last = db.get<{ id: number }>(sql`select coalesce(max(id), 0) as id from distinct_calls`).id;
+  const groupOf = new Int32Array(last + 1).fill(-1);
+  for (const [index, { keys }] of groups.entries())
+    for (const key of JSON.parse(keys) as number[]) groupOf[key] = index;
+
+  const byColumn = new Map<string | null, Partial<Record<CallResult, number>>[]>();
+  for (const [value, calls] of db.values<[string | null, Buffer]>(sql`
+    select ${column}, calls from runs cross join run_calls on run_id = runs.id where ${chosen}`)) {
+    const own = getOrAdd(byColumn, value, () => []);
+    eachCall(calls, (key, _, result) => {
+      const group = groupOf[key] ?? -1;
+      if (group < 0) return;
+      own[group] ??= {};
+      own[group][result] = (own[group][result] ?? 0) + 1;
+    });
+  }
+  return [...byColumn].flatMap(([value, own]) =>
+    own.flatMap((results, group) => {
+      const { tool = '', uses = '' } = groups[group] ?? {};
+      return (Object.entries(results) as [CallResult, number][]).flatMap(([result, calls]) =>
+        uses.split('\n').map((use) => ({ tool, use, column: value, result, calls })),
+      );
+    }),
+  );
 }

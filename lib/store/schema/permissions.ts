@@ -1,8 +1,9 @@
-// Tool calls, and the tools on offer.
+// Tool calls, the tools on offer, and policies.
 import { sql } from 'drizzle-orm';
-import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { blob, index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Policy } from '../../model/policy';
 import type { Outcome, Refuser, ToolKind } from '../../model/step';
-import { count, json, ofRun } from './columns';
+import { bytes, count, flag, json, ofRun } from './columns';
 
 export const toolCalls = sqliteTable(
   'tool_calls',
@@ -44,3 +45,45 @@ export const runTools = sqliteTable('run_tools', { runId: ofRun(), ...toolCounts
 export const toolTotals = sqliteTable('tool_totals', { ...toolCounts(), members: count('members') }, (t) => [
   primaryKey({ columns: [t.tool, t.model, t.kind] }),
 ]);
+
+/** Each call that differs in its tool or its target, however many runs made it. */
+export const distinctCalls = sqliteTable('distinct_calls', {
+  id: integer('id').primaryKey(),
+  hash: bytes('hash').unique(),
+  /** How many runs hold it. It goes with the last of them. */
+  runs: count('runs'),
+  tool: text('tool').notNull(),
+  /** Its rows under the tool in the matrix, one a line. */
+  uses: text('uses').notNull(),
+  /** Text, or compressed where it is long. */
+  target: blob('target').$type<string | Buffer>().notNull(),
+});
+
+/** The distinct policies that runs recorded about themselves. */
+export const recordedPolicies = sqliteTable('recorded_policies', {
+  id: integer('id').primaryKey(),
+  permissions: json<Policy>('permissions').notNull().unique(),
+});
+
+/** All that a replay needs of a run, in one row: a row a call would be fifty times as many to write and to read. */
+export const runCalls = sqliteTable(
+  'run_calls',
+  {
+    runId: ofRun().primaryKey(),
+    cwd: text('cwd'),
+    isClaude: flag('is_claude'),
+    policyId: integer('policy_id'),
+    /** See `packCalls`. */
+    calls: bytes('calls'),
+  },
+  (t) => [index('run_calls_policy').on(t.policyId).where(sql`policy_id is not null`)],
+);
+
+/** The user's own. A trigger removes the sample's with the last of its sources. */
+export const policies = sqliteTable('policies', {
+  name: text('name').primaryKey(),
+  permissions: json<Policy>('permissions').notNull(),
+  layers: json<string[]>('layers').notNull(),
+  isSample: flag('is_sample'),
+  savedAt: integer('saved_at').notNull(),
+});

@@ -4,6 +4,7 @@ import { groupBy } from '../../model/collections';
 import { elapsed, type Outcome } from '../../model/step';
 import { type Db, inserter } from '../db';
 import { runTools, toolCalls } from '../schema';
+import { clearCallRows, writeCallRows } from './call-rows';
 import type { SettledRun } from './settled-run';
 
 const insertToolCall = inserter(toolCalls);
@@ -11,9 +12,13 @@ const insertTools = inserter(runTools);
 
 export function clearToolRows(db: Db, runId: number): void {
   for (const table of [toolCalls, runTools]) db.run(sql`delete from ${table} where run_id = ${runId}`);
+  clearCallRows(db, runId);
 }
 
-export function writeToolRows(db: Db, { row: { id: runId, model }, calls }: SettledRun): void {
+export function writeToolRows(db: Db, settled: SettledRun): void {
+  const { id: runId, model } = settled.row;
+  const { calls } = settled;
+  writeCallRows(db, settled);
   for (const call of calls) {
     const { number: step, tool, outcome, refusedBy } = call;
     // A refused call never ran, so its wait says nothing about the tool.

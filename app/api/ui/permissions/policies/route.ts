@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { route } from '@/app/_lib/route';
+import { UserError } from '@/lib/model/errors';
+import { readLayers } from '@/lib/permissions/read-policy';
+import { commands } from '@/lib/server/backend';
+
+const LAYERS = z.array(z.object({ name: z.string(), text: z.string(), scope: z.enum(['project', 'user']) }));
+
+/** The body is the list of layers to merge. */
+export const POST = route(async (params, _, request) => {
+  const layers = LAYERS.safeParse(await request.json().catch(() => null)).data;
+  if (!layers) throw new UserError('The body must be a JSON list of layers, each with a name, a text and a scope.');
+  const policy = {
+    name: params.text('name') ?? '',
+    layers: layers.map(({ name }) => name),
+    permissions: readLayers(layers),
+  };
+  return commands().savePolicy(policy, { keepsExisting: !params.flag('replace') });
+});
+
+export const DELETE = route((params) => commands().deletePolicy(params.text('name') ?? ''));

@@ -1,0 +1,20 @@
+import { SuggestScreen } from '@/components/permissions/suggest-screen';
+import { queries } from '@/lib/server/backend';
+import { screen } from '../../_lib/screen';
+import { policyView } from '../policy-view';
+
+export const metadata = { title: 'Suggested policy' };
+
+export default screen('The narrowest policy that your agent needs will show here.', async ({ params, scope }) => {
+  const { policies, query } = await policyView(params, scope);
+  return (
+    <SuggestScreen
+      suggestion={await queries().suggestPolicy(query)}
+      policies={policies}
+      filter={scope.filter}
+      format={params.choice('format', ['settings', 'typescript', 'python']) ?? 'settings'}
+      includeFailed={query.includeFailed}
+      askRisky={query.askRisky}
+    />
+  );
+});

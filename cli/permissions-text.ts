@@ -1,0 +1,151 @@
+// The permission reports, for a terminal.
+import { formatCount, formatPercent, plural } from '../lib/display/numbers';
+import { describeBasis, FINDING_WORDS, REPLAY_CAVEAT, RISK_WORDS, TRUST_CAVEAT } from '../lib/display/permissions';
+import { REFUSER_WORDS } from '../lib/display/words';
+import type {
+  CallPlace,
+  MatrixLine,
+  PermissionCell,
+  PermissionMatrix,
+  PolicyCoverage,
+  ReplaySummary,
+  Suggestion,
+} from '../lib/model/permissions';
+import { DECISIONS } from '../lib/model/policy';
+import { oneLine } from '../lib/model/text';
+import { table } from './output';
+
+const MOST_ROWS = 15;
+const MOST_COLUMNS = 6;
+
+const callText = ({ tool, text }: CallPlace): string => oneLine(`${tool} ${text}`, 70);
+
+/** A heading and the first of its rows; nothing if there are none. */
+function section(
+  heading: string,
+  rows: string[][],
+  numeric: number[] = [],
+  total = rows.length,
+  limit = MOST_ROWS,
+): string {
+  if (total === 0) return '';
+  const shown = rows.slice(0, limit);
+  const rest = total > shown.length ? `\n… and ${formatCount(total - shown.length)} more` : '';
+  return `${heading}\n${(table(shown, numeric) + rest).replace(/^/gm, '  ')}`;
+}
+
+const whole = (heading: string, rows: string[][], numeric: number[] = []) =>
+  section(heading, rows, numeric, rows.length, Infinity);
+
+const paragraphs = (...texts: string[]): string => texts.filter(Boolean).join('\n\n');
+
+export function describeReplay(replay: ReplaySummary): string {
+  if (replay.runs === 0) return `There is no run of Claude to replay. ${describeBasis(replay)}`.trim();
+  const totals = DECISIONS.map((decision) => `${formatCount(replay[decision])} ${decision}`).join(', ');
+  return paragraphs(
+    `Policy "${replay.policy}" on ${plural(replay.calls, 'call')}: ${totals}.\n${describeBasis(replay)}`,
+    section(
+      `${formatCount(replay.stoppedRunCount)} of ${plural(replay.passingRuns, 'passing run')} would have been stopped. ${REPLAY_CAVEAT}`,
+      replay.stoppedRuns.map(({ id, title, call }) => [
+        id,
+        oneLine(title, 30),
+        `step ${call.step}`,
+        call.decision,
+        callText(call),
+      ]),
+      [],
+      replay.stoppedRunCount,
+    ),
+    section(
+      `The prediction differs from the record for ${plural(replay.disagreeingCalls, 'call')}:`,
+      replay.disagreements.map((one) => [
+        formatCount(one.calls),
+        callText(one),
+        `predicted ${one.decision}`,
+        one.recorded === 'ran' ? 'but ran' : `but denied by ${REFUSER_WORDS[one.recorded]}`,
+      ]),
+      [0],
+    ),
+  );
+}
+
+const STATE_WORDS = { unused: 'never used', 'not-offered': 'not offered', unknown: 'unknown' };
+
+function describeMatrix({ rows, columns, by }: PermissionMatrix): string {
+  const cellText = (cell: PermissionCell) =>
+    cell.state === 'used'
+      ? [cell.ran, cell.errored, cell.denied].map(formatCount).join(' / ')
+      : STATE_WORDS[cell.state];
+  const shown = columns.length > 1 ? columns.slice(0, MOST_COLUMNS) : [];
+  const line = (risk: string, name: string, { total, cells }: MatrixLine) => [
+    risk,
+    name,
+    ...[total, ...cells.slice(0, shown.length)].map(cellText),
+  ];
+  const used = rows.filter(({ total }) => total.state === 'used');
+  const unused = rows.filter((row) => !used.includes(row)).map(({ name }) => name);
+  const lines = used.flatMap((row) => [
+    line(RISK_WORDS[row.risk], row.name, row),
+    ...(row.uses ?? []).slice(0, MOST_ROWS).map((use) => line('', `  ${use.name}`, use)),
+  ]);
+  const head = ['', '', 'All', ...shown.map(({ value }) => value ?? `no ${by}`)];
+  const numeric = head.map((_, index) => index).slice(2);
+  return paragraphs(
+    lines.length ? whole('As recorded (ran / errored / denied):', [head, ...lines], numeric) : 'No tool was called.',
+    unused.length ? `Offered, never used: ${unused.join(', ')}` : '',
+  );
+}
+
+export function describeReport(report: PolicyCoverage & { matrix: PermissionMatrix }): string {
+  const { rules, findings, prompts } = report;
+  const shares = `${report.rulesExercised} of ${plural(rules.length, 'rule')} exercised; ${formatPercent(report.unpromptedShare)} of calls decided without a prompt:`;
+  return paragraphs(
+    describeMatrix(report.matrix),
+    describeReplay(report),
+    whole(
+      shares,
+      rules.map(({ list, rule, calls }) => [formatCount(calls), list, rule]),
+      [0],
+    ),
+    whole(
+      'Findings:',
+      findings.flatMap(({ kind, rule, message, fix, slips = [] }) => [
+        [FINDING_WORDS[kind], rule, fix ? `${message} Write ${fix}.` : message],
+        ...slips.map((slip) => ['', '', `  ${callText(slip)}`]),
+      ]),
+    ),
+    section(
+      'The prompts that recur most:',
+      prompts.map((one) => [formatCount(one.calls), callText(one.example), one.rules.join(', ') || one.reason]),
+      [0],
+    ),
+  );
+}
+
+export const describeUnallowed = ({ unallowed, unallowedCount }: Suggestion): string =>
+  section(
+    'No safe rule allows these:',
+    unallowed.map((one) => [formatCount(one.calls), callText(one), one.reason]),
+    [0],
+    unallowedCount,
+  );
+
+export function describeSuggestion(suggestion: Suggestion): string {
+  const { check, diff, grants } = suggestion;
+  if (suggestion.runs === 0)
+    return `There is no passing run of Claude to learn from. ${describeBasis(suggestion)}`.trim();
+  const callsOf = new Map(grants.map(({ rule, calls }) => [rule, plural(calls, 'call')]));
+  return paragraphs(
+    `The suggestion allows ${formatCount(check.allow)} of ${plural(check.calls, 'call')} in ${plural(suggestion.runs, 'run')}, checked by replay.`,
+    whole(
+      `Against "${suggestion.policy}":`,
+      diff.map(({ isAdded, list, rule }) => [isAdded ? '+' : '-', list, rule, (isAdded && callsOf.get(rule)) || '']),
+    ),
+    whole(
+      'Review these first:',
+      grants.flatMap(({ rule, risk }) => (risk ? [[rule, risk]] : [])),
+    ),
+    describeUnallowed(suggestion),
+    `--format settings, typescript or python prints the policy. ${TRUST_CAVEAT}`,
+  );
+}

@@ -1,0 +1,144 @@
+import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
+import { describeBasis, REPLAY_CAVEAT } from '@/lib/display/permissions';
+import { REFUSER_WORDS } from '@/lib/display/words';
+import type { Disagreement, PolicyCoverage } from '@/lib/model/permissions';
+import type { Mode, PolicyEdit } from '@/lib/model/policy';
+import { formatEdits } from '@/lib/permissions/policy';
+import { ExportMenu } from '../ui/export-menu';
+import { Lead, Panel, PanelNote } from '../ui/page';
+import { url } from '../ui/urls';
+import { AddPolicy } from './add-policy';
+import { CallRow, Rows, StoppedRuns } from './call-rows';
+import { ColumnsSelect, ModeSelect, type PolicyOptions, PolicySelect } from './controls';
+import { DecisionBar } from './decision-bar';
+import { Findings, TryLink } from './findings';
+import { Frame } from './frame';
+import { DecisionLabel, Reason, RuleText } from './labels';
+import { NoReplay } from './no-replay';
+import { RulesTable } from './rules-table';
+
+interface CoverageProps {
+  coverage: PolicyCoverage;
+  policies: PolicyOptions;
+  filter: string;
+  mode?: Mode;
+}
+
+export function CoverageScreen({ coverage, policies, filter, mode }: CoverageProps) {
+  const { rules, findings, prompts, disagreements, stoppedRunCount } = coverage;
+  if (coverage.runs === 0) return <NoReplay basis={coverage} filter={filter} />;
+  const tryUrl = (edits: PolicyEdit[]) =>
+    url('/permissions/what-if', { filter, policy: policies.chosen, mode, edits: formatEdits(edits) });
+  return (
+    <Frame policy={policies.chosen}>
+      <Lead
+        title="Policy coverage"
+        note={describeBasis(coverage)}
+        controls={
+          <>
+            <PolicySelect policies={policies} />
+            <ModeSelect />
+          </>
+        }
+      >
+        {rules.length
+          ? `${formatCount(coverage.rulesExercised)} of ${plural(rules.length, 'rule')} (${formatPercent(coverage.ruleShare)}) ${coverage.rulesExercised === 1 ? 'was' : 'were'} exercised`
+          : 'There are no rules'}
+        {coverage.calls
+          ? `, and ${formatPercent(coverage.unpromptedShare)} of ${plural(coverage.calls, 'call')} would be decided without a prompt.`
+          : ': these runs called no tool.'}
+      </Lead>
+      <Panel title="Predicted decisions">
+        <DecisionBar totals={coverage} />
+      </Panel>
+      {findings.length > 0 && (
+        <Panel title="What to look at" aside={plural(findings.length, 'finding')}>
+          <Findings findings={findings} tryUrl={tryUrl} />
+        </Panel>
+      )}
+      <Panel
+        title="Rules, and the calls that they matched"
+        aside={
+          rules.length > 0 && (
+            <>
+              <ColumnsSelect by={coverage.by} />
+              <ExportMenu />
+            </>
+          )
+        }
+      >
+        {rules.length ? (
+          <RulesTable coverage={coverage} filter={filter} />
+        ) : (
+          <div className="flex flex-col items-center gap-3 py-8 text-muted">
+            Add your settings.json to see which of its rules earn their place.
+            <AddPolicy />
+          </div>
+        )}
+      </Panel>
+      <div className="grid gap-5 lg:grid-cols-2">
+        <Panel title="Prompts that recur most">
+          {prompts.length === 0 && <PanelNote>No call would ask.</PanelNote>}
+          <Rows label="Prompts" shown={prompts.length}>
+            {prompts.map((prompt) => (
+              <CallRow key={prompt.id} call={prompt.example} count={prompt} of={{ prompt: prompt.id, under: 'edited' }}>
+                {prompt.rules.length ? (
+                  <>
+                    Needs <RuleText rule={prompt.rules.join(', ')} className="mr-2" />{' '}
+                    <TryLink href={tryUrl(prompt.rules.map((rule) => ({ isAdded: true, list: 'allow', rule })))}>
+                      Try it
+                    </TryLink>
+                  </>
+                ) : (
+                  <Reason text={prompt.reason} />
+                )}
+                {prompt.rules.length > 0 && prompt.reason.includes('near miss') && (
+                  <span className="block">
+                    <Reason text={prompt.reason} />
+                  </span>
+                )}
+              </CallRow>
+            ))}
+          </Rows>
+        </Panel>
+        <Panel
+          title="Where prediction and record differ"
+          aside={disagreements.length > 0 && plural(coverage.disagreeingCalls, 'call')}
+        >
+          {disagreements.length === 0 && (
+            <PanelNote>
+              {coverage.runsWithoutPolicy === coverage.runs
+                ? 'There is no policy to compare with the record.'
+                : 'The prediction agrees with every recorded decision.'}
+            </PanelNote>
+          )}
+          <Rows label="Disagreements" shown={disagreements.length}>
+            {disagreements.map((one) => (
+              <DisagreementRow key={`${one.id} ${one.recorded} ${one.decision}`} disagreement={one} />
+            ))}
+          </Rows>
+        </Panel>
+      </div>
+      {stoppedRunCount > 0 && (
+        <Panel
+          title={`${formatCount(stoppedRunCount)} of ${plural(coverage.passingRuns, 'passing run')} would have been stopped`}
+          aside={REPLAY_CAVEAT}
+        >
+          <StoppedRuns runs={coverage.stoppedRuns} total={stoppedRunCount} />
+        </Panel>
+      )}
+    </Frame>
+  );
+}
+
+function DisagreementRow({ disagreement }: { disagreement: Disagreement }) {
+  const { id, decision, recorded, reason } = disagreement;
+  const result = recorded === 'ran' ? ({ outcome: 'not-denied' } as const) : { refusedBy: recorded };
+  const ran = decision === 'ask' ? 'it ran, approved by someone or under other rules' : 'it ran';
+  return (
+    <CallRow call={disagreement} count={disagreement} of={{ call: id, decision, under: 'edited', ...result }}>
+      Predicted <DecisionLabel decision={decision} />, but{' '}
+      {recorded === 'ran' ? ran : `it was denied by ${REFUSER_WORDS[recorded]}`}. <Reason text={reason} />
+    </CallRow>
+  );
+}

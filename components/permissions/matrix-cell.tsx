@@ -1,0 +1,79 @@
+import { formatCount, plural } from '@/lib/display/numbers';
+import { REFUSER_WORDS } from '@/lib/display/words';
+import type { PermissionCell } from '@/lib/model/permissions';
+import { REFUSERS } from '@/lib/model/step';
+import { Link } from '../ui/link';
+import { OutcomeLabel } from '../ui/status';
+import { CallsLink, type CallsQuery } from './calls-link';
+import { REFUSER_TAGS } from './labels';
+
+export const COUNTS = [
+  { outcome: 'ok', key: 'ran', word: 'ran' },
+  { outcome: 'error', key: 'errored', word: 'errored' },
+  { outcome: 'denied', key: 'denied', word: 'denied' },
+  { outcome: 'unanswered', key: 'unanswered', word: 'with no result' },
+] as const;
+
+/** `offeredUrl` lists the runs that had the tool on offer. */
+export function MatrixCell({
+  cell,
+  calls,
+  offeredUrl,
+}: {
+  cell: PermissionCell;
+  calls: CallsQuery;
+  offeredUrl(): string;
+}) {
+  if (cell.state === 'not-offered') return <span className="text-xs text-muted">not offered</span>;
+  if (cell.state === 'unknown')
+    return (
+      <span
+        title="Never called, and some of these runs do not list the tools on offer"
+        className="text-xs text-muted italic"
+      >
+        unknown
+      </span>
+    );
+  if (cell.state === 'unused' && cell.offeredRuns === 0)
+    return (
+      <span title="Not used" className="text-edge">
+        ·
+      </span>
+    );
+  if (cell.state === 'unused')
+    return (
+      <Link
+        href={offeredUrl()}
+        title={`On offer in ${plural(cell.offeredRuns, 'run')}`}
+        className="rounded border border-dashed border-edge px-1.5 py-px text-xs text-muted hover:border-accent hover:text-accent"
+      >
+        offered, never used
+      </Link>
+    );
+  const refusers = REFUSERS.filter((by) => cell.refusals[by]);
+  return (
+    <div className="flex items-center gap-2.5 tabular-nums">
+      {COUNTS.filter(({ key }) => cell[key] > 0).map(({ outcome, key, word }) => {
+        const label = `${formatCount(cell[key])} ${word}`;
+        const causes = refusers.map((by) => `${formatCount(cell.refusals[by] ?? 0)} by ${REFUSER_WORDS[by]}`);
+        const title = key === 'denied' ? `${label}: ${causes.join(', ')}` : label;
+        return (
+          <CallsLink
+            key={key}
+            of={{ ...calls, outcome }}
+            title={title}
+            aria-label={title}
+            className="flex hover:underline"
+          >
+            <OutcomeLabel outcome={outcome}>
+              <span className={outcome === 'ok' ? 'text-ink' : undefined}>{formatCount(cell[key])}</span>
+              {key === 'denied' && (
+                <span className="text-[11px]">{refusers.map((by) => REFUSER_TAGS[by]).join(', ')}</span>
+              )}
+            </OutcomeLabel>
+          </CallsLink>
+        );
+      })}
+    </div>
+  );
+}

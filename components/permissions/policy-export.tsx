@@ -1,0 +1,36 @@
+'use client';
+
+import { Download } from 'lucide-react';
+import { TRUST_CAVEAT } from '@/lib/display/permissions';
+import type { Policy } from '@/lib/model/policy';
+import { POLICY_FORMATS, type PolicyFormat, policyText } from '@/lib/permissions/policy-text';
+import { Button } from '../ui/button';
+import { CopyButton } from '../ui/copy-button';
+import { download } from '../ui/download';
+import { Panel } from '../ui/page';
+import { Choice } from '../ui/view-links';
+
+const FORMAT_NAMES = Object.fromEntries(Object.entries(POLICY_FORMATS).map(([format, { name }]) => [format, name]));
+
+export function PolicyExport({ policy, format }: { policy: Policy; format: PolicyFormat }) {
+  const [text, { file }] = [policyText(policy, format), POLICY_FORMATS[format]];
+  return (
+    <Panel
+      title="Use it"
+      aside={
+        <span className="flex items-center gap-1 text-ink">
+          <Choice label="Format" param="format" value={format} options={FORMAT_NAMES} />
+          <CopyButton label="Copy" text={text} />
+          <Button look="ghost" label={`Download ${file}`} onClick={() => download(file, 'text/plain', text)}>
+            <Download />
+          </Button>
+        </span>
+      }
+    >
+      <pre data-testid="policy-text" className="max-h-[60dvh] overflow-auto bg-panel px-4 py-3 text-xs leading-5">
+        {text}
+      </pre>
+      <p className="border-t px-4 py-2.5 text-xs text-muted">Spoor never edits your settings. {TRUST_CAVEAT}</p>
+    </Panel>
+  );
+}

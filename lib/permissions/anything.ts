@@ -1,0 +1,38 @@
+// Command rules that amount to running anything.
+import { programName } from '../shell/wrappers';
+import { setOf } from './facts';
+import { commandMatcher } from './matchers';
+
+const SHELLS = setOf('sh bash zsh dash ksh fish pwsh powershell');
+const INTERPRETERS = setOf('python node deno ruby perl php lua Rscript osascript tsx ts-node');
+
+/** The words that start any program named after them. */
+export const LAUNCHERS =
+  `sudo, doas, env, xargs, nohup, nice, time, command, stdbuf, npx, bunx, uvx, npm exec, pnpm exec,
+  pnpm dlx, yarn dlx, yarn exec, uv run, poetry run, pipx run, pipenv run, conda run, bundle exec`.split(/,\s+/);
+
+/** `.venv/bin/python3.12` is `python`. */
+const family = (program: string): string => programName(program).replace(/(?<=^python)[\d.]+$/, '');
+
+export const isInterpreter = (program: string): boolean =>
+  SHELLS.has(family(program)) || INTERPRETERS.has(family(program));
+
+/** Lines in which `…` can be any code. An interpreter with no script takes it from a pipe. */
+const ESCAPES = [
+  ...[...SHELLS, 'python'].map((program) => `${program} -c …`),
+  ...[...INTERPRETERS, 'bun'].map((program) => `${program} -e …`),
+  ...[...SHELLS, ...INTERPRETERS].flatMap((program) => [`${program} …`, `${program} -`, program]),
+  ...LAUNCHERS.map((launcher) => `${launcher} …`),
+  ...['python -m', 'timeout 9', 'awk', 'ssh', 'docker run', 'docker exec', 'deno run', 'git -c'].map(
+    (start) => `${start} …`,
+  ),
+];
+
+/** A line that the content of a Bash allow rule covers, and with which anything can be run; null if there is none. */
+export function escapeOf(content: string): string | null {
+  const { matches } = commandMatcher(content.replace(/^(?:\w+=\S*\s+)+/, '').replace(/^[^\s:*]+/, family));
+  if (/^\s*\*/.test(content)) return content.trim().replace('*', 'bash -c …').replace(/:?\*/g, '');
+  const [launcher] = LAUNCHERS.filter((words) => content.startsWith(`${words} `));
+  const inner = launcher && escapeOf(content.slice(launcher.length + 1));
+  return ESCAPES.find(matches) ?? (inner ? `${launcher} ${inner}` : null);
+}

@@ -1,0 +1,123 @@
+// The allow rules that could meet a need, from the most readable to the narrowest.
+import { distinct } from '../model/collections';
+import { segments } from '../model/paths';
+import { hasSecret } from '../secrets/secrets';
+import { hasSubcommands } from '../shell/parse';
+import { isAssignment } from '../shell/syntax';
+import { programName } from '../shell/wrappers';
+import { escapeOf, isInterpreter, LAUNCHERS } from './anything';
+import { mcpParts, setOf } from './facts';
+import { isUnder, looksSecret, parentOf, pathWithin, SOME_PROJECT } from './places';
+import type { Need } from './verdict';
+
+export interface Candidate {
+  rule: string;
+  risk: string | null;
+}
+
+const LONGEST_RULE = 160;
+
+/** What follows these subcommands says what is done: `npm run build`, `gh pr view`. */
+const TWO_DEEP =
+  /^(?:(?:npm|pnpm|yarn|bun) run|(?:gh|aws|gcloud) \S+|docker (?:compose|image|container|volume|system)|uv (?:pip|tool)|git (?:stash|remote|submodule|worktree))$/;
+
+/** Their arguments are the danger, so a rule spells them all out. */
+const SPELT_OUT = setOf('curl wget ssh scp rsync nc dd awk chmod chown kill pkill killall ln export');
+
+const RISKS: [RegExp, string][] = [
+  [/(?:^| )(?:sudo|doas) /, 'runs with raised privileges'],
+  [/(?:^| )(?:rm|rmdir|dd|shred|truncate)(?: |$)| -delete\b/, 'deletes or overwrites files'],
+  [/\bgit (?:\S+ )*(?:push|reset|clean|rebase)(?: |$)/, 'publishes or discards work'],
+  [/ (?:publish|deploy|release|merge|apply|destroy|delete)(?: |$)/, 'changes things that others rely on'],
+  [
+    /(?:^| )(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go|brew|apt|apt-get) (?:pip )?(?:install|i|add|ci|get)(?: |$)/,
+    'installs packages, which run their own code',
+  ],
+  [/(?:^| )(?:curl|wget|ssh|scp|rsync|nc|gh api)(?: |$)/, 'reaches the network'],
+  [/(?:^| )(?:chmod|chown|kill|pkill|killall)(?: |$)/, 'changes permissions or ends processes'],
+  [/(?:^| )(?:docker|kubectl|helm|terraform|aws|gcloud) /, 'controls containers or infrastructure'],
+  [/\$\(|`| -exec |(?:sh|python[\d.]*|node|ruby|perl) -[ce] /, 'runs code that is written in the command'],
+];
+
+export function candidatesFor(need: Need): Candidate[] {
+  switch (need.kind) {
+    case 'tool': {
+      const isReader = /^(?:get|list|read|search|find|fetch|query|describe|view|show)/i.test(
+        mcpParts(need.tool)?.name ?? '',
+      );
+      const risk = need.tool === 'WebSearch' || isReader ? null : 'may change things, with any input';
+      return /^[\w.-]+$/.test(need.tool) ? [{ rule: need.tool, risk }] : [];
+    }
+    case 'host':
+      return need.host.includes('*') ? [] : [{ rule: `WebFetch(domain:${need.host})`, risk: null }];
+    case 'path':
+      return pathCandidates(need);
+    case 'exact':
+      return commandCandidates(null, need.text);
+    case 'command':
+      return commandCandidates(prefixOf(need.words), need.text);
+  }
+}
+
+function commandCandidates(prefix: string[] | null, text: string): Candidate[] {
+  const isReadable = (words: string) =>
+    words.length <= LONGEST_RULE && !/\n|\\[()*]|\\$/.test(words) && !words.includes(SOME_PROJECT) && !hasSecret(words);
+  const forms: [string | undefined, string][] = [
+    [prefix?.join(' '), ':*'],
+    [text, ''],
+  ];
+  return forms.flatMap(([words, ending]) => {
+    if (!words || !isReadable(words)) return [];
+    const content = words.replaceAll('*', '\\*') + ending;
+    // Whether `\*` is honoured was not observed, and a bare `*` would widen the rule.
+    if (words.includes('*') || escapeOf(content)) return [];
+    return [{ rule: `Bash(${content})`, risk: RISKS.find(([pattern]) => pattern.test(words))?.[1] ?? null }];
+  });
+}
+
+/** The words that say what a command does; null where its arguments can't safely be left open. */
+function prefixOf(words: string[]): string[] | null {
+  const [program, first, second] = words;
+  const then = (taken: number) => {
+    const rest = words[taken]?.startsWith('-') ? null : prefixOf(words.slice(taken));
+    return rest && [...words.slice(0, taken), ...rest];
+  };
+  if (program === undefined) return null;
+  const name = programName(program);
+  const launcher = LAUNCHERS.find((one) => one === name || one === `${name} ${first}`);
+  if (isAssignment({ text: program })) return then(1);
+  if (launcher) return then(launcher.split(' ').length);
+  if (SPELT_OUT.has(name)) return null;
+  const isPlain = (word: string | undefined): word is string => word !== undefined && /^[\w.@/][\w.@/:=-]*$/.test(word);
+  if (isInterpreter(name)) return first === '-m' ? then(2) : isPlain(first) ? [program, first] : null;
+  if (!hasSubcommands(name)) return [program];
+  if (!isPlain(first)) return null;
+  if (!TWO_DEEP.test(`${name} ${first}`)) return [program, first];
+  return isPlain(second) ? [program, first, second] : null;
+}
+
+function pathCandidates({ access, path, isFolder, place }: Need & { kind: 'path' }): Candidate[] {
+  const { cwd, home } = place;
+  const patternOf = (target: string) => {
+    const [inProject, inHome] = [pathWithin(cwd, target), pathWithin(home, target)];
+    const [root, rest] =
+      inProject !== null ? ['./', inProject] : inHome !== null ? ['~/', inHome] : ['//', target.slice(1)];
+    return root + rest.replace(/[[\]*?\\]/g, '\\$&');
+  };
+  /** The project, the home folder and what lies above them are too much to grant whole. */
+  const isTooWide = (folder: string) =>
+    isUnder(folder, cwd) || isUnder(folder, home) || (segments(folder).length < 2 && folder !== '/tmp');
+  const folder = isFolder ? path : parentOf(path);
+  const patterns = [
+    ...(isTooWide(folder) || looksSecret(path) ? [] : [`${patternOf(folder)}/**`]),
+    ...(isTooWide(path) || path.includes('*') ? [] : [patternOf(path)]),
+  ];
+  const risk = looksSecret(path)
+    ? 'looks like a secret'
+    : isUnder(cwd, path)
+      ? null
+      : `${access === 'Edit' ? 'writes' : 'reads'} outside the project`;
+  return distinct(patterns)
+    .filter((pattern) => !/[\n\uE000\uE001]/.test(pattern) && !hasSecret(pattern))
+    .map((pattern) => ({ rule: `${access}(${pattern})`, risk }));
+}

@@ -1,0 +1,163 @@
+// Judges recorded calls by a policy, each distinct call once.
+import { distinct, getOrAdd } from '../model/collections';
+import type { ReplayBasis } from '../model/permissions';
+import { type Mode, type Policy, type PolicyEdit, RECORDED_POLICY, type StoredPolicy } from '../model/policy';
+import { decide, type Setting } from './decide';
+import { pathPattern } from './matchers';
+import { homeOf, isProtected, isUnder, normalPath, type Place, SOME_HOME, SOME_PROJECT } from './places';
+import { applyEdits, mergePolicies, NO_RULES } from './policy';
+import {
+  type CallResult,
+  eachCall,
+  type History,
+  type RecordedCall,
+  type RecordedRun,
+  withFolder,
+} from './recorded-calls';
+import { RuleSet } from './rule-set';
+import type { Verdict } from './verdict';
+
+export interface ReplayOptions {
+  /** Null judges each run by its own. */
+  policy: StoredPolicy | null;
+  edits?: PolicyEdit[];
+  mode?: Mode;
+  /** Judges commands with their real folder, for those who read the verdicts' text. */
+  keepsFolders?: boolean;
+}
+
+/** One distinct call in one setting. */
+export interface Judged {
+  call: RecordedCall;
+  /** As it was judged: with the run's folder, or with `SOME_PROJECT` where that makes no difference. */
+  target: string;
+  setting: Setting;
+  rules: RuleSet;
+  verdict: Verdict;
+}
+
+export type Visitor = (judged: Judged, run: RecordedRun, step: number, result: CallResult) => void;
+
+/** A way out of the run's folder, or a path that does not start in it. */
+const LEAVES_FOLDER = /\.\.|~|\$HOME|\\|(?:^|[\s"'=<>])(?:[a-zA-Z]:|\/(?!\uE000|dev\/null))/;
+
+export class Replay {
+  readonly runs: RecordedRun[];
+  distinctCalls = 0;
+  private readonly ruleSets = new Map<Policy, { rules: RuleSet; judged: Map<string, Map<number, Judged>> }>();
+  private readonly boundCalls = new Map<number, 'always' | 'by-text' | 'never'>();
+
+  constructor(
+    private readonly history: History,
+    private readonly options: ReplayOptions,
+  ) {
+    this.runs = history.runs.filter(({ isClaude }) => isClaude);
+  }
+
+  forEach(visit: Visitor): void {
+    for (const run of this.runs) {
+      const judge = this.judgeOf(run);
+      eachCall(run.calls, (key, step, result) => visit(judge(key), run, step, result));
+    }
+  }
+
+  judgeOf(run: RecordedRun): (key: number) => Judged {
+    const { rules, judged } = this.ruleSetOf(this.options.policy?.permissions ?? run.policy ?? NO_RULES);
+    const mode = this.modeOf(run);
+    const readsText = this.options.keepsFolders || namesPaths(rules);
+    const isSpecial = run.cwd === null || singlesOut(rules, normalPath(run.cwd));
+    const settingFor = (cwd: string | null) => ({
+      setting: { cwd, mode, home: cwd === SOME_PROJECT ? SOME_HOME : null },
+      known: getOrAdd(judged, `${mode} ${cwd}`, () => new Map()),
+    });
+    const shared = settingFor(SOME_PROJECT);
+    let own: typeof shared | undefined;
+    return (key) => {
+      const binding = this.bindingOf(key);
+      const isBound = isSpecial || binding === 'always' || (binding === 'by-text' && readsText);
+      if (isBound) own ??= settingFor(run.cwd);
+      const { setting, known } = (isBound && own) || shared;
+      const found = known.get(key);
+      if (found) return found;
+      const call = this.history.callOf(key);
+      const target = withFolder(call.target, setting.cwd);
+      const made = { call, target, setting, rules, verdict: decide(rules, { tool: call.tool, target }, setting) };
+      known.set(key, made);
+      this.distinctCalls++;
+      return made;
+    };
+  }
+
+  /** The policies in force, after the edits. */
+  policies(): RuleSet[] {
+    return this.basePolicies().map((policy) => this.ruleSetOf(policy).rules);
+  }
+
+  /** Their rules together, before the edits. */
+  merged(): Policy {
+    return mergePolicies(this.basePolicies());
+  }
+
+  basis(): ReplayBasis {
+    const { runs, options } = this;
+    return {
+      policy: options.policy?.name ?? RECORDED_POLICY,
+      runs: runs.length,
+      passingRuns: runs.filter(isPassing).length,
+      runsWithoutPolicy: options.policy ? 0 : runs.filter(({ policy }) => !policy).length,
+      otherAgentRuns: this.history.runs.length - runs.length,
+      modes: distinct(runs.map((run) => this.modeOf(run))).sort(),
+    };
+  }
+
+  private basePolicies(): Policy[] {
+    const { policy } = this.options;
+    return policy ? [policy.permissions] : distinct(this.runs.map((run) => run.policy ?? NO_RULES));
+  }
+
+  /** A named policy's mode is what the user would run with; a run's own mode is what it did run with. */
+  private modeOf(run: RecordedRun): string {
+    const { mode, policy } = this.options;
+    return mode ?? policy?.permissions.defaultMode ?? run.mode ?? run.policy?.defaultMode ?? 'default';
+  }
+
+  private ruleSetOf(policy: Policy) {
+    return getOrAdd(this.ruleSets, policy, () => ({
+      rules: new RuleSet(applyEdits(policy, this.options.edits ?? [])),
+      judged: new Map(),
+    }));
+  }
+
+  /** Whether a call's verdict can differ between folders that the policy treats alike. */
+  private bindingOf(key: number) {
+    const known = this.boundCalls.get(key);
+    if (known) return known;
+    const { tool, target } = this.history.callOf(key);
+    const namesFolder = tool === 'Bash' && target.includes(SOME_PROJECT);
+    const binding = tool !== 'WebFetch' && LEAVES_FOLDER.test(target) ? 'always' : namesFolder ? 'by-text' : 'never';
+    this.boundCalls.set(key, binding);
+    return binding;
+  }
+}
+
+export const isPassing = ({ status }: RecordedRun): boolean => status !== 'failed';
+
+/** A command rule could match part of a folder's name if it holds a slash or text after a wildcard. */
+const namesPaths = ({ rules }: RuleSet): boolean =>
+  rules.some(({ tool, content }) => tool === 'Bash' && /\/|\*./.test(content ?? ''));
+
+/** Whether the policy treats a folder otherwise than it would any other. */
+function singlesOut(rules: RuleSet, cwd: string): boolean {
+  const place: Place = { cwd, home: homeOf(cwd) ?? SOME_HOME, anchor: cwd };
+  const fixed = rules.rules.flatMap((rule) => {
+    if ((rule.tool !== 'Read' && rule.tool !== 'Edit') || !/^!?[~/]\//.test(rule.content ?? '')) return [];
+    const { root, pattern } = pathPattern(rule);
+    return [normalPath((root === 'home' ? place.home : '') + pattern.replace(/[^/]*[*?[\\].*/s, ''))];
+  });
+  const overlaps = (folder: string) => isUnder(folder, cwd.toLowerCase()) || isUnder(cwd.toLowerCase(), folder);
+  return (
+    cwd === '/' ||
+    isProtected(cwd) ||
+    [...fixed, ...rules.additionalDirectories(place)].some((folder) => overlaps(folder.toLowerCase()))
+  );
+}

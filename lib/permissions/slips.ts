@@ -1,0 +1,88 @@
+// Commands that do what a deny or ask rule evidently means to stop, in words that it does not match.
+import { distinct } from '../model/collections';
+import { fromSubcommand, hasSubcommands } from '../shell/parse';
+import { readShell, valuesOf } from '../shell/syntax';
+import { innermost, programName } from '../shell/wrappers';
+import { isInterpreter } from './anything';
+import { setOf } from './facts';
+import { fileOperands } from './file-operands';
+import { homeOf, normalPath, resolvePath, SOME_HOME, SOME_PROJECT } from './places';
+import type { Judged } from './replay';
+import type { Rule } from './rule';
+
+const MOST_NESTING = 3;
+const SHORT_FORMS = new Map([
+  ['--force', '-f'],
+  ['--recursive', '-r'],
+  ['-R', '-r'],
+]);
+
+/** A file's name among their arguments is text, or is not opened. */
+const NOT_READING = setOf('echo printf test [ touch rm mkdir tee find git du which');
+
+/** `-rf` is `-r` and `-f`. */
+const flagsOf = (args: string[]): string[] =>
+  args
+    .filter((arg) => arg.startsWith('-'))
+    .flatMap((flag) => (flag.startsWith('--') ? [flag] : [...flag.slice(1)].map((letter) => `-${letter}`)))
+    .map((flag) => SHORT_FORMS.get(flag) ?? flag);
+
+const plainOf = (program: string, args: string[]): string[] =>
+  (hasSubcommands(program) ? fromSubcommand(args) : args).filter((arg) => !arg.startsWith('-'));
+
+/** Every command of a line, those handed to a shell, to `eval` or to `find -exec` included. */
+function commandsOf(line: string, depth = 0): string[][] {
+  return readShell(line).parts.flatMap(({ words }) => {
+    const command = innermost(valuesOf(words));
+    const [program = '', ...args] = command;
+    const after = (flag: RegExp) => args.slice(args.findIndex((arg) => flag.test(arg)) + 1 || args.length);
+    if (program === 'find') return [command, after(/^-exec(?:dir)?$/)];
+    const script = program === 'eval' ? args.join(' ') : isInterpreter(program) ? after(/^-\w*c$/)[0] : undefined;
+    return script && depth < MOST_NESTING ? [command, ...commandsOf(script, depth + 1)] : [command];
+  });
+}
+
+/** The program, subcommand and flags that a rule spells out. */
+function intentOf({ content }: Rule): string[] {
+  const words = (content ?? '').replace(/:\*$/, '').split(/\s+/);
+  if (/[;&|]/.test(content ?? '') || words[0]?.startsWith('*')) return [];
+  return words.map((word) => word.replace(/\*$/, '')).filter(Boolean);
+}
+
+function fulfils([program = '', ...args]: string[], [meant = '', ...meantArgs]: string[]): boolean {
+  if (programName(program) !== programName(meant)) return false;
+  const [plain, flags] = [plainOf(program, args), flagsOf(args)];
+  return (
+    plainOf(meant, meantArgs).every((word, index) => plain[index] === word) &&
+    flagsOf(meantArgs).every((flag) => flags.includes(flag))
+  );
+}
+
+export function rulesSlippedPast({ call, target, rules, setting, verdict }: Judged): Rule[] {
+  if (call.tool !== 'Bash' || (verdict.decision === 'deny' && verdict.rule !== null)) return [];
+  const guards = rules.rules.filter(({ list }) => list === 'deny' || (list === 'ask' && verdict.decision === 'allow'));
+  const intents = guards
+    .filter(({ tool }) => tool === 'Bash')
+    .map((rule) => ({ rule, intent: intentOf(rule) }))
+    .filter(({ intent: [program] }) => program && target.includes(programName(program)));
+  const guardsFiles = guards.some(({ list, tool, content }) => list === 'deny' && tool === 'Read' && content);
+  if (intents.length === 0 && !guardsFiles) return [];
+
+  const commands = commandsOf(target);
+  const cwd = normalPath(setting.cwd ?? SOME_PROJECT);
+  const place = { cwd, anchor: cwd, home: homeOf(cwd) ?? SOME_HOME };
+  const named = guardsFiles ? commands.flatMap(openedBy) : [];
+  return distinct([
+    ...intents.filter(({ intent }) => commands.some((command) => fulfils(command, intent))).map(({ rule }) => rule),
+    ...named.flatMap((path) => rules.forPath('deny', 'Read', resolvePath(path, place), place) ?? []),
+  ]);
+}
+
+function openedBy([program = '', ...args]: string[]): string[] {
+  const name = programName(program);
+  if (NOT_READING.has(name)) return [];
+  const words = [name, ...args].map((value) => ({ text: value, value, gap: ' ', isGlob: false, isExpanded: false }));
+  const { reads, writes } = fileOperands(words);
+  if (reads.length + writes.length > 0 || /^(?:e?grep|rg|sed|awk|jq)$/.test(name)) return valuesOf(reads);
+  return args.filter((arg) => /^[^-\s]\S*$/.test(arg) && /[./]/.test(arg) && arg.length < 200);
+}

@@ -1,0 +1,166 @@
+// The narrowest readable policy that lets some runs do what they did.
+import { distinct, getOrAdd, groupBy, naturalOrder } from '../model/collections';
+import type { Grant, Suggestion } from '../model/permissions';
+import type { Policy, StoredPolicy } from '../model/policy';
+import { decide } from './decide';
+import { type Candidate, candidatesFor } from './grants';
+import { isUnder, resolvePath } from './places';
+import { editsBetween, mergePolicies } from './policy';
+import { type History, isRefusal, type RecordedRun } from './recorded-calls';
+import { isPassing, type Judged, Replay } from './replay';
+import { RuleSet } from './rule-set';
+import { addTo, noTotals, rulingOf, Tallies } from './tally';
+
+export interface SuggestOptions {
+  policy: StoredPolicy | null;
+  includeFailed?: boolean;
+  /** Puts risky grants in the ask list. */
+  askRisky?: boolean;
+}
+
+const MOST_EXAMPLES = 3;
+/** This many folders with one parent read better as that parent. */
+const SIBLINGS_TO_MERGE = 3;
+
+/** What was denied in any of the runs stays out, even where the suggestion is made for only the passing ones. */
+export function suggest(history: History, options: SuggestOptions): Omit<Suggestion, 'filter'> {
+  const isChosen = (run: RecordedRun) => options.includeFailed || isPassing(run);
+  const chosen = { ...history, runs: history.runs.filter(isChosen) };
+  const standing = new Replay(history, { policy: options.policy });
+  const current = standing.merged();
+  // Rules that hold in the default mode hold in the laxer ones too.
+  const replayOf = (runs: History, permissions: Policy) =>
+    new Replay(runs, { policy: { name: '', layers: [], permissions }, mode: 'default', keepsFolders: true });
+  const survey = (permissions: Policy) => {
+    const [wanted, denied] = [new Map<Judged, number>(), new Set<Judged>()];
+    replayOf(history, permissions).forEach((judged, run, _, result) => {
+      if (judged.verdict.needs.length === 0) return;
+      if (isRefusal(result)) denied.add(judged);
+      else if (isChosen(run)) wanted.set(judged, (wanted.get(judged) ?? 0) + 1);
+    });
+    return { base: permissions, wanted, denied };
+  };
+
+  const guards: Policy = { allow: [], ask: current.ask, deny: current.deny };
+  const first = survey(guards);
+  const additionalDirectories = (current.additionalDirectories ?? []).filter((folder) =>
+    [...first.wanted.keys()].some(({ verdict }) =>
+      verdict.needs.some((need) => need.kind === 'path' && isUnder(resolvePath(folder, need.place), need.path)),
+    ),
+  );
+  const { base, wanted, denied } = additionalDirectories.length ? survey({ ...guards, additionalDirectories }) : first;
+  const { granted, blocked } = chooseGrants(base, wanted, denied);
+
+  const asked = granted.filter(({ risk }) => options.askRisky && risk).map(({ rule }) => rule);
+  const allow = granted.map(({ rule }) => rule).filter((rule) => !asked.includes(rule));
+  const isLax = standing.basis().modes.some((mode) => mode !== 'default');
+  const defaultMode = current.defaultMode === 'dontAsk' ? 'dontAsk' : isLax ? 'default' : undefined;
+  const permissions = mergePolicies([
+    base,
+    { allow, ask: asked, deny: [], defaultMode, disableAutoMode: current.disableAutoMode },
+  ]);
+
+  const check = noTotals();
+  const [hits, unallowed, examples] = [new Tallies(), new Tallies(), new Map<string, Tallies>()];
+  const replay = replayOf(chosen, permissions);
+  replay.forEach((judged, run, step, result) => {
+    if (isRefusal(result)) return;
+    addTo(check, judged);
+    if (judged.verdict.decision !== 'allow') unallowed.count(judged.call.id, judged, run, step);
+    for (const { text } of judged.verdict.hits) {
+      hits.count(text, judged, run, step);
+      getOrAdd(examples, text, () => new Tallies()).count(judged.call.id, judged, run, step);
+    }
+  });
+  const grants = granted.map(
+    (candidate): Grant => ({
+      ...candidate,
+      ...(hits.get(candidate.rule)?.count() ?? { calls: 0, runs: 0 }),
+      examples: (examples.get(candidate.rule)?.commonest(MOST_EXAMPLES) ?? []).map(([, tally]) => tally.example()),
+    }),
+  );
+  return {
+    permissions,
+    ...new Replay(chosen, { policy: options.policy, mode: 'default' }).basis(),
+    grants,
+    current,
+    diff: editsBetween(current, permissions),
+    check,
+    unallowedCount: unallowed.size,
+    unallowed: unallowed.commonest().map(([id, tally]) => ({
+      ...tally.group(),
+      reason: [rulingOf(tally.judged).reason, blocked.get(id)].join(' ').trim(),
+    })),
+  };
+}
+
+const rejudge = (rules: RuleSet, { call, target, setting }: Judged) =>
+  decide(rules, { tool: call.tool, target }, setting);
+
+/** Takes each need's most readable rule, and narrows those that would let a denied call through. */
+function chooseGrants(base: Policy, wanted: Map<Judged, number>, denied: Set<Judged>) {
+  const ladders = new Map([...wanted.keys()].map((judged) => [judged, judged.verdict.needs.map(candidatesFor)]));
+  const parents = commonParents([...ladders.values()].flat().flatMap((ladder) => ladder.slice(0, 1)));
+  const banned = new Set<string>();
+  for (;;) {
+    const picked = new Map<string, Candidate & { calls: number }>();
+    const blocked = new Map<string, string>();
+    for (const [judged, own] of ladders) {
+      const picks = own.map((ladder) =>
+        [...(parents.get(ladder[0]?.rule ?? '') ?? []), ...ladder].find(({ rule }) => !banned.has(rule)),
+      );
+      if (own.some((ladder) => ladder.length === 0))
+        blocked.set(judged.call.id, 'No short rule allows it and nothing worse.');
+      else if (picks.includes(undefined))
+        blocked.set(judged.call.id, 'A rule for it would also allow a call that was denied.');
+      else
+        for (const pick of picks)
+          if (pick) getOrAdd(picked, pick.rule, () => ({ ...pick, calls: 0 })).calls += wanted.get(judged) ?? 0;
+    }
+    const rules = new RuleSet({ ...base, allow: [...picked.keys()] });
+    const callsOf = (rule: string) => picked.get(rule)?.calls ?? 0;
+    // Of the rules that together let a denied line through, the least needed gives way.
+    const culprits = [...denied].flatMap((judged) => {
+      const { decision, hits } = rejudge(rules, judged);
+      return decision === 'allow' ? hits.toSorted((a, b) => callsOf(a.text) - callsOf(b.text)).slice(0, 1) : [];
+    });
+    for (const { text } of culprits) banned.add(text);
+    if (culprits.length > 0) continue;
+    const granted = [...picked.values()].map(({ rule, risk }) => ({ rule, risk }));
+    return { granted: withoutRedundant(granted).sort((a, b) => naturalOrder(a.rule, b.rule)), blocked };
+  }
+}
+
+const FOLDER_RULE = /^((?:Read|Edit)\(\.\/.+)\/[^/]+\/\*\*\)$/;
+
+/** For each rule on a folder in the project, the wider rules to try first: those of ancestors with many such folders. */
+function commonParents(candidates: Candidate[]): Map<string, Candidate[]> {
+  const ancestorsOf = (rule: string): string[] => {
+    const parent = FOLDER_RULE.exec(rule)?.[1];
+    return parent ? [...ancestorsOf(`${parent}/**)`), `${parent}/**)`] : [];
+  };
+  const rules = distinct(candidates.filter(({ risk }) => !risk).map(({ rule }) => rule));
+  const members = groupBy(rules.flatMap(ancestorsOf), (rule) => rule);
+  const sizeOf = (rule: string | undefined) => members.get(rule ?? '')?.length ?? 0;
+  return new Map(
+    rules.map((rule) => [
+      rule,
+      ancestorsOf(rule)
+        // A folder that only leads to the next one is no better than it.
+        .filter(
+          (ancestor, index, all) => sizeOf(ancestor) >= SIBLINGS_TO_MERGE && sizeOf(ancestor) > sizeOf(all[index + 1]),
+        )
+        .map((ancestor) => ({ rule: ancestor, risk: null })),
+    ]),
+  );
+}
+
+/** Drops a rule that lies inside a folder or a prefix of another, unless it carries a warning of its own. */
+function withoutRedundant(candidates: Candidate[]): Candidate[] {
+  const open = candidates.flatMap(({ rule }) => {
+    const start = rule.endsWith(':*)') ? `${rule.slice(0, -3)} ` : rule.endsWith('/**)') ? rule.slice(0, -3) : null;
+    return start ? [{ rule, start }] : [];
+  });
+  const isInside = (rule: string) => open.some((other) => other.rule !== rule && rule.startsWith(other.start));
+  return candidates.filter(({ rule, risk }) => risk || !isInside(rule));
+}

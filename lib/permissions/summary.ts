@@ -1,0 +1,52 @@
+import { getOrAdd, sumOf } from '../model/collections';
+import type { Disagreement, ReplaySummary } from '../model/permissions';
+import type { Decision } from '../model/policy';
+import { type CallResult, isRefusal, type RecordedRun } from './recorded-calls';
+import { isPassing, type Replay, type Visitor } from './replay';
+import { addTo, noTotals, rulingOf, stoppedRuns, stops, Tallies, Tally } from './tally';
+
+type Recorded = Disagreement['recorded'];
+
+/** The predictions that each record contradicts. A hook, or a tool that was not offered, says nothing about the rules. */
+const CONTRADICTED: Partial<Record<Recorded, Decision[]>> = {
+  ran: ['deny', 'ask'],
+  rule: ['allow', 'ask'],
+  mode: ['allow'],
+  approval: ['allow', 'deny'],
+  person: ['allow', 'deny'],
+};
+
+const recordedOf = (result: CallResult): Recorded | null =>
+  isRefusal(result) ? result : result === 'unanswered' ? null : 'ran';
+
+/** Totals, the passing runs that would stop, and where prediction and record differ. `also` sees each call too. */
+export function summarise(replay: Replay, also?: Visitor): ReplaySummary {
+  const basis = replay.basis();
+  const totals = noTotals();
+  const stopped = new Map<RecordedRun, Tally>();
+  const disagreeing = new Tallies();
+  replay.forEach((judged, run, step, result) => {
+    addTo(totals, judged);
+    also?.(judged, run, step, result);
+    const recorded = recordedOf(result);
+    if (recorded === 'ran' && stops(judged) && isPassing(run))
+      getOrAdd(stopped, run, () => new Tally(judged, run, step)).add(run);
+    const hasPolicy = basis.runsWithoutPolicy === 0 || run.policy !== null;
+    const { decision } = judged.verdict;
+    if (recorded && hasPolicy && CONTRADICTED[recorded]?.includes(decision))
+      disagreeing.count(`${recorded} ${decision} ${judged.call.id}`, judged, run, step);
+  });
+  return {
+    ...totals,
+    ...basis,
+    distinctCalls: replay.distinctCalls,
+    stoppedRunCount: stopped.size,
+    stoppedRuns: stoppedRuns(stopped),
+    disagreeingCalls: sumOf(disagreeing.values(), ({ calls }) => calls),
+    disagreements: disagreeing.commonest().map(([key, tally]) => ({
+      ...tally.group(),
+      ...rulingOf(tally.judged),
+      recorded: key.split(' ')[0] as Recorded,
+    })),
+  };
+}

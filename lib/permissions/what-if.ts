@@ -1,0 +1,65 @@
+import { getOrAdd } from '../model/collections';
+import type { WhatIf } from '../model/permissions';
+import { findingsOf } from './coverage';
+import { eachCall, type History, isRefusal, type RecordedRun } from './recorded-calls';
+import { isPassing, type Judged, Replay, type ReplayOptions } from './replay';
+import { ruleKey } from './rule';
+import { addTo, noTotals, rulingOf, stoppedRuns, stops, Tallies, Tally } from './tally';
+
+/** The policy as it stands against the policy with its edits and mode. */
+export function whatIf(history: History, options: ReplayOptions): WhatIf {
+  const current = new Replay(history, { policy: options.policy });
+  const edited = options.edits?.length || options.mode ? new Replay(history, options) : current;
+  const [before, after] = [noTotals(), noTotals()];
+  const changes = new Tallies();
+  const formerly = new Map<string, Judged>();
+  const counts = new Map<Judged, number>();
+  const stopped = new Map<RecordedRun, Tally>();
+  const alreadyStopped = new Set<RecordedRun>();
+  let changedCalls = 0;
+
+  for (const run of current.runs) {
+    const [judgeBefore, judgeAfter] = [current.judgeOf(run), edited.judgeOf(run)];
+    eachCall(run.calls, (key, step, result) => {
+      const [was, is] = [judgeBefore(key), judgeAfter(key)];
+      addTo(before, was);
+      addTo(after, is);
+      counts.set(is, (counts.get(is) ?? 0) + 1);
+      const wouldStop = stops(is) && isPassing(run) && !isRefusal(result) && result !== 'unanswered';
+      if (was.verdict.decision === is.verdict.decision) {
+        if (wouldStop) alreadyStopped.add(run);
+        return;
+      }
+      changedCalls++;
+      const change = `${is.call.id} ${was.verdict.decision} ${is.verdict.decision}`;
+      changes.count(change, is, run, step);
+      getOrAdd(formerly, change, () => was);
+      if (wouldStop && was.verdict.decision === 'deny') alreadyStopped.add(run);
+      else if (wouldStop) getOrAdd(stopped, run, () => new Tally(is, run, step)).add(run);
+    });
+  }
+
+  const hits: WhatIf['hits'] = {};
+  for (const [{ verdict }, calls] of counts) {
+    for (const rule of verdict.hits.map(ruleKey)) hits[rule] = (hits[rule] ?? 0) + calls;
+  }
+  return {
+    ...edited.basis(),
+    permissions: current.merged(),
+    before,
+    after,
+    hits,
+    findings: findingsOf(edited, (rule) => rule in hits),
+    changedCalls,
+    changeCount: changes.size,
+    changes: changes.commonest().map(([change, tally]) => ({
+      ...tally.group(),
+      before: rulingOf(formerly.get(change) ?? tally.judged),
+      after: rulingOf(tally.judged),
+    })),
+    stoppedRunCount: stopped.size,
+    stoppedRuns: stoppedRuns(stopped),
+    alreadyStoppedRuns: [...alreadyStopped].filter((run) => !stopped.has(run)).length,
+    cwd: current.runs.find(({ cwd }) => cwd)?.cwd ?? null,
+  };
+}

@@ -1,0 +1,15 @@
+import { COLUMN_FIELDS } from '../model/permissions';
+import { MODES } from '../model/policy';
+import { parseEdits } from '../permissions/policy';
+import type { Params } from './params';
+
+/** `policy` is only ever a stored policy's name: no request names a path on the server. */
+export const permissionQuery = (params: Params) => ({
+  ...params.scope(),
+  policy: params.text('policy'),
+  edits: parseEdits(params.text('edits')),
+  mode: params.choice('mode', MODES),
+  by: params.choice('by', COLUMN_FIELDS),
+  includeFailed: params.flag('include-failed'),
+  askRisky: params.flag('ask-risky'),
+});

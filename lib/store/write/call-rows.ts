@@ -1,0 +1,78 @@
+// A run's calls for replay. These statements run for every distinct call of every run, so they go past Drizzle.
+import { sql } from 'drizzle-orm';
+import { digest } from '../../digest';
+import { getOrAdd, isPresent } from '../../model/collections';
+import type { ToolStep } from '../../model/step';
+import { readPolicy } from '../../permissions/read-policy';
+import { eachCall, folderOf, packCalls, targetOf, usesOf } from '../../permissions/recorded-calls';
+import { pack } from '../codec';
+import { type Db, inserter, once } from '../db';
+import type { StoredRun } from '../parts';
+import { runCalls } from '../schema';
+import type { SettledRun } from './settled-run';
+
+const LONGEST_PLAIN_TARGET = 600;
+
+const insertRunCalls = inserter(runCalls);
+
+const statements = once(({ $client: client }) => ({
+  find: client.prepare<[string], { id: number }>('select id from distinct_calls where hash = unhex(?)'),
+  add: client.prepare('insert into distinct_calls (hash, runs, tool, uses, target) values (unhex(?), 1, ?, ?, ?)'),
+  count: client.prepare('update distinct_calls set runs = runs + ? where id = ?'),
+  dropLast: client.prepare('delete from distinct_calls where id = ? and runs = 1'),
+  ofRun: client.prepare<[number], { calls: Buffer; policyId: number | null }>(
+    'select calls, policy_id as policyId from run_calls where run_id = ?',
+  ),
+}));
+
+export function clearCallRows(db: Db, runId: number): void {
+  const { ofRun, dropLast, count } = statements(db);
+  const row = ofRun.get(runId);
+  if (!row) return;
+  const keys = new Set<number>();
+  eachCall(row.calls, (key) => keys.add(key));
+  for (const key of keys) if (dropLast.run(key).changes === 0) count.run(-1, key);
+  db.run(sql`delete from run_calls where run_id = ${runId}`);
+  if (row.policyId === null) return;
+  db.run(sql`
+    delete from recorded_policies where id = ${row.policyId}
+      and not exists (select 1 from run_calls where policy_id = ${row.policyId})`);
+}
+
+export function writeCallRows(db: Db, { row, run, calls }: SettledRun): void {
+  const { find, add, count } = statements(db);
+  const cwd = run.cwd?.toWellFormed() ?? null;
+  const folder = folderOf(cwd);
+  const keys = new Map<string, number>();
+  const intern = (step: ToolStep): number => {
+    const target = targetOf(step, folder).toWellFormed();
+    // A path's place depends on whether the folder is known.
+    const identity = `${step.tool}\0${step.toolKind}\0${folder ? 'known' : cwd}\0${target}`;
+    return getOrAdd(keys, identity, () => {
+      const hash = digest([identity]);
+      const known = find.get(hash);
+      if (known) {
+        count.run(1, known.id);
+        return known.id;
+      }
+      const stored = target.length > LONGEST_PLAIN_TARGET ? pack(target) : target;
+      return Number(add.run(hash, step.tool, usesOf(step, target, cwd).join('\n'), stored).lastInsertRowid);
+    });
+  };
+  const isClaude = run.parts.some(({ family }) => family === 'claude') || /^claude[- _]code/i.test(run.agent ?? '');
+  insertRunCalls(db, {
+    runId: row.id,
+    cwd,
+    isClaude,
+    policyId: recordedPolicyOf(db, run),
+    calls: packCalls(calls, intern),
+  });
+}
+
+function recordedPolicyOf(db: Db, run: StoredRun): number | null {
+  const { policy, isPolicy } = readPolicy(run.parts.map((part) => part.policy).find(isPresent));
+  if (!isPolicy) return null;
+  const text = JSON.stringify(policy);
+  db.run(sql`insert or ignore into recorded_policies (permissions) values (${text})`);
+  return db.get<{ id: number }>(sql`select id from recorded_policies where permissions = ${text}`).id;
+}
