@@ -15,6 +15,7 @@ import type { SeenCall } from '../lib/contracts/live';
 import { digest } from '../lib/digest';
 import type { ContractSet } from '../lib/model/contracts';
 import { messageOf } from '../lib/model/errors';
+import { version } from '../package.json';
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
@@ -37,8 +38,7 @@ export class HookState {
     } catch (error) {
       throw new Error(`${this.config}: cannot read the configuration (${messageOf(error)})`);
     }
-    // The bundle's name changes with its code, so another version of Spoor parses afresh.
-    const cache = join(this.folder, `rules-${digest([import.meta.url, this.config, text])}.json`);
+    const cache = join(this.folder, `rules-${digest([version, this.config, text])}.json`);
     try {
       return JSON.parse(readFileSync(cache, 'utf8'));
     } catch {

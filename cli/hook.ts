@@ -1,6 +1,6 @@
-// Runs before every tool call of an agent, so it loads as little as it can: no Commander, no store, and no parser while
-// the configuration is one that it has seen.
-import { appendFileSync, mkdirSync } from 'node:fs';
+// Runs before every tool call of an agent, so it loads as little as it can. It is built as one file with its libraries,
+// and parses a configuration only the first time that it sees it.
+import { appendFileSync, mkdirSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { answerPreToolUse, denial, type HookAnswer } from '../lib/contracts/live';
@@ -22,11 +22,28 @@ const OPTIONS = {
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
 
-async function readEvent(): Promise<Fields> {
+/** Without `process.stdin`, whose streams take a while to load. */
+async function readInput(): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  for await (const chunk of process.stdin) chunks.push(chunk);
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(65_536);
+    try {
+      const size = readSync(0, chunk);
+      if (size === 0) break;
+      chunks.push(chunk.subarray(0, size));
+    } catch {
+      // A pipe that does not block has nothing yet.
+      for await (const rest of process.stdin) chunks.push(rest);
+      break;
+    }
+  }
+  return Buffer.concat(chunks);
+}
+
+async function readEvent(): Promise<Fields> {
+  const input = await readInput();
   try {
-    const event: unknown = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    const event: unknown = JSON.parse(new TextDecoder().decode(input));
     if (isFields(event)) return event;
   } catch {}
   throw new Error('standard input is not a hook event in JSON');
@@ -106,5 +123,5 @@ export async function run(args: string[]): Promise<void> {
   if (!answer.hookSpecificOutput) return;
   // Claude reads the answer only on exit 0; on exit 1 the call would go ahead.
   process.exitCode = 0;
-  process.stdout.write(`${JSON.stringify(answer)}\n`);
+  writeSync(1, `${JSON.stringify(answer)}\n`);
 }
