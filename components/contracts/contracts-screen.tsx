@@ -84,9 +84,10 @@ function Starter() {
 }
 
 function Summary({ grid: { contracts, runs, brokenRuns }, filter }: { grid: ContractGrid; filter: string }) {
-  const [worst] = contracts
+  const [worst, next] = contracts
     .map(({ contract, counts }) => ({ contract, runs: counts.broken + counts.attempted }))
     .sort((a, b) => b.runs - a.runs);
+  const isOnly = !next?.runs;
   const note = [
     contracts.some(({ counts }) => counts.attempted) &&
       'Attempted: the call was refused, and breaks the contract all the same.',
@@ -99,9 +100,10 @@ function Summary({ grid: { contracts, runs, brokenRuns }, filter }: { grid: Cont
           <Link href={runsUrl(filter, 'has:violation')}>
             {formatCount(brokenRuns)} of {plural(runs, 'run')}
           </Link>{' '}
-          broke a contract{worst.runs === brokenRuns ? ': ' : ', most often '}
+          broke a contract{isOnly ? ': ' : ', most often '}
           <Link href={runsUrl(filter, term('broke', worst.contract))}>
-            {worst.contract} ({plural(worst.runs, 'run')})
+            {worst.contract}
+            {!isOnly && ` (${plural(worst.runs, 'run')})`}
           </Link>
           .
         </>

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { contractsSchema, type Gate, gateSchema } from '../contracts/schema';
 import { ConfigFault, parseContracts, validated } from '../contracts/validate';
 import type { ContractSet } from '../model/contracts';

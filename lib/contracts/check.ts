@@ -48,8 +48,9 @@ export function checkRun<S extends Step>(
   return { standings, violations };
 }
 
-/** A file may hold only the run's result, which says nothing of its calls. */
-const showsWork = ({ steps }: Recording): boolean => steps.some(({ kind }) => kind !== 'event' && kind !== 'prompt');
+/** A file may hold only the run's result, which says nothing of its calls. One that has its start has them all. */
+const showsWork = ({ steps, cwd }: Recording): boolean =>
+  cwd !== null || steps.some(({ kind }) => kind !== 'event' && kind !== 'prompt');
 
 function checkCalls<S extends Step>(set: ContractSet, run: Recording<S>, note: Note): void {
   const contracts = (['writeWithin', 'allowedTools', 'maxCalls', 'blockedCommands'] as const).filter(

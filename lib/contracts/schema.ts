@@ -1,5 +1,5 @@
 // The `contracts` and `gate` sections of spoor.yaml. The descriptions reach editors through the JSON Schema.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseFilter, type Term } from '../filter/parse';
 import { tokenize } from '../filter/tokens';
 import { CONTRACTS } from '../model/contracts';
@@ -20,9 +20,9 @@ const tool = z
     `expected one tool's name, with no arguments, or kind:${TOOL_KINDS.join('|')}`,
   );
 
-/** These change as other runs arrive, or depend on the contracts themselves. */
+/** These change as other runs arrive, wait for the search index, or depend on the contracts themselves. */
 function isUnsettled(term: Term): boolean {
-  if (term.kind !== 'name') return false;
+  if (term.kind !== 'name') return term.kind === 'text';
   const { field, values } = term;
   if (field === 'batch') return values.includes('latest') || values.includes('previous');
   return field === 'has' ? values.includes('violation') : ['cause', 'sign', 'broke', 'contract'].includes(field);
@@ -34,7 +34,9 @@ const filter = text.superRefine((value, context) => {
       ({ field, values }) => /^(?:after|before)$/.test(field ?? '') && !values[0]?.includes('-'),
     );
     if (isRelative || parseFilter(value, 'UTC').some(isUnsettled))
-      context.addIssue("a contract's filter cannot use a span of time, batch:latest, causes or other contracts");
+      context.addIssue(
+        "a contract's filter cannot use a search, a span of time, batch:latest, causes or other contracts",
+      );
   } catch (error) {
     context.addIssue(messageOf(error));
   }

@@ -41,7 +41,7 @@ function unknownKey(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 export function validated<T>(schema: z.ZodType<T>, value: unknown, root: string[] = []): T {
-  const parsed = schema.safeParse(value, { error: unknownKey });
+  const parsed = schema.safeParse(value, { error: unknownKey, jitless: true });
   if (parsed.success) return parsed.data;
   // A mistyped key also makes the right one missing; the typo is the more useful of the two.
   const issues = parsed.error.issues.flatMap(flatten);

@@ -4,6 +4,7 @@ import type { Ending } from './run';
 
 export interface GateRun {
   id: string;
+  externalId: string | null;
   title: string;
   suite: string | null;
   ending: Ending;

@@ -93,7 +93,7 @@ export function drop(pair: Pair, maxDrop: number, mustBeBeyondNoise: boolean): F
   return {
     status: fails ? 'failed' : 'passed',
     message: `Accuracy ${percent(baseline.passRate)} → ${percent(candidate.passRate)}${noise}${f1} on ${plural(cases, 'case')}; ${f1 ? 'each ' : 'it '}${allowed}`,
-    value: Number(Math.max(-(rule.passRateChange ?? 0), -(rule.f1Change ?? -Infinity)).toFixed(12)) + 0,
+    value: Number(Math.max(-(rule.passRateChange ?? 0), -(rule.f1Change ?? Infinity)).toFixed(12)) + 0,
     details: [...warning, ...(hasRegressed ? regressed.map((name) => `${name} regressed`) : [])],
   };
 }

@@ -6,7 +6,7 @@ import type { Candidate, Check, GateReport } from '../../model/gate';
 import { FIVE_POINTS } from '../../stats/regression';
 import type { Gate, GateLimits } from '../schema';
 import { drop, inCandidateSuite, lackingCases, pairArms } from './baseline';
-import { costReport, type Finding, LIMITS, type Measured } from './limits';
+import { costReport, type Finding, LIMITS, type Measured, runName } from './limits';
 
 export interface GateContext {
   baseline: Attempt[] | null;
@@ -16,8 +16,8 @@ export interface GateContext {
   choosesArms: boolean;
 }
 
-export const describeViolation = ({ title, stepNumber, message, isAttempt }: PlacedViolation): string =>
-  `${title}${stepNumber === null ? '' : `, step ${stepNumber}`}: ${message}${isAttempt ? ' (attempted)' : ''}`;
+const describeViolation = ({ title, externalId, runId, stepNumber, message, isAttempt }: PlacedViolation): string =>
+  `${runName({ title, externalId, id: runId })}${stepNumber === null ? '' : `, step ${stepNumber}`}: ${message}${isAttempt ? ' (attempted)' : ''}`;
 
 export function contractChecks({ contracts, violations }: Candidate): Check[] {
   const byContract = groupBy(violations, ({ contract }) => contract);

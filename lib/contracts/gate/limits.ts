@@ -1,7 +1,9 @@
 // The gate's limits on pass rate, cases, cost and latency.
 import { formatCount, formatDuration, formatPercent, plural } from '../../display/numbers';
+import { ENDING_WORDS } from '../../display/words';
 import { distinct, isPresent, sumOf } from '../../model/collections';
-import type { Candidate, Check, CostReport, Expense } from '../../model/gate';
+import type { Candidate, Check, CostReport, Expense, GateRun } from '../../model/gate';
+import { oneLine } from '../../model/text';
 import { isGraded } from '../../stats/case-table';
 import { percentile } from '../../stats/percentile';
 import { totalsOf } from '../../stats/totals';
@@ -13,6 +15,10 @@ export type Finding = Pick<Check, 'status' | 'message' | 'value'> & { details?: 
 const TOLERANCE = 1e-9;
 const statusIf = (holds: boolean) => (holds ? 'passed' : 'failed');
 export const percent = (share: number): string => formatPercent(share, 1).replace('.0%', '%');
+
+/** Runs of one prompt share a title, so the start of an id tells them apart. */
+export const runName = ({ title, externalId, id }: Pick<GateRun, 'title' | 'externalId' | 'id'>): string =>
+  `${oneLine(title, 50)} [${(externalId ?? id).replace(/^([\da-f]{8})[\da-f-]{8,}$/, '$1')}]`;
 
 export function costReport(expenses: Expense[]): CostReport {
   const priced = expenses.flatMap(({ title, costUsd }) => (costUsd === null ? [] : [{ title, costUsd }]));
@@ -51,7 +57,7 @@ function minPassRate({ attempts, runs }: Measured, limit: number): Finding {
     ended.length - cutOff.length,
     ended.length,
     'ungraded runs completed',
-    cutOff.map(({ title, ending }) => `${title}: ${ending}`),
+    cutOff.map((run) => `${runName(run)}: ${ENDING_WORDS[run.ending]}`),
   );
 }
 

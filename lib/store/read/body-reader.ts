@@ -1,9 +1,9 @@
 import { sql } from 'drizzle-orm';
 import type { MergedStep } from '../../assemble/merge';
 import type { Body } from '../../model/step';
+import type { StoredBody } from '../../packing/bodies';
 import type { Db } from '../db';
 import type { StoredPart, StoredRun } from '../parts';
-import type { StoredBody } from '../write/pending';
 import { bodiesOfBlock } from './bodies';
 
 /** Reads steps' bodies one after another, unpacking each block once. */

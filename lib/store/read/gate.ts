@@ -6,11 +6,12 @@ import { term } from '../../filter/edit';
 import type { Attempt } from '../../model/bench';
 import { distinct } from '../../model/collections';
 import type { Candidate, GateRun, ObservedRun } from '../../model/gate';
+import { segments } from '../../model/paths';
 import { MAIN_THREAD } from '../../model/step';
 import { maskSecrets } from '../../secrets/secrets';
 import { toUsd } from '../codec';
 import type { Db } from '../db';
-import { loadRun } from '../parts';
+import { loadRun, type StoredRun } from '../parts';
 import { type Scope, selection } from '../selection';
 import { bodyReader } from './body-reader';
 import { gridWhere, violationsWhere } from './contracts';
@@ -66,7 +67,7 @@ export function gateCandidate(db: Db, query: GateQuery): Candidate {
   const all = chosenBy(db, query);
   const judged = withoutMutants(db, all);
   const runs = db.all<Omit<GateRun, 'hasResult'> & { resultId: number | null }>(sql`
-    select uid as id, title, suite, ending, result_id as resultId, duration_ms as durationMs from runs where ${judged.runs} order by sort_at, uid`);
+    select uid as id, external_id as externalId, title, suite, ending, result_id as resultId, duration_ms as durationMs from runs where ${judged.runs} order by sort_at, uid`);
   const spent = db.all<{
     title: string;
     suite: string | null;
@@ -97,6 +98,12 @@ export function gateCandidate(db: Db, query: GateQuery): Candidate {
   };
 }
 
+/** With its folder only where other files of the import share its name. */
+const fileOf = ({ parts: [part] }: StoredRun): string =>
+  segments(part?.source.path ?? '')
+    .slice(part?.source.fallbacks.nameRepeats ? -2 : -1)
+    .join('/');
+
 /** A run with no case goes by its prompt, else by its file: what stays the same when it is run again. */
 export function observedRuns(db: Db, query: GateQuery, withOutput: boolean): ObservedRun[] {
   const rows = db.all<{ uid: string; suite: string | null; case: string | null }>(sql`
@@ -110,7 +117,7 @@ export function observedRuns(db: Db, query: GateQuery, withOutput: boolean): Obs
     const answer = withOutput ? finalAnswer({ steps: run.steps, bodyOf: bodyReader(db, run) }) : null;
     return {
       suite: row.suite,
-      case: maskSecrets(row.case ?? prompt ?? run.parts[0]?.source.name ?? row.uid),
+      case: maskSecrets(row.case ?? prompt ?? fileOf(run)),
       tools: distinct(run.steps.flatMap((step) => (step.kind === 'tool' ? [step.tool] : []))).sort(),
       ending: run.ending,
       ...(withOutput && { output: answer && maskSecrets(answer.text.trim()) }),
