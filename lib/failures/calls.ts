@@ -83,5 +83,5 @@ export function nameOfCall(step: ToolStep, cwd: string | null): string {
   if (step.toolKind === 'shell' && (step.command ?? step.summary))
     return `\`${short((step.command ?? step.summary).replace(/^cd \S+ && /, '')).replaceAll('`', "'")}\``;
   const target = step.path ?? step.url;
-  return target ? `${step.tool} on \`${short(target)}\`` : step.tool;
+  return target && target !== cwd ? `${step.tool} on \`${short(target)}\`` : step.tool;
 }

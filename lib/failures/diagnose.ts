@@ -5,24 +5,24 @@ import type { Violation } from '../model/contracts';
 import { PERSON_GRADER, statusOf } from '../model/result';
 import { type EventKind, MAIN_THREAD, type Step, type ToolStep } from '../model/step';
 import { oneLine } from '../model/text';
-import { isLookUp, nameOfCall } from './calls';
+import { isLookUp, nameOfCall, purposeOf } from './calls';
 import type { Evidence, Trouble } from './evidence';
 import { ASSERTION, BUDGET, CUT_OFF, EDIT_MISMATCH, TIME_LIMIT, TURN_LIMIT } from './families';
 import { errorBeside, type Graded, gradedCause, harnessCause, quoted } from './graded';
 import { shown } from './normalise';
-import { apiSign, familySign, signOf } from './signs';
+import { apiSign, callSign, familySign, type Sign, signOf } from './signs';
 import { certain, type Suspect } from './standing';
 
 const MOST_SUSPECTS = 8;
 /** An agent that gets more done than this after an obstacle has probably found a way round it. */
 const MOST_PROGRESS = { unexplained: 4, repeated: 8 };
 
-/** How a sentence ends when the run was stopped by a limit or cut off. */
+/** The stops that an agent's own mistake can lead to. */
 const THEN: Record<string, string> = {
-  [TURN_LIMIT.id]: ', then hit the turn limit',
-  [BUDGET.id]: ', then ran out of budget',
-  [TIME_LIMIT.id]: ', then ran out of time',
-  [CUT_OFF.id]: ', then was cut off',
+  [TURN_LIMIT.id]: 'hit the turn limit',
+  [BUDGET.id]: 'ran out of budget',
+  [TIME_LIMIT.id]: 'ran out of time',
+  [CUT_OFF.id]: 'was cut off',
 };
 
 interface Context {
@@ -162,7 +162,7 @@ function loopSuspect(
   const later = callsAfter(run.steps, last);
   return {
     sign: isBarred ? trouble.sign : sign,
-    sentence: `${what} ${times(rounds)} ${outcome}${closing ?? ''}.`,
+    sentence: `${what} ${times(rounds)} ${outcome}${closing ? `, then ${closing}` : ''}.`,
     step: (failing ?? cycle[0] ?? last).id,
     weight: later.length <= MOST_PROGRESS.unexplained ? 'likely' : 'possible',
     judgedBy: [sign.id],
@@ -184,26 +184,25 @@ function troubleSuspect({ sign, unresolved }: Trouble, context: Context): Suspec
     first.outcome === 'denied' ? `was denied${often}${by}` : `failed${often} with ${errorOf(first, run.cwd)}`;
   return {
     sign,
-    sentence: `${name} ${what}, and the agent never got past it${closing ?? ''}.`,
+    sentence: `${name} ${what}, and the agent ${closing ? `${closing} before it` : 'never'} got past it.`,
     step: first.id,
-    weight: isLikely(sign.family, unresolved.length, last, context) ? 'likely' : 'possible',
+    weight: isLikely(sign, unresolved.length, last, context) ? 'likely' : 'possible',
     judgedBy: [...new Set([sign.variant, sign.id])],
   };
 }
 
 /** Whether the run alone makes an unresolved error its likely cause: the less it got done afterwards, the more so. */
-function isLikely(
-  family: string | null,
-  count: number,
-  last: ToolStep,
-  { run, closing, isExplained }: Context,
-): boolean {
+function isLikely(sign: Sign, count: number, last: ToolStep, { run, closing, isExplained }: Context): boolean {
   const later = callsAfter(run.steps, last);
+  // The same program failing in a new way has usually left the old error behind.
+  const { name } = purposeOf(last);
+  const retried = later.findLast((call) => call.toolKind === 'shell' && purposeOf(call).name === name);
+  if (retried?.outcome === 'error' && callSign(retried, run.cwd).id !== sign.id) return false;
   if (closing) return count > 1 && later.length <= 2;
   if (isLookUp(last) && last.outcome === 'error') return !later.some(({ outcome }) => outcome === 'ok');
   const progress = later.filter((call) => call.outcome === 'ok' && !isLookUp(call));
   // A failing test and then an edit is how work goes: nobody knows whether it would fail again.
-  if (family === ASSERTION.id && progress.some(({ toolKind }) => toolKind === 'edit')) return false;
+  if (sign.family === ASSERTION.id && progress.some(({ toolKind }) => toolKind === 'edit')) return false;
   if (count > 1) return progress.length <= MOST_PROGRESS.repeated;
   return progress.length <= (isExplained && last.outcome === 'error' ? 0 : MOST_PROGRESS.unexplained);
 }

@@ -2,10 +2,10 @@
 import type { MergedRun } from '../assemble/merge';
 import { getOrAdd } from '../model/collections';
 import { isToolError, type ToolStep } from '../model/step';
-import { aimsOf } from './calls';
+import { aimsOf, isLookUp } from './calls';
 import { BUDGET, CUT_OFF, TURN_LIMIT } from './families';
 import { type Loop, loopsOf } from './loops';
-import { apiSign, callSign, familySign, loopSign, type Sign } from './signs';
+import { apiSign, callSign, familySign, isSilent, loopSign, type Sign } from './signs';
 
 /** The calls of one run that failed with the same sign. */
 export interface Trouble {
@@ -26,6 +26,8 @@ export function evidenceOf({ steps, cwd }: MergedRun): Evidence {
   const troubleOf = new Map<ToolStep, Trouble>();
   const first = steps.findIndex((step) => step.kind === 'tool' && isToolError(step.outcome));
   const achieved = new Set<string>();
+  /** What each call failed with when it was last made. */
+  const lastError = new Map<string | undefined, string>();
   for (const step of first < 0 ? [] : steps.slice(first).reverse()) {
     if (step.kind !== 'tool' || step.outcome === 'unanswered') continue;
     const aims = aimsOf(step);
@@ -36,7 +38,8 @@ export function evidenceOf({ steps, cwd }: MergedRun): Evidence {
     const sign = callSign(step, cwd);
     const trouble = getOrAdd(troubles, sign.variant, () => ({ sign, calls: [], unresolved: [] }));
     trouble.calls.push(step);
-    if (!aims.some((aim) => achieved.has(aim))) trouble.unresolved.push(step);
+    const isLeftBehind = step.outcome === 'error' && getOrAdd(lastError, aims[0], () => sign.id) !== sign.id;
+    if (!isLeftBehind && !aims.some((aim) => achieved.has(aim))) trouble.unresolved.push(step);
     troubleOf.set(step, trouble);
   }
   for (const { calls, unresolved } of troubles.values()) for (const list of [calls, unresolved]) list.reverse();
@@ -67,7 +70,8 @@ export function sightingsOf({ steps, ending }: MergedRun, { troubles, loops }: E
   };
   for (const { sign, calls, unresolved } of troubles) {
     const sighting = see(sign.id, unresolved.length > 0, calls.length);
-    if (calls[0]) sighting.listed = { sign, step: calls[0].id };
+    // A search that fails in silence has only found nothing.
+    if (calls[0] && !(isSilent(calls[0]) && isLookUp(calls[0]))) sighting.listed = { sign, step: calls[0].id };
     if (sign.variant !== sign.id) see(sign.variant, unresolved.length > 0, calls.length);
   }
   for (const { sign, trouble, rounds } of loops) see(sign.id, trouble?.unresolved.length !== 0, rounds);

@@ -40,26 +40,26 @@ export const API_FAMILIES = [
     'The account ran out of quota',
     /credit balance|insufficient.?quota|(?:usage|spending) limit|hit your (?:\w+ )?limit|exceeded your current quota/,
   ),
-  family('rate-limit', 'api', 'The model’s API rate limit was hit', ...RATE_LIMIT),
+  family('rate-limit', 'api', 'The API’s rate limit was hit', ...RATE_LIMIT),
   family(
     'overloaded',
     'api',
-    'The model’s API was overloaded or down',
+    'The API was overloaded or down',
     status('5\\d\\d'),
     /overloaded|(?:service|temporarily) unavailable|internal.?server.?error|bad gateway|(?:at|over) capacity/,
   ),
   family(
     'credentials',
     'api',
-    'The model’s API refused the credentials',
+    'The API refused the credentials',
     status('40[13]'),
     /authentication|unauthori[sz]ed|(?:invalid|incorrect|missing) (?:x-)?api.?key|token (?:has )?expired/,
   ),
   family(
     'unreachable',
     'api',
-    'The model’s API could not be reached',
-    /connection.?(?:error|reset|refused|closed)|econn\w+|enotfound|socket hang up|fetch failed|stream disconnected|request timed out|apitimeout/,
+    'The API could not be reached',
+    /connection.?(?:error|reset|refused|closed)|econn\w+|enotfound|socket hang up|fetch failed|stream disconnected|(?:request|connection) timed out|apitimeout/,
   ),
 ];
 
@@ -154,7 +154,7 @@ export const MISSED = family(
   'The answer missed an expected phrase',
   /^(?:missed\b|missing:)|\bmiss(?:ed|ing) (?:the |an? )?(?:expected |required |key )*(?:phrase|keyword|term|mention)/,
   /\b(?:(?:did|does) ?n[o']t|never|fail(?:s|ed) to) mention|expected (?:output|answer|response) to (?:contain|include|mention)/,
-  /\b(?:phrase|keyword)\b.*\b(?:not found|missing|absent)|\b(?:output|answer|response) (?:lacks|omits|does not (?:contain|include))/,
+  /\b(?:phrase|keyword)\b.*\b(?:not found|missing|absent)|\b(?:output|answer|response) (?:lacks|omits|(?:does|did) not (?:contain|include))/,
 );
 export const UNEXPECTED = family(
   'unexpected',
@@ -170,8 +170,9 @@ export const GRADER_FAMILIES = [
     'tests',
     'grader',
     'The grader’s tests failed',
-    /^[^:]*\btests? (?:still |are |were )?(?:fail|did not pass)|^fail(?:ed|ing) tests?\b/,
+    /^[^:]*\btests? (?:still |are |were )?(?:fail|did not pass)|^still failing:|^fail(?:ed|ing):? \S*test/,
   ),
+  family('regressed', 'grader', 'The change broke tests that passed before', /^(?:broken by the patch|newly failing)/),
   family('mismatch', 'grader', 'The answer was not the expected one', COMPARISON, /^expected\b.*\bto (?:equal|be)\b/),
 ];
 

@@ -1,4 +1,5 @@
 // What a grade says about a failure.
+import { distinct } from '../model/collections';
 import { relativeTo } from '../model/paths';
 import { type GradeDetails, PERSON_GRADER, type Verdict } from '../model/result';
 import { oneLine } from '../model/text';
@@ -14,16 +15,17 @@ export interface Graded {
   details?: GradeDetails | null;
 }
 
+const MOST_POINTS = 2;
 const WRONG_ANSWER = 'Wrong answer, no error seen';
 const SAYS_NOTHING =
-  /^(?:[\W\d]*|(?:(?:wrong|incorrect)(?: answer)?|fail(?:ed|ure)?|false|none|unset|unresolved|(?:reward|score)\W+[\d.]+)\W*)$/i;
+  /^(?:[\W\d]*|(?:(?:wrong|incorrect)(?: answer)?|fail(?:ed|ure)?|false|none|unset|(?:un|not )resolved|(?:reward|score)\W+[\d.]+)\W*)$/i;
 
 export const quoted = (text: string): string => `“${oneLine(text).replace(/(?<!\.)\.$/, '')}”`;
 
-/** A traceback ends with its exception; anything else opens with its point. */
+/** A traceback ends with its exception, and pytest marks it; anything else opens with its point. */
 function gistOf(text: string, cwd: string | null): string {
   const exception = text.includes('Traceback (most') ? text.match(/^[\w.]+(?:Error|Exception)\b.*/gm)?.at(-1) : null;
-  return plainMessage(relativeTo(cwd, (exception ?? text).slice(0, 2000)));
+  return plainMessage(relativeTo(cwd, (exception ?? /^E {2,}(.+)/m.exec(text)?.[1] ?? text).slice(0, 2000)));
 }
 
 /** What a harness says of an attempt that it could not finish or grade. */
@@ -57,7 +59,9 @@ function reasonSign(reason: string, { details, grader }: Graded): Sign {
     return signOf('grader', ['judged', weakest?.name ?? grader], title);
   }
   const family = familyOf(GRADER_FAMILIES, reason);
-  return family ? familySign(family, reason) : messageSign('grader', '', reason.replace(/(?<=.{20}\.) [A-Z].*/, ''));
+  return family
+    ? familySign(family, reason)
+    : messageSign('grader', '', reason.replace(/(?<=.{20})(?:\. [A-Z]|; ).*/, ''));
 }
 
 function reasonOf({ reason, error, details }: Graded): string | null {
@@ -87,5 +91,10 @@ export function gradedCause(
     return certain(signOf('unexplained', [], WRONG_ANSWER), `${WRONG_ANSWER}${hasErrors ? ' that explains it' : ''}.`);
   const gist = gistOf(reason, cwd);
   const speaker = grade.grader === PERSON_GRADER ? 'A person failed it, saying' : 'The grader said';
-  return certain(reasonSign(gist, grade), `${speaker} ${quoted(gist)}.`);
+  const points = distinct(relativeTo(cwd, reason).split('; '));
+  const said =
+    points.length > MOST_POINTS + 1
+      ? `${quoted(gistOf(points.slice(0, MOST_POINTS).join('; '), cwd))}, and ${points.length - MOST_POINTS} things more`
+      : quoted(gistOf(points.join('; '), cwd));
+  return certain(reasonSign(gist, grade), `${speaker} ${said}.`);
 }

@@ -6,7 +6,7 @@ import { baseName } from '../model/paths';
 import type { ToolKind, ToolStep } from '../model/step';
 import { oneLine } from '../model/text';
 import { isLookUp, purposeOf } from './calls';
-import { API_FAMILIES, type Family, familyOf, NO_COMMAND, TOOL_FAMILIES } from './families';
+import { API_FAMILIES, EDIT_MISMATCH, type Family, familyOf, NO_COMMAND, TOOL_FAMILIES } from './families';
 import { keyOf, patternOf, shapeOf, shown } from './normalise';
 
 export interface Sign {
@@ -41,10 +41,16 @@ export function messageSign(kind: CauseKind, opening: string, message: string): 
   return signOf(kind, ['message', keyOf(shape)], opening + shape, opening + message);
 }
 
+/** Python prints an exception as `Name('message')`, with its line breaks escaped, and may nest several. */
+function withoutRepr(text: string): string {
+  const opening = /^(?:\w+(?:Error|Exception)\(\\?['"])+/.exec(text)?.[0];
+  return opening ? (text.slice(opening.length).split(/\\?['"]\)|\\n/, 1)[0] ?? text) : text;
+}
+
 /** Providers wrap their message in JSON. */
 export function plainMessage(text: string): string {
   const [, before, message] = /^([^{]*)\{.*?"message": ?"((?:[^"\\]|\\.)+)/.exec(text) ?? [];
-  return oneLine(shown(message ? before + message : text, null));
+  return oneLine(shown(message ? before + message : withoutRepr(text), null));
 }
 
 export function apiSign(text: string): Sign {
@@ -62,9 +68,21 @@ const KIND_WORDS: Record<Exclude<ToolKind, 'other'>, string> = {
   delegate: 'A subagent',
 };
 
+const OCCASIONS: Record<string, string> = {
+  read: 'when reading',
+  edit: 'when editing',
+  search: 'when searching',
+  web: 'on the web',
+  'look-up': 'when looking around',
+};
+
 /** Agents name the common tools as they like, so those go by kind. */
 const toolKey = ({ toolKind, tool }: ToolStep): string => (toolKind === 'other' ? `tool ${tool}` : toolKind);
 const toolWords = ({ toolKind, tool }: ToolStep): string => (toolKind === 'other' ? tool : KIND_WORDS[toolKind]);
+
+/** It failed with at most an exit code, and not the one of a killed process. */
+export const isSilent = ({ outcome, errorLine = '' }: ToolStep): boolean =>
+  outcome === 'error' && /^(?:error:? ?)?(?:.{0,20}exit\D{1,20}(?!137)\d+\.?)?$/i.test(errorLine);
 
 const MOST_REMEMBERED = 5000;
 const remembered = new Map<string, Sign>();
@@ -73,8 +91,7 @@ const remembered = new Map<string, Sign>();
 export function callSign(step: ToolStep, cwd: string | null): Sign {
   if (step.outcome === 'denied') return denialSign(step, cwd);
   const line = shown(step.errorLine ?? '', cwd);
-  const isBare = /^(?:error:? ?)?(?:.{0,20}exit\D{1,20}(?!137)\d+\.?)?$/i.test(line);
-  if (isBare) {
+  if (isSilent(step)) {
     const subject = step.toolKind === 'shell' ? purposeOf(step).words : toolWords(step);
     return signOf('error', [toolKey(step), subject], `${subject} failed with no message`);
   }
@@ -92,19 +109,17 @@ function errorSign(step: ToolStep, tool: string, line: string): Sign {
   const program = family === NO_COMMAND ? missingProgram(line) : '';
   const title = program ? `\`${program}\` is not installed` : family?.title;
   const kind = family?.kind ?? 'error';
-  const key = family ? [family.id, kind === 'environment' ? '' : tool, program] : [tool, keyOf(shape)];
+  const key = family ? [family.id, kind === 'environment' || program ? '' : tool, program] : [tool, keyOf(shape)];
   const id = idOf([kind, ...key]);
+  const isPlain = tool === 'shell' || kind === 'environment' || family === EDIT_MISMATCH || family === NO_COMMAND;
+  const where = isPlain ? '' : ` (${OCCASIONS[tool] ?? `in ${step.tool}`})`;
   const isNamed = family !== undefined || shape !== pattern;
   return {
     id,
     variant: isNamed ? idOf([id, tool, keyOf(pattern)]) : id,
     kind,
     family: family?.id ?? null,
-    title: title
-      ? tool === 'shell' || kind === 'environment'
-        ? title
-        : `${title} (${tool.replace('tool ', '')})`
-      : general + shape,
+    title: title ? title + where : general + shape,
     wording: opening + line,
   };
 }

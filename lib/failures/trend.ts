@@ -25,8 +25,10 @@ export function changesAmong(
   );
   return (failures) => {
     const sum = { latest: 0, previous: 0, expected: 0, earlier: 0 };
+    let isUncompared = false;
     for (const [suite, own] of groupBy(failures, (row) => row.suite)) {
       const sides = suites.get(suite);
+      isUncompared ||= !sides && order.has(suite);
       if (!sides) continue;
       const previous = countOf(own, sides.isPrevious);
       sum.latest += countOf(own, sides.isLatest);
@@ -34,7 +36,8 @@ export function changesAmong(
       sum.expected += previous * sides.scale;
       sum.earlier += countOf(own, sides.isEarlier);
     }
-    if (sum.latest + sum.earlier === 0) return null;
+    // It is not gone while a suite that has run only once still shows it.
+    if (sum.latest === 0 && (sum.earlier === 0 || isUncompared)) return null;
     return { trend: trendOf(sum.latest, sum.expected), latest: sum.latest, previous: sum.previous };
   };
 }
@@ -46,15 +49,16 @@ const countOf = (rows: BatchCount[], test: (row: BatchCount) => boolean): number
 function sidesOf(attempts: BatchCount[], order: string[]) {
   const byBatch = groupBy(attempts, ({ batch }) => batch);
   const [latest, ...earlier] = order.filter((batch) => byBatch.has(batch));
-  if (latest === undefined || earlier.length === 0) return null;
+  if (latest === undefined) return null;
   const lastRan = new Map<string, string>();
   for (const { arm } of byBatch.get(latest) ?? []) {
     const batch = earlier.find((name) => byBatch.get(name)?.some((row) => row.arm === arm));
     if (batch !== undefined) lastRan.set(arm, batch);
   }
+  if (lastRan.size === 0) return null;
   const isLatest = ({ batch }: BatchCount) => batch === latest;
-  const isPrevious = ({ arm, batch }: BatchCount) => batch === (lastRan.size ? lastRan.get(arm) : earlier[0]);
-  const isEarlier = ({ arm, batch }: BatchCount) => earlier.includes(batch) && (lastRan.size === 0 || lastRan.has(arm));
+  const isPrevious = ({ arm, batch }: BatchCount) => batch === lastRan.get(arm);
+  const isEarlier = ({ arm, batch }: BatchCount) => earlier.includes(batch) && lastRan.has(arm);
   return { isLatest, isPrevious, isEarlier, scale: countOf(attempts, isLatest) / countOf(attempts, isPrevious) };
 }
 

@@ -29,6 +29,7 @@ const SIGNS = [
   /\b(?:error(?: TS\d+|\[\w+\])?|fatal|panic): \S|\w(?:Error|Exception): \S|^E {2,}\S/i,
   /\b(?:not found|no such|no space|denied|refused|timed out|cannot|can't|could not|unable to|out of memory)\b/i,
   /\bexpected\b.*\b(?:got|received|but|to)\b|\bgot\b.*\bwant\b|^expect\(|^assert(?:ion)?\b|\bpanicked at\b/i,
+  /^\S+\.\w+:\d+(?::\d+)?: \S|^[A-Z]{1,4}\d{3,4} \S|^\d+:\d+ +error /,
   /(?<!\b0 |\bno )\b(?:FAIL(?:ED|URE)?|ERR|errors?|invalid)\b/i,
 ];
 

@@ -27,13 +27,14 @@ export function groupChanges(db: Db, scope: Scope): Map<string, GroupChange | nu
   const order: BatchOrder = new Map();
   const all = groupBy(attempts, ({ suite }) => suite);
   for (const [suite, own] of groupBy(shown, (row) => row.suite)) {
+    order.set(suite, []);
     if (all.get(suite)?.every(({ batch }) => batch === own[0]?.batch)) continue;
     const batches = suite ? batchesOfSuite(db, suite) : namedBatches(db, all.get(suite) ?? []);
     const inFilter = new Set(own.map(({ batch }) => batch));
     const latest = batches.findIndex((batch) => inFilter.has(batch));
     if (latest >= 0) order.set(suite, batches.slice(latest));
   }
-  if (order.size === 0) return new Map();
+  if ([...order.values()].every(({ length }) => length < 2)) return new Map();
 
   const failures = db.all<BatchCount & { cause: string }>(sql`
     select cause, ${BATCH_AND_ARM}, count(*) as count from ${failuresIn(only((field) => !TIME_FIELDS.includes(field)))}
