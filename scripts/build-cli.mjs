@@ -1,15 +1,36 @@
-import { rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+
+const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
+const commonJs = { format: 'cjs', define: { 'import.meta.url': '__filename' } };
+const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 rmSync('dist', { recursive: true, force: true });
 await build({
+  ...common,
   entryPoints: ['cli/spoor.ts', 'cli/worker.ts'],
   outdir: 'dist',
-  bundle: true,
   splitting: true,
-  platform: 'node',
   format: 'esm',
-  target: 'node20.19',
-  packages: 'external',
-  logLevel: 'warning',
+  // Loading Drizzle's several hundred files would cost every command a quarter of a second.
+  external: Object.keys({ ...dependencies, ...devDependencies }).filter((name) => name !== 'drizzle-orm'),
 });
+
+// The hook starts before every tool call. One CommonJS file with its libraries inside loads far sooner than modules do.
+await build({ ...common, ...commonJs, entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.cjs', minify: true });
+
+// `spoor/testing` holds its libraries, since Jest can't load those that are ES modules only.
+const testing = { ...common, entryPoints: ['lib/testing/index.ts'], mainFields: ['module', 'main'] };
+await build({ ...testing, outfile: 'dist/testing.js', format: 'esm' });
+await build({ ...testing, ...commonJs, outfile: 'dist/testing.cjs' });
+
+// Its public types name no file but these, so nothing else is read. Marked as CommonJS, they serve both kinds of import.
+const typed = [...readdirSync('lib/testing').map((name) => `lib/testing/${name}`), 'lib/model/contracts.ts'];
+const flags =
+  '--ignoreConfig --declaration --emitDeclarationOnly --noCheck --noResolve --rootDir lib --outDir dist/types';
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags.split(' '), ...typed], {
+  stdio: 'inherit',
+});
+writeFileSync('dist/types/index.d.ts', "export * from './testing/index';\n");
+writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SCORERS } from '../evals/phrases';
 
 const name = z.string().trim().min(1, 'cannot be empty');

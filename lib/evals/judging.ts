@@ -1,5 +1,5 @@
 // What a judge is asked, and how its reply is read.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type GradeDetails, verdictOfScore } from '../model/result';
 import { oneLine } from '../model/text';
 import { PASS_MARK } from './phrases';

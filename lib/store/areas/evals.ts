@@ -8,12 +8,14 @@ import {
   suiteBatches,
 } from '../read/gradable';
 import { mutationReports } from '../read/mutation';
+import { getRunRecords } from '../read/run-records';
 
 export const queries = {
   attemptsOfRows,
   finishedAttempts,
   getGradable,
   listAttempts,
+  getRunRecords,
   marksOfSeries,
   mutationReports,
   pastJudgements,

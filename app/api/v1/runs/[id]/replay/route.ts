@@ -1,0 +1,15 @@
+import { route } from '@/app/_lib/route';
+import { replayFixture } from '@/lib/evals/replay-fixture';
+import { queries } from '@/lib/server/backend';
+
+export const GET = route<{ id: string }>(async (_, { id }) => {
+  const run = await queries().getRunRecords(id);
+  if (!run) return null;
+  const name = (run.labels.case ?? `run-${id}`).replace(/[^\w.-]+/g, '-').slice(0, 80);
+  const headers = {
+    'content-type': 'application/x-ndjson; charset=utf-8',
+    'content-disposition': `attachment; filename="${name}.jsonl"`,
+    'cache-control': 'no-store',
+  };
+  return new Response(replayFixture(run), { headers });
+});

@@ -1,0 +1,67 @@
+import { sql } from 'drizzle-orm';
+import { extent, isPresent } from '../../model/collections';
+import type { RunRecords, StepRecord } from '../../model/run-records';
+import { MAIN_THREAD } from '../../model/step';
+import { tokensOfRow, toUsd } from '../codec';
+import type { Db } from '../db';
+import { loadRun, type StoredPart, type StoredRun } from '../parts';
+import { bodiesOfPart, loadBody, sourceBytes } from './bodies';
+import { findRun } from './runs';
+
+export function getRunRecords(db: Db, id: string): RunRecords | null {
+  const row = findRun(db, id);
+  const run = row && loadRun(db, row.uid);
+  if (!row || !run) return null;
+  const { externalId, cwd, agent, permissionMode, offeredTools, ending, endingDetail, parts } = run;
+  const streams = parts.filter(({ role, calls }) => role === 'stream' && calls.length > 0);
+  const records = parts.filter(({ role, calls }) => role === 'record' && calls.length > 0);
+  const prompt = run.steps.find(({ kind, thread }) => kind === 'prompt' && thread === MAIN_THREAD);
+  const asker = prompt && parts[prompt.part];
+  return {
+    ...{ externalId, cwd, agent, permissionMode, offeredTools, ending, endingDetail },
+    family: parts[0]?.family ?? '',
+    labels: { ...row.stated, case: row.case ?? undefined },
+    policy: parts.map(({ policy }) => policy).find(isPresent) ?? null,
+    prompt: (asker && prompt.content && loadBody(db, asker, prompt.content.body)?.text) || null,
+    costUsd: toUsd(row.cost),
+    durationMs: row.durationMs,
+    turns: run.calls.filter(({ thread }) => thread === MAIN_THREAD).length,
+    tokens: tokensOfRow(row),
+    files: ([streams, records].find(({ length }) => length) ?? parts).map((part) => fileOf(db, run, part)),
+  };
+}
+
+function fileOf(db: Db, run: StoredRun, part: StoredPart): RunRecords['files'][number] {
+  const { id, contentId } = part.source;
+  const placed = part.steps
+    .flatMap((step) => [
+      { step, content: step.content, isResult: false },
+      { step, content: step.kind === 'tool' ? step.result : null, isResult: true },
+    ])
+    .flatMap(({ content, ...rest }) => (content ? [{ ...content, ...rest }] : []))
+    .sort((a, b) => a.offset - b.offset);
+  const { size, runs } = db.get<{ size: number; runs: number }>(
+    sql`select size, (select count(*) from parts where source_id = ${id}) as runs from sources where id = ${id}`,
+  );
+  // A run that was deleted from the file is still in its bytes.
+  const isAlone = part.role === 'stream' && runs === 1 && !hasOmittedRuns(db, id);
+  const [start, end] = isAlone ? [0, size] : extent(placed.flatMap(({ offset, length }) => [offset, offset + length]));
+  const bytes = start === null ? Buffer.alloc(0) : sourceBytes(db, contentId, start, end - start);
+  const bodies = [...bodiesOfPart(db, part)];
+  const threads = new Map(run.steps.map((step) => [step.id, step.thread]));
+  const records = placed.map(({ step, isResult, offset, length, body }): StepRecord => {
+    const thread = threads.get(step.id) ?? step.thread;
+    const from = offset - (start ?? 0);
+    return {
+      text: bytes.toString('utf8', from, from + length),
+      step,
+      isResult,
+      body: bodies[body]?.[1] ?? null,
+      parentStep: thread === MAIN_THREAD ? null : thread,
+    };
+  });
+  return { whole: isAlone ? bytes.toString() : null, records };
+}
+
+const hasOmittedRuns = (db: Db, sourceId: number): boolean =>
+  Boolean(db.get(sql`select 1 from sources where id = ${sourceId} and json_array_length(omitted, '$.runs') > 0`));

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+export const DUMMY_KEY = 'dummy-key';
+
+const textOf = (content) =>
+  typeof content === 'string' ? content : content.map((block) => block.text ?? '').join('\n');
+
+/**
+ * A scripted Messages API on loopback. `script` gets each request and gives a text, `{ tool, input }`, or
+ * `{ status, error }`. Every reply uses 1,000 input and 200 output tokens: $0.002 for claude-haiku-4-5.
+ */
+export async function messagesApi(script) {
+  const requests = [];
+  const server = createServer(async (incoming, response) => {
+    if (incoming.method !== 'POST' || !/^\/v1\/messages(?:\?|$)/.test(incoming.url))
+      return response.writeHead(404).end();
+    const body = JSON.parse(await text(incoming));
+    const request = {
+      body,
+      key: incoming.headers['x-api-key'],
+      system: textOf(body.system ?? ''),
+      prompt: textOf(body.messages[0].content),
+      turn: body.messages.filter(({ role }) => role === 'assistant').length,
+    };
+    requests.push(request);
+    const reply = await script(request);
+    if (reply.status) {
+      response.writeHead(reply.status, { 'content-type': 'application/json', 'retry-after-ms': '1' });
+      response.end(JSON.stringify({ type: 'error', error: { type: reply.error, message: reply.error } }));
+    } else respond(response, body, reply);
+  });
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  return {
+    requests,
+    /** All that a client needs, and nothing of the caller's. */
+    env: {
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+      ANTHROPIC_API_KEY: DUMMY_KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    },
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
+function respond(response, { model, stream }, reply) {
+  const id = randomUUID().replaceAll('-', '');
+  const block = reply.tool
+    ? { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: reply.input }
+    : { type: 'text', text: reply };
+  const stop_reason = reply.tool ? 'tool_use' : 'end_turn';
+  const usage = { input_tokens: 1000, output_tokens: 200 };
+  const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [block], stop_reason, usage };
+  response.writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' });
+  if (!stream) return response.end(JSON.stringify(message));
+
+  const send = (type, fields) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
+  send('message_start', {
+    message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+  });
+  send('content_block_start', {
+    index: 0,
+    content_block: { ...block, ...(reply.tool ? { input: {} } : { text: '' }) },
+  });
+  const delta = reply.tool
+    ? { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) }
+    : { type: 'text_delta', text: reply };
+  send('content_block_delta', { index: 0, delta });
+  send('content_block_stop', { index: 0 });
+  send('message_delta', { delta: { stop_reason }, usage: { output_tokens: usage.output_tokens } });
+  send('message_stop');
+  response.end();
+}
