@@ -28,7 +28,7 @@ export function variablesOf({ case: one, model, setup, trial, folder, root }: As
 function writeSettings(scratch: TempProject, { policy, contracts, folder }: Assignment): string {
   scratch.write('spoor.yaml', JSON.stringify({ contracts: contracts.map(({ filter: _, ...set }) => set) }));
   const spoor = [process.execPath, join(packageRoot(), 'dist', 'spoor.js')].map(shellQuote).join(' ');
-  const command = `${spoor} hook --config ${shellQuote(join(scratch.path, 'spoor.yaml'))}`;
+  const command = `${spoor} hook --config ${shellQuote(join(scratch.path, 'spoor.yaml'))} --state ${shellQuote(scratch.path)}`;
   const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command }] }] };
   const permissions = policy && anchoredAt(folder, policy);
   scratch.write('settings.json', JSON.stringify({ permissions, ...(contracts.length && { hooks }) }));

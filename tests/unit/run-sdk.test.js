@@ -64,9 +64,14 @@ test('the example: scores, a denial by the hook, a budget stop, a resume, and mu
 
 test("an attempt's limits and policy reach the SDK", async () => {
   const { spoor, write, results, runs } = await sealedWorkspace(({ prompt }) =>
-    prompt.includes('wait-for-ever') ? new Promise(() => {}) : { tool: 'Write', input: { file_path: 'a.txt', content: 'a' } },
+    prompt.includes('wait-for-ever')
+      ? new Promise(() => {})
+      : { tool: 'Write', input: { file_path: 'a.txt', content: 'a' } },
   );
-  write('cases.jsonl', '{"id":"loop","input":"loop"}\n{"id":"hang","input":"wait-for-ever","limits":{"timeoutSeconds":1}}');
+  write(
+    'cases.jsonl',
+    '{"id":"loop","input":"loop"}\n{"id":"hang","input":"wait-for-ever","limits":{"timeoutSeconds":1}}',
+  );
   write(
     'spoor.yaml',
     `suites: { limits: { dataset: cases.jsonl, models: claude-haiku-4-5, limits: { maxTurns: 2 },
