@@ -87,9 +87,14 @@ export function RunHeader({
         </nav>
       </div>
       <div data-testid="run-figures" className="flex flex-wrap items-center gap-x-4 whitespace-nowrap text-muted">
-        <span className="text-ink">
-          <ModelName model={run.model} />
-        </span>
+        {run.model === null ? (
+          <span>model unknown</span>
+        ) : (
+          <span className="text-ink">
+            <ModelName model={run.model} />
+          </span>
+        )}
+        {run.agent && <span>{run.agent}</span>}
         <span>{plural(run.toolCalls, 'call')}</span>
         <span>
           {plural(run.toolErrors, 'error')}
@@ -102,7 +107,7 @@ export function RunHeader({
         {run.durationMs !== null && <span>{formatDuration(run.durationMs)}</span>}
         {run.score !== null && <span>score {formatScore(run.score)}</span>}
         {run.startedAt && <Moment at={run.startedAt} />}
-        <span>
+        <span className="empty:hidden">
           {[run.suite ?? run.project, run.variant, run.suite && run.batch, run.trial !== null && `trial ${run.trial}`]
             .filter(Boolean)
             .join(' · ')}

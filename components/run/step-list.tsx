@@ -88,8 +88,14 @@ export function StepList({ run: { steps, threads, notes, violations }, selected,
                   {formatCount(step.number)}
                 </span>
                 {step.thread !== MAIN_THREAD && (
-                  <span title={threads.find(({ id }) => id === step.thread)?.name}>
-                    <CornerDownRight aria-label="In a subagent" className="size-3.5 text-muted" />
+                  <span
+                    title={threads.find(({ id }) => id === step.thread)?.name}
+                    className="flex shrink-0 items-center gap-1 text-xs text-muted"
+                  >
+                    <CornerDownRight aria-label="In a subagent" className="size-3.5" />
+                    {threads.length > 2 && (
+                      <span className="max-w-24 truncate">{threads.find(({ id }) => id === step.thread)?.name}</span>
+                    )}
                   </span>
                 )}
                 <StepLine step={step} />

@@ -7,6 +7,7 @@ import { REFUSER_WORDS } from '@/lib/display/words';
 import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/model/reports';
 import { type Body, elapsed, MAIN_THREAD } from '@/lib/model/step';
 import { stripAnsi } from '@/lib/model/text';
+import { totalTokens } from '@/lib/model/tokens';
 import { Sentence } from '../failures/marks';
 import { NoteButton, NoteText } from '../notes/note-button';
 import { describeTokens } from '../runs/run-figures';
@@ -144,11 +145,17 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
       {call && (
         <footer className="flex h-8 shrink-0 items-center gap-3 border-t px-4 text-xs whitespace-nowrap text-muted tabular-nums">
           <span>Model call</span>
-          <span className="shrink-0">
-            <ModelName model={call.model} />
-          </span>
+          {call.model && (
+            <span className="shrink-0">
+              <ModelName model={call.model} />
+            </span>
+          )}
           {elapsed(call) !== null && <span>{formatDuration(elapsed(call))}</span>}
-          <span className="truncate">{describeTokens(call.tokens, call.outputIsFloor)}</span>
+          <span className="truncate">
+            {totalTokens(call.tokens) === null
+              ? 'tokens not recorded'
+              : describeTokens(call.tokens, call.outputIsFloor)}
+          </span>
         </footer>
       )}
     </section>

@@ -51,6 +51,7 @@ export function StepBody({
             <Diff edits={edits} hunks={files.length === 1 ? output?.hunks : undefined} language={languageOf(path)} />
           </Frame>
         ))}
+        {hasRun && !output?.hunks && result}
       </>
     );
   }
