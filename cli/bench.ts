@@ -51,7 +51,7 @@ const ARMS: Column<Arm>[] = [
   ['MEAN COST', formatMeanCost],
   ['TOTAL', formatTotalCost],
   ['PER PASS', formatCostPerPass],
-  ['MISSES', describeMisses, true],
+  ['MISSES', (arm) => describeMisses(arm), true],
 ];
 
 const MOST_K = 8;

@@ -2,12 +2,12 @@ import {
   describeChange,
   describeRule,
   describeSide,
+  describeTest,
   formatP,
   formatPoints,
   formatPointsInterval,
-  TEST_NAMES,
 } from '../lib/display/comparison';
-import { formatCost, formatCount, formatDuration, formatPercent, formatUsd, plural } from '../lib/display/numbers';
+import { formatCost, formatCount, formatDuration, formatPercent, formatUsd } from '../lib/display/numbers';
 import { armName } from '../lib/display/words';
 import type { Change, Comparison } from '../lib/model/comparison';
 import { type CommonFlags, withStore } from './context';
@@ -48,7 +48,7 @@ function describeFigures({ baseline: a, candidate: b, costUsd, latencyMs, rule, 
   ];
   return [
     rows.length ? table([['', 'A', 'B', 'CHANGE (95% INTERVAL)'], ...rows], [1, 2]) : '',
-    `p ${formatP(test.p)} by the ${TEST_NAMES[test.test]}, on ${plural(test.cases, 'paired case')}.\nRegression rule: ${rule.outcome}. ${describeRule(rule)}`,
+    `${describeTest(test)}\nRegression rule: ${rule.outcome}. ${describeRule(rule)}`,
   ];
 }
 

@@ -4,7 +4,13 @@ import { screen } from '../_lib/screen';
 
 export const metadata = { title: 'Benchmarks' };
 
-export default screen('Pass rate, cost and latency will be compared here, a suite at a time.', async ({ scope }) => {
-  const [bench, mutations] = await Promise.all([queries().bench(scope), queries().mutationReports(scope)]);
-  return <BenchmarksScreen bench={bench} mutations={mutations} filter={scope.filter} />;
-});
+export default screen(
+  'Pass rate, cost and latency will be compared here, a suite at a time.',
+  async ({ params, scope }) => {
+    const [bench, mutations] = await Promise.all([
+      queries().bench({ ...scope, ...params.limits() }),
+      queries().mutationReports(scope),
+    ]);
+    return <BenchmarksScreen bench={bench} mutations={mutations} filter={scope.filter} />;
+  },
+);

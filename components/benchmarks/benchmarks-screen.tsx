@@ -70,6 +70,9 @@ export function BenchmarksScreen({
               {index < MOST_SUITES_TABLED && (
                 <Leaderboard report={{ ...report, slices: [] }} arms={arms.slice(0, MOST_ARMS)} filter={filter} />
               )}
+              {bench.recommended.some((arm) => arm.suite === suite) && (
+                <p className="border-t px-4 py-2.5 wrap-anywhere">{report.recommendation}</p>
+              )}
             </Panel>
             <MutationPanel reports={mutations.filter((one) => one.suite === suite)} />
           </Fragment>

@@ -15,13 +15,13 @@ import type { SuiteView } from './suite-page';
 
 const LOOKS: Record<Mark['verdict'], [sign: string, word: string, tone: string]> = {
   passed: ['✓', 'passed', 'bg-good-soft text-good'],
-  failed: ['✕', 'failed', 'bg-bad-soft text-bad'],
+  failed: ['✕', 'failed', 'bg-bad text-page'],
   errored: ['!', 'errored', 'bg-warn-soft text-warn'],
-  unlisted: ['✕', 'not listed, so failed', 'text-bad'],
+  unlisted: ['✕', 'not listed, so failed', 'bg-bad-soft text-bad'],
   skipped: ['–', 'skipped', 'bg-hover text-muted'],
   unscored: ['?', 'unscored', 'bg-hover text-muted'],
 };
-const GIVERS = { person: 'border-b-2 border-ink', model: 'border-b-2 border-dotted border-muted' };
+const GIVERS = { person: 'border-b-2 border-ink', model: 'border-b-2 border-dotted border-edge' };
 const MOST_MARKS = 10;
 /** Past this many arms, their names stand upright. */
 const MOST_LEVEL_NAMES = 6;
@@ -41,7 +41,7 @@ function Sign({ verdict, by }: Mark) {
   );
 }
 
-const describeMark = ({ verdict, by }: Mark) => LOOKS[verdict][1] + (by ? ` by a ${by}'s verdict` : '');
+const describeMark = ({ verdict, by }: Mark) => LOOKS[verdict][1] + (by ? ` (by a ${by})` : '');
 
 export function MarkLegend({ rows }: { rows: GridRow[] }) {
   const marks = rows.flatMap(({ cells }) => cells.flat());
@@ -73,7 +73,7 @@ export function CaseMarks({ suite, filter, arms, rows }: SuiteView & Pick<CaseGr
         href={tabUrl(suite, 'results', { filter, show: armFilter(arm) })}
         className={cx(
           'link block text-ink',
-          isDense ? 'max-h-52 rotate-180 overflow-hidden [writing-mode:vertical-rl]' : 'max-w-56',
+          isDense ? 'max-h-60 rotate-180 overflow-hidden [writing-mode:vertical-rl]' : 'max-w-56',
         )}
       >
         <ArmLabel arm={arm} />

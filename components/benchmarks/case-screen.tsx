@@ -33,8 +33,8 @@ export function CaseScreen({
   const arms = [...groupBy(results, armKey).values()];
   const showsBatch = distinct(results.map(({ batch }) => batch)).length > 1;
   const lead = graded
-    ? `${name} passed ${formatCount(passed)} of ${plural(graded, 'attempt')}.`
-    : `${name} has no verdict.`;
+    ? `Case ${name} passed ${formatCount(passed)} of ${plural(graded, 'attempt')}.`
+    : `Case ${name} has no verdict.`;
   const note = Object.entries(metadata)
     .map(([key, value]) => `${key}: ${value}`)
     .join(' · ');

@@ -1,4 +1,4 @@
-import { formatP, TEST_NAMES } from '@/lib/display/comparison';
+import { describeTest } from '@/lib/display/comparison';
 import { plural } from '@/lib/display/numbers';
 import type { Comparison } from '@/lib/model/comparison';
 import { groupByArm } from '@/lib/stats/arms';
@@ -32,10 +32,8 @@ export function CompareScreen({ suite, filter, ran, sides, outcome, cases, lists
         <ErrorLine>{outcome}</ErrorLine>
       </SuitePage>
     );
-  const { sentence, test, p, warnings } = outcome;
-  const note =
-    test &&
-    `By the ${TEST_NAMES[test]} on ${plural(outcome.cases, 'paired case')}, p ${formatP(p).replace(/^(?!<)/, '= ')}. Intervals are 95%.`;
+  const { sentence, test, warnings } = outcome;
+  const note = test && `${describeTest(outcome)} Intervals are 95%.`;
   return (
     <SuitePage {...page} lead={sentence} note={note}>
       <CompareForm sides={sides} ran={ran} asksForCases={outcome.difference === null} />

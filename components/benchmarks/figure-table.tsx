@@ -42,7 +42,7 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
   );
   const classOf = ({ isMinor, plot }: Column<Row>) => cx('num', isMinor && 'max-xl:hidden', plot && 'w-full');
   const beside = (text: ReactNode, plot: ReactNode) => (
-    <span className="flex items-center gap-6">
+    <span className="flex items-center gap-8">
       <span className="w-20 shrink-0">{text}</span>
       <span className="mr-3 w-full min-w-36 max-lg:hidden">{plot}</span>
     </span>

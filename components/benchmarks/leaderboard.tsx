@@ -4,6 +4,7 @@ import { describeCounted, describeTally, STANDING_WORDS } from '@/lib/display/ar
 import { formatP, formatPoints } from '@/lib/display/comparison';
 import { plural } from '@/lib/display/numbers';
 import type { Arm, Discrepancy, SuiteReport } from '@/lib/model/bench';
+import { baseName } from '@/lib/model/paths';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { useModelColour } from '../ui/viewer';
@@ -43,6 +44,7 @@ export function Leaderboard({ report, arms, filter }: ArmsView & { report: Suite
   };
   return (
     <>
+      <Warnings warnings={report.warnings} className="border-b px-4 py-2.5" />
       <ArmTable
         label={`Arms of ${report.suite}`}
         arms={arms}
@@ -57,7 +59,6 @@ export function Leaderboard({ report, arms, filter }: ArmsView & { report: Suite
           { ...TOTAL_COST, isMinor: true },
         ]}
       />
-      <Warnings warnings={report.warnings} className="border-t px-4 py-2.5" />
       {report.discrepancies.length > 0 && <Discrepancies gaps={report.discrepancies} />}
     </>
   );
@@ -86,9 +87,11 @@ function Discrepancies({ gaps }: { gaps: Discrepancy[] }) {
     >
       {gaps.map((gap) => (
         <li key={JSON.stringify(gap)}>
-          <Link href="/sources">{gap.file}</Link> states “{gap.name}” as{' '}
-          <span className="font-medium text-ink">{describeTally(gap.stated)}</span>; its rows give{' '}
-          <span className="font-medium text-ink">{describeCounted(gap)}</span>.
+          <Link href="/sources" title={gap.file}>
+            {baseName(gap.file)}
+          </Link>{' '}
+          states “{gap.name}” as <span className="font-medium text-ink">{describeTally(gap.stated)}</span>; its rows
+          give <span className="font-medium text-ink">{describeCounted(gap)}</span>.
         </li>
       ))}
     </ul>

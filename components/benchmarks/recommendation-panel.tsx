@@ -96,7 +96,7 @@ export function RecommendationPanel({ sentence, choice, limits, arms, filter }: 
                     <Check aria-hidden className="size-3.5 shrink-0 text-good" />
                   )}
                   {arm.missedLimits.length
-                    ? `Misses: ${describeMisses(arm)}`
+                    ? `Misses ${describeMisses(arm, { withFigures: true })}`
                     : isChosen(arm)
                       ? 'Within them, and cheapest'
                       : 'Within them'}

@@ -52,7 +52,7 @@ export function SlicesPanel({
   );
   const label = `By ${slicedBy}`;
   const valueHeading = {
-    name: slicedBy,
+    name: slicedBy.charAt(0).toUpperCase() + slicedBy.slice(1),
     text: ({ value }: Slice) => nameOf(value),
     content: (slice: Slice) => (
       <span className="flex items-center gap-2">
@@ -128,7 +128,7 @@ function SliceMatrix({
                 <td key={JSON.stringify(value)} className="num">
                   {slice ? (
                     <Link href={hrefOf(slice)} title={`95% interval ${formatInterval(slice.interval)}`}>
-                      <span className="font-medium">{formatPercent(slice.passRate)}</span>{' '}
+                      <span className="font-medium">{slice.passRate !== null && formatPercent(slice.passRate)}</span>{' '}
                       <span className="text-xs text-muted">({describePasses(slice)})</span>
                     </Link>
                   ) : (

@@ -30,7 +30,7 @@ export function SuiteScreen({ suite, filter, bench, trend, mutations }: SuiteScr
       filter={filter}
       tab=""
       lead={report.sentence}
-      note={BASIS + (isRanked ? " Tied arms can't be told from the first by a paired test." : '')}
+      note={BASIS + (isRanked ? ' Ties come from paired tests.' : '')}
     >
       <Panel title="Leaderboard" aside={describeBasis(view.arms, report.cases)}>
         <Leaderboard report={report} {...view} />

@@ -39,7 +39,7 @@ interface FrontChartProps {
 
 const MOST_LABELLED = 6;
 /** As shares of the plot: labels closer than this would overlap. */
-const LABEL_ROOM = { across: 0.3, down: 0.06 };
+const LABEL_ROOM = { across: 0.3, down: 0.08 };
 
 /** Quality against price on a logarithmic axis, where a price of zero sits at the left edge. */
 export function FrontChart({ label, points, front, ticksFor, formatPrice }: FrontChartProps) {
@@ -66,7 +66,8 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
   const shape = ({ cx = 0, cy = 0, payload }: ScatterShapeProps) => {
     const point = points[payload.index];
     if (!point) return <g />;
-    const isOnRight = across(point.price) > 0.55;
+    // Above and to the left of the front is empty, where there is room.
+    const isOnRight = across(point.price) > LABEL_ROOM.across;
     return (
       <g className="cursor-pointer">
         <circle
@@ -80,7 +81,7 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
         {labelled.includes(point) && (
           <text
             x={cx + (isOnRight ? -8 : 8)}
-            y={cy - 7}
+            y={isOnRight ? cy - 7 : cy + 17}
             textAnchor={isOnRight ? 'end' : 'start'}
             strokeWidth={3}
             className="fill-ink stroke-page text-[11px] [paint-order:stroke]"

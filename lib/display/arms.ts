@@ -8,7 +8,7 @@ export const STANDING_WORDS: Record<Standing, string> = {
   tied: 'tied',
   behind: 'behind',
   ahead: 'ahead on shared cases',
-  apart: 'no shared case',
+  apart: 'not comparable',
 };
 
 /** A limit is shown as it was typed, not rounded. */
@@ -17,11 +17,13 @@ const formatShare = (share: number): string => `${Number((share * 100).toFixed(4
 export const describeLimits = ({ minPassRate, maxLatencyMs, maxCostUsd }: Limits): string =>
   `a pass rate of ${formatShare(minPassRate)}, a mean latency of ${formatDuration(maxLatencyMs)} and a mean cost of ${formatUsd(maxCostUsd, 3)}`;
 
-export function describeMisses(arm: Arm): string {
+export function describeMisses(arm: Arm, { withFigures = false } = {}): string {
+  const missed = (name: string, figure: number | null, text: string) =>
+    figure === null ? `${name} unknown` : withFigures ? `${name} (${text})` : name;
   const words: Record<keyof Limits, string> = {
-    minPassRate: arm.listsOnlyPassed ? 'pass rate unknown' : arm.passRate === null ? 'not graded' : 'pass rate',
-    maxLatencyMs: arm.meanLatencyMs === null ? 'latency unknown' : 'latency',
-    maxCostUsd: certainCost(arm) === null ? 'cost unknown' : 'cost',
+    minPassRate: missed('pass rate', arm.passRate, formatPercent(arm.passRate, 1)),
+    maxLatencyMs: missed('latency', arm.meanLatencyMs, formatDuration(arm.meanLatencyMs)),
+    maxCostUsd: missed('cost', certainCost(arm), formatMeanCost(arm)),
   };
   return arm.missedLimits.map((limit) => words[limit]).join(', ');
 }

@@ -23,25 +23,37 @@ export const formatPoints = (share: number | null): string =>
 export const formatPointsInterval = (interval: Interval | null): string =>
   interval?.map(formatPoints).join(' to ') ?? UNKNOWN;
 
-/** Rounded down, so that a p just under 0.05 never reads as 0.050. */
-export const formatP = (p: number | null): string =>
-  p === null ? UNKNOWN : p < 0.001 ? '<0.001' : (Math.floor(p * 1000 + 1e-9) / 1000).toFixed(3);
+/** A p just under 0.05 never reads as 0.050. */
+export function formatP(p: number | null): string {
+  if (p === null) return UNKNOWN;
+  return p < 0.001 ? '<0.001' : (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3);
+}
 
-export const TEST_NAMES: Record<NonNullable<PairedTest['test']>, string> = {
+const TEST_NAMES: Record<NonNullable<PairedTest['test']>, string> = {
   mcnemar: 'exact McNemar test',
   'paired-t': 'paired t test on case means',
   sign: 'sign test on case means',
 };
 
-export function describeComparison({
-  cases,
-  difference,
-  interval,
-  verdict,
-  casesNeeded,
-  fixed,
-  regressed,
-}: Figures): string {
+export function describeTest({ test, cases, p }: PairedTest): string | null {
+  return (
+    test && `On ${plural(cases, 'paired case')}, p ${formatP(p).replace(/^(?!<)/, '= ')} by the ${TEST_NAMES[test]}.`
+  );
+}
+
+/** Pooling can hide that one arm fell while another rose, so an arm that goes its own way is named. */
+export function describeComparison(figures: Figures): string {
+  const apart = (['worse', 'better'] as const).flatMap((verdict) => {
+    const [first, ...others] = figures.arms.filter((arm) => arm.verdict === verdict && verdict !== figures.verdict);
+    if (!first) return [];
+    return others.length
+      ? `Taken one by one, ${others.length + 1} arms are ${verdict}.`
+      : `By itself, ${armName(first)} is ${verdict}.`;
+  });
+  return [describeVerdict(figures), ...apart].join(' ');
+}
+
+function describeVerdict({ cases, difference, interval, verdict, casesNeeded, fixed, regressed }: Figures): string {
   if (cases === 0) return 'A and B have no graded case in common, so they cannot be compared.';
   if (difference === null || interval === null) {
     const alone = `B did better on ${plural(fixed.length, 'case')}, and A on ${formatCount(regressed.length)}`;
@@ -67,17 +79,25 @@ export function describeRule({ outcome, maxDrop, passRateChange, f1Change }: Reg
   return `${finding[outcome]}: ${changes}.`;
 }
 
-/** Such as `+12% (+5% to +19%)`; from a baseline of zero, in the figure's own unit. */
-export function describeChange({ baseline, difference, interval }: Change, format: (value: number) => string): string {
-  const amount = (value: number) =>
-    signOf(value) + (baseline ? `${points(value / baseline)}%` : format(Math.abs(value)));
-  return amount(difference) + (interval ? ` (${interval.map(amount).join(' to ')})` : '');
+/** Such as `+120 ms (+50 ms to +190 ms), 12% more`. */
+export function describeChange(
+  { baseline, candidate, difference, interval }: Change,
+  format: (value: number) => string,
+): string {
+  const amount = (value: number) => signOf(value) + format(Math.abs(value));
+  const change = amount(difference) + (interval ? ` (${interval.map(amount).join(' to ')})` : '');
+  if (baseline <= 0 || difference === 0) return change;
+  const ratio = candidate / baseline;
+  return `${change}, ${ratio >= 2 ? `${Number(ratio.toPrecision(2))} times as much` : `${points(ratio - 1)}% ${ratio > 1 ? 'more' : 'less'}`}`;
 }
 
 export function describeSide({ arms, batches }: Side): string {
   const who = arms.length === 1 && arms[0] ? armName(arms[0]) : plural(arms.length, 'arm');
   return `${who}, ${batches.length === 1 ? `batch ${batches[0]}` : plural(batches.length, 'batch', 'batches')}`;
 }
+
+export const UNLISTED_FAILED =
+  "Where a file leaves out its failures, any case that it doesn't list counts as failed. That holds only if all ran the same suite.";
 
 /** `overlap` is how many results are on both sides. */
 export function comparisonWarnings(
@@ -93,6 +113,10 @@ export function comparisonWarnings(
     cases > 0 &&
       difference === null &&
       'Both sides list only their passes. Give the number of cases (--cases N) to size the gap.',
+    (a.omitsFailures || b.omitsFailures) &&
+      (cases > 0
+        ? UNLISTED_FAILED
+        : 'Files that leave out their failures can be paired only if they ran suites of one size.'),
     overlap > 0 && `Both filters match the same ${plural(overlap, 'result')}, which hides any gap.`,
     scorersA !== '' &&
       scorersB !== '' &&

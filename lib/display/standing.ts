@@ -3,7 +3,7 @@ import type { Arm, Limits } from '../model/bench';
 import { distinct, sumOf } from '../model/collections';
 import type { Leaderboard } from '../stats/leaderboard';
 import { describeLimits, describePasses, formatMeanCost } from './arms';
-import { formatGap } from './comparison';
+import { formatGap, UNLISTED_FAILED } from './comparison';
 import { formatCount, formatPercent, plural } from './numbers';
 import { armName } from './words';
 
@@ -36,7 +36,7 @@ export function describeStanding({ arms, ranSameCases }: Leaderboard): string {
   const [tied, behind, ahead] = [standing('tied'), standing('behind'), standing('ahead')];
   const highest = `${armName(best)} has the highest rate, ${figure}, but`;
   if (ahead.length) return `${highest} on the cases they share it loses to ${namesOf(ahead)}.`;
-  if (tied.length + behind.length === 0) return `${highest} it shares no case with another arm.`;
+  if (tied.length + behind.length === 0) return `${highest} its cases can't be paired with another arm's.`;
   const basis = ranSameCases ? '' : ' on the cases they share';
   if (tied.length && tied.every(({ passRate }) => passRate === best.passRate))
     return `${armName(best)} ${verb} ${figure}, level with ${namesOf(tied)}${behind.length ? ` and ahead of ${namesOf(behind, 'more')}` : ''}.`;
@@ -65,9 +65,10 @@ export function leaderboardWarnings({ arms, cases, sharedCases, ranSameCases }: 
   const byModel = sumOf(arms, ({ verdictsByModel }) => verdictsByModel);
   return [
     partial.length > 0 &&
-      `Failures are left out for ${namesOf(partial, 'arms')}, so no pass rate follows. Import the file again with --cases N, the size of the suite, and leave its cases unfiltered.`,
+      `No pass rate for ${namesOf(partial, 'arms')}: the file leaves out failures. Import it again with --cases N, the size of the suite, and don't filter by case.`,
     !ranSameCases &&
-      `The arms ran different cases: ${formatCount(sharedCases)} of ${formatCount(cases)} have a verdict from all. Their rates don't compare directly; ties are judged on the cases that two arms share.`,
+      `The arms ran different cases: ${formatCount(sharedCases)} of ${formatCount(cases)} ${sharedCases === 1 ? 'has' : 'have'} a verdict from all. Their rates don't compare directly; ties are judged on the cases that two arms share.`,
+    arms.some(({ omitsFailures, standing }) => omitsFailures && standing) && UNLISTED_FAILED,
     scorers.length > 1 &&
       `The arms were graded by different scorers (${scorers.join(', ')}), so a gap may be the scorers'.`,
     finished.length > 0 &&

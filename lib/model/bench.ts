@@ -43,6 +43,8 @@ export interface Totals {
   errored: number;
   skipped: number;
   unscored: number;
+  /** Its file leaves out cases that failed. */
+  omitsFailures: boolean;
   /** Failures are left out and their number is unknown, so there is no pass rate. */
   listsOnlyPassed: boolean;
   passRate: number | null;

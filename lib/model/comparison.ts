@@ -26,7 +26,8 @@ export interface RegressionRule {
   f1Change: number | null;
 }
 
-export interface Side extends Pick<Totals, 'results' | 'errored' | 'graders' | 'verdictsByPerson' | 'verdictsByModel'> {
+export interface Side
+  extends Pick<Totals, 'results' | 'omitsFailures' | 'errored' | 'graders' | 'verdictsByPerson' | 'verdictsByModel'> {
   filter: string;
   arms: ArmId[];
   batches: string[];

@@ -100,6 +100,10 @@ export function pairColumns(a: CaseColumn, b: CaseColumn): Pairing {
     differences.push(rateAt(b, index) - rateAt(a, index));
     isSingleTrial &&= a.trials[index] === 1 && b.trials[index] === 1;
   }
+  // Lists from suites of different sizes: a case that one leaves out may never have been put to it.
+  const fits = (own: number | null, other: number | null) => own === null || (listed <= own && own === (other ?? own));
+  if (!fits(a.size, b.size) || !fits(b.size, a.size))
+    return { shared: [], isSizeUnknown: false, test: testDifferences([], true) };
   const bothOmit = a.unlistedTrials > 0 && b.unlistedTrials > 0;
   const size = Math.max(a.size ?? 0, b.size ?? 0);
   if (bothOmit) for (let failedByBoth = listed; failedByBoth < size; failedByBoth++) differences.push(0);

@@ -41,6 +41,7 @@ export function compareSides(a: Chosen, b: Chosen, options: CompareOptions): Omi
       arms: groupByArm(attempts).map(({ id }) => id),
       batches: batchesOf(attempts),
       results: attempts.length,
+      omitsFailures: attempts.some((one) => one.omitsFailures),
       passRate: test.cases && !isSizeUnknown ? sumOf(shared, (index) => rateAt(own, index)) / test.cases : null,
       f1: qualityOf(meanScores(inPairs)).f1,
       unpairedCases: keys.filter((_, index) => own.isListed[index] && own.trials[index] && !other.trials[index]).length,

@@ -42,8 +42,13 @@ export function leaderboard(attempts: readonly Attempt[], limits: Limits): Leade
       missedLimits: missedLimits(figures, limits),
     })),
     cases,
-    sharedCases: rated.length && gradedBy.filter((arms) => arms === rated.length).length + Math.max(unnamed, 0),
-    ranSameCases: gradedBy.every((arms) => arms === 0 || arms === rated.length),
+    sharedCases:
+      rated.length === 0 || ranks.some(({ standing }) => standing === 'apart')
+        ? 0
+        : gradedBy.filter((arms) => arms === rated.length).length + Math.max(unnamed, 0),
+    ranSameCases:
+      new Set(rated.map(({ size }) => size ?? cases)).size <= 1 &&
+      gradedBy.every((arms) => arms === 0 || arms === rated.length),
   };
 }
 

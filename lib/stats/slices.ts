@@ -6,11 +6,13 @@ import { passRateInterval } from './pass-rate';
 import { totalsOf } from './totals';
 
 export const TIER = 'tier';
+/** The later, the sooner it is offered. */
+const FIRST_KEYS = ['difficulty', 'severity', TIER];
 /** A key with more values than this names cases, and doesn't group them. */
 const MOST_VALUES = 40;
 const KNOWN_ORDER = ['unit', 'integration', 'e2e', 'critical', 'high', 'easy', 'medium', 'hard', 'low', 'none'];
 
-/** The keys of the cases' metadata that are worth slicing by: the tier first, then those with fewest values. */
+/** The keys of the cases' metadata that are worth slicing by: the usual ones first, then those with fewest values. */
 export function sliceKeys(attempts: readonly Attempt[]): string[] {
   const values = new Map<string, Set<string | undefined>>();
   const seen = new Set(attempts.map(({ metadata }) => metadata));
@@ -18,7 +20,10 @@ export function sliceKeys(attempts: readonly Attempt[]): string[] {
   const isConstant = (key: string, count: number) => count === 1 && [...seen].every((metadata) => metadata?.[key]);
   return [...values]
     .filter(([key, { size }]) => key === TIER || (size <= MOST_VALUES && !isConstant(key, size)))
-    .sort(([a, ofA], [b, ofB]) => Number(b === TIER) - Number(a === TIER) || ofA.size - ofB.size || naturalOrder(a, b))
+    .sort(
+      ([a, ofA], [b, ofB]) =>
+        FIRST_KEYS.indexOf(b) - FIRST_KEYS.indexOf(a) || ofA.size - ofB.size || naturalOrder(a, b),
+    )
     .map(([key]) => key);
 }
 

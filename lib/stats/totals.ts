@@ -27,12 +27,14 @@ export function totalsOf(attempts: readonly Attempt[]): Totals {
     // An error says nothing of how the other results were scored.
     if (one.grader !== PERSON_GRADER && one.verdict !== 'errored') graders.add(one.grader);
   }
-  const listsOnlyPassed = attempts.some(({ omitsFailures }) => omitsFailures) && !attempts.some(isPlaceholder);
+  const omitsFailures = attempts.some((one) => one.omitsFailures);
+  const listsOnlyPassed = omitsFailures && !attempts.some(isPlaceholder);
   const rateOf = (count: number) => (count && !listsOnlyPassed ? verdicts.passed / count : null);
   const costs = known(attempts, ({ costUsd }) => costUsd);
   return {
     results: attempts.length,
     ...verdicts,
+    omitsFailures,
     listsOnlyPassed,
     passRate: rateOf(verdicts.passed + verdicts.failed + verdicts.errored),
     passRateOfScored: rateOf(verdicts.passed + verdicts.failed),

@@ -4,6 +4,7 @@ import { bucketsOf } from '../../lib/stats/calendar';
 import { distributionOf } from '../../lib/stats/histogram';
 import { clusteredError, passAtK, passRateInterval, wilson } from '../../lib/stats/pass-rate';
 import { percentile } from '../../lib/stats/percentile';
+import { holm, mcnemar, pairedT } from '../../lib/stats/significance';
 import reference from '../fixtures/statistics.json';
 import { jsonl } from '../support/lines';
 import { imported } from '../support/workspace';
@@ -33,6 +34,26 @@ describe('against SciPy, statsmodels and NumPy', () => {
     expect(ks.flatMap((k) => [actual.passAtK[k], actual.passHatK[k]])).toEqual(
       close(ks.flatMap((k) => [outputs.pass_at_k[k], outputs.pass_hat_k[k]])),
     );
+  });
+
+  test.each(cases('mcnemar_exact'))('exact McNemar $inputs', ({ inputs, outputs }) => {
+    expect(mcnemar(inputs.only_a_passed, inputs.only_b_passed) / outputs.p_two_sided).toBeCloseTo(1, 6);
+  });
+
+  test.each(cases('paired_t_95'))('paired t %#', ({ inputs: { a, b }, outputs }) => {
+    const { mean, p, interval } = pairedT(a.map((value, index) => value - b[index]));
+    const near = (value) => expect.closeTo(value, 6);
+    // With no spread SciPy gives an interval of no width, which Spoor never shows.
+    const expected = outputs.se ? [near(outputs.p_two_sided), [near(outputs.low), near(outputs.high)]] : [null, null];
+    expect([mean, p, interval]).toEqual([near(outputs.mean_diff), ...expected]);
+  });
+
+  test.each(cases('holm'))('Holm $inputs.p', ({ inputs, outputs }) => {
+    expect(holm(inputs.p)).toEqual(close(outputs.adjusted));
+  });
+
+  test('every method of the reference is checked', () => {
+    expect(new Set(reference.map(({ method }) => method)).size).toBe(7);
   });
 
   test.each(cases('percentile_linear'))('percentiles %#', ({ inputs, outputs }) => {

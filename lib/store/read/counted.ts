@@ -180,7 +180,7 @@ function addGrades(db: Db, where: SQL, attempts: Map<number, Attempt>): void {
     if (!isDeciding && score !== null && grader !== attempt.grader) scores[grader] ??= score;
     if (isModelGraded) attempt.modelGradedScores = [...(attempt.modelGradedScores ?? []), ...Object.keys(scores)];
     attempt.scores = attempt.scores ? { ...attempt.scores, ...scores } : scores;
-    attempt.isModelGraded ||= Boolean(isDeciding && isModelGraded);
+    attempt.isModelGraded ||= Boolean(isDeciding && isModelGraded) && attempt.verdict !== 'errored';
     attempt.isMutant ||= Boolean(isMutant);
   }
 }
