@@ -5,7 +5,7 @@ import { MAIN_THREAD, type ToolStep } from '../model/step';
 import { totalTokens } from '../model/tokens';
 import type { Course, MergedStep } from './merge';
 
-type MergedCall = MergedStep & ToolStep;
+type MergedTool = MergedStep & ToolStep;
 
 /** No real trace is deeper. The limit also ends a walk round a cycle. */
 const DEEPEST = 200;
@@ -87,9 +87,10 @@ function innermostCalls(nesting: Nesting, calls: ModelCall[]): ModelCall[] {
   return calls.filter(({ thread }) => counted.has(thread) || !(wrappers.has(thread) || isWithinCounted(thread)));
 }
 
+const contentOf = (step: MergedStep): string => `${step.kind} ${step.kind === 'tool' ? step.tool : ''} ${step.summary}`;
+
 /** Keeps only the innermost copy of each reply. */
 function withoutEchoes(nesting: Nesting, steps: MergedStep[], calls: ModelCall[]): MergedStep[] {
-  const contentOf = (step: MergedStep) => `${step.kind} ${step.kind === 'tool' ? step.tool : ''} ${step.summary}`;
   const isRun = (step: MergedStep) => nesting.roleOf(step) === 'tool';
   const inside = new Map<string, Set<string>>();
   for (const step of steps) {
@@ -114,8 +115,9 @@ function withPairedCalls(nesting: Nesting, steps: MergedStep[]): MergedStep[] {
   const runs = tools.filter((step) => nesting.roleOf(step) === 'tool');
   const mentions = tools.filter((step) => nesting.roleOf(step) !== 'tool');
   const requests = mentions.filter(({ result }) => !result);
-  const answers = runs.length ? runs : mentions.filter(({ result }) => result);
-  const waiting = groupBy(answers, ({ tool }) => tool);
+  const echoes = mentions.filter(({ result }) => result);
+  const waiting = groupBy(runs.length ? runs : echoes, ({ tool }) => tool);
+  const echoesOf = groupBy(echoes, contentOf);
   const replaced = new Map<MergedStep, MergedStep | null>(mentions.map((step) => [step, null]));
   for (const request of requests) {
     const askedAt = nesting.enclosures.get(request.thread)?.startedAt ?? 0;
@@ -128,12 +130,20 @@ function withPairedCalls(nesting: Nesting, steps: MergedStep[]): MergedStep[] {
         answer ? { ...answer, thread: request.thread, call: request.call, startedAt: request.startedAt } : request,
       );
     else if (!answer) replaced.set(request, notRun(request));
-    else Object.assign(answer, { call: request.call, summary: answer.summary || request.summary });
+    else replaced.set(answer, filledIn(answer, request, echoesOf.get(contentOf(request))?.shift()));
   }
   return steps.flatMap((step) => (replaced.has(step) ? (replaced.get(step) ?? []) : step));
 }
 
-function notRun({ id, thread, startedAt, call, content, part, tool }: MergedCall): MergedStep {
+/** A tool's own span often leaves its arguments and result out. A step's text must all lie in one part. */
+function filledIn(run: MergedTool, request: MergedTool, echo: MergedTool | undefined): MergedTool {
+  const { thread, startedAt, endedAt, outcome, errorLine } = run;
+  const asked = { ...request, result: request.part === run.part ? run.result : null };
+  const told = run.summary || !request.summary ? run : (echo ?? asked);
+  return { ...told, thread, startedAt, endedAt, outcome, errorLine, call: request.call };
+}
+
+function notRun({ id, thread, startedAt, call, content, part, tool }: MergedTool): MergedStep {
   const summary = `Asked for ${tool}, which no span records`;
   return {
     id,

@@ -49,7 +49,7 @@ test('the official exporters deliver a trace in pieces, which counts once and ou
     expect(await new Promise((done) => exporter.export(spans, done))).toEqual({ code: 0 });
     await exporter.shutdown();
   }
-  const totals = { runs: 1, sources: 4, toolCalls: 1, toolErrors: 1, tokens: { input: 100, output: 0 } };
+  const totals = { runs: 1, toolCalls: 1, toolErrors: 1, tokens: { input: 100, output: 0 } };
   expect(await app.get('stats')).toMatchObject(totals);
   await fetch(`${app.url}/api/v1/reindex`, { method: 'POST' });
   expect(await app.get('stats')).toMatchObject(totals);

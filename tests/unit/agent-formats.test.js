@@ -39,7 +39,7 @@ test.each([
   const { run, stats, store } = await imported(fixtures(...names));
   expect(outline(run)).toEqual([
     'prompt: Rename the price field',
-    'thought: Plan Find its uses.',
+    'thought: Plan: Find its uses.',
     'message: I will look first.',
     'run_shell_command (shell, ok) grep -rl price .',
     'replace (edit, error) cart.js',
@@ -77,6 +77,9 @@ test("SWE-agent's actions become tools, and its verdict a result of the run", as
   expect((await store.getStep(run.id, edit.id)).input.edits).toEqual([
     { before: 'return total', after: "return round(total, 'up')" },
   ]);
+  const byLine = run.steps.find(({ tool }) => tool === 'edit');
+  expect(byLine.lines).toEqual({ added: 1, removed: 1 });
+  expect((await store.getStep(run.id, byLine.id)).output.hunks).toMatchObject([{ newStart: 10 }]);
   expect(stats.tokens).toEqual(tokens(9000, 300));
   expect(run).toMatchObject({ ending: 'completed', status: 'failed', costUsd: expect.closeTo(0.25, 8) });
   expect(await results()).toMatchObject([{ case: 'shop-17', model: 'gpt-4o', verdict: 'failed', runId: run.id }]);
@@ -116,6 +119,14 @@ test.each([
   expect((await imported({ 'a.json': file })).run.ending).toBe(ending);
 });
 
+test('a message of an unknown role is counted, and answers no call', async () => {
+  const file = edited('mini-swe-agent/v2.traj.json', ({ messages }) =>
+    messages.splice(3, 0, { role: 'critic', content: 'Hm' }),
+  );
+  const { reports, stats } = await imported({ 'a.json': file });
+  expect([reports[0].unknownRecords, stats.toolErrors]).toEqual([{ critic: 1 }, 1]);
+});
+
 test('in a bare list a reply runs its fenced command only if it has just one', async () => {
   const { run } = await imported(fixtures('mini-swe-agent/bare.traj.json'));
   expect(outline(run).slice(2)).toEqual([
@@ -134,6 +145,12 @@ test("OpenHands' output gives a run and a result a line, with the stated totals"
     ['shop-bugs', 'shop-18', 'max_turns', 'failed'],
   ]);
   expect(await results()).toHaveLength(2);
+});
+
+test("an attempt without metadata takes the line before's", async () => {
+  const [first, second] = recordsOf('openhands/output.jsonl');
+  const { arms } = await imported({ 'output.jsonl': jsonl([first, { ...second, metadata: undefined }]) });
+  expect(await arms()).toMatchObject([{ model: 'openai/gpt-4o' }]);
 });
 
 test('two attempts at one case in one file each keep their own verdict', async () => {

@@ -54,6 +54,17 @@ test('without tool spans, a call takes its result from the next request', async 
   expect(stats.tokens).toEqual(tokens(100, 12));
 });
 
+test('a tool span that records no content takes it from the conversation', async () => {
+  const bare = SPANS.map((one) => (one.name.startsWith('execute_tool') ? { ...one, attributes: [] } : one));
+  const { run, store } = await imported({ 'a.json': exportOf(bare) });
+  expect(outline(run).slice(1, 3)).toEqual(['bash (shell, error) cat orders/7', 'courier (other, ok) order: 7']);
+  expect(await store.getStep(run.id, run.steps[2].id)).toMatchObject({
+    input: { json: { order: 7 } },
+    output: { text: 'In transit' },
+  });
+  expect(run.threads[1].parentStep).toBe(run.steps[2].id);
+});
+
 test("a parent's roll-up counts until its children come, and is never added to them", async () => {
   const space = await imported({
     'a.json': exportOf([span('a', undefined, { ...chat(30), 'gen_ai.operation.name': 'invoke_agent' })]),
@@ -125,6 +136,7 @@ test.each([
   [400, /no resourceSpans/, [Buffer.from('{"resourceLogs":[]}')], JSON_BODY],
   [400, /traceId/, [Buffer.from(exportOf([{ name: 'chat' }]))], JSON_BODY],
   [400, /in protobuf/, [Buffer.from([0x0a, 0x7f, 0x01])], { 'content-type': 'application/x-protobuf' }],
+  [400, /no resource spans/, [Buffer.from([0x10, 0x01])], { 'content-type': 'application/x-protobuf' }],
   [400, /not gzip/, [Buffer.from('{}')], GZIPPED],
   [413, /64 MB/, Array(65).fill(MEGABYTE), JSON_BODY],
   [413, /64 MB/, Array(65).fill(gzipSync(MEGABYTE)), GZIPPED],

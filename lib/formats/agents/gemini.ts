@@ -137,7 +137,7 @@ class Session {
     this.askedAt = place.at ?? null;
     run.end('unknown');
     for (const { subject, description, timestamp } of asList(message.thoughts).map(asFields)) {
-      const text = [asText(subject) && `**${subject}**`, asText(description)].filter(Boolean).join('\n\n');
+      const text = [asText(subject) && `**${subject}**`, asText(description)].filter(Boolean).join(': ');
       run.text({ ...place, at: asTime(timestamp) ?? place.at }, 'thought', text);
     }
     run.text(place, 'message', partsOf(message.content));

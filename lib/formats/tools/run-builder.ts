@@ -6,6 +6,7 @@ import {
   type Body,
   type Content,
   type EventKind,
+  type Hunk,
   MAIN_THREAD,
   type Refuser,
   type Span,
@@ -39,6 +40,8 @@ export interface Answer {
   content: unknown;
   isError?: boolean;
   refusedBy?: Refuser | null;
+  /** What an edit changed, where its place in the file is known. */
+  hunks?: Hunk[];
 }
 
 interface Usage {
@@ -47,6 +50,8 @@ interface Usage {
   costUsd?: number | null;
 }
 
+/** What the editor of SWE-agent and OpenHands says before a file's numbered lines. */
+const LISTING_HEADER = /^Here's the result of running `cat -n` on .*\n/;
 const STEP_ID_LENGTH = 12;
 const CALL_ID_LENGTH = 24;
 
@@ -149,15 +154,19 @@ export class RunBuilder {
   }
 
   /** Answers a call, given as its step or its id. A result that answers nothing is kept as a notice. */
-  toolResult(place: Place, call: ToolStep | string | null, { content, isError = false, refusedBy }: Answer): void {
+  toolResult(
+    place: Place,
+    call: ToolStep | string | null,
+    { content, isError = false, refusedBy, hunks }: Answer,
+  ): void {
     const step = typeof call === 'object' && call ? call : this.openCall(call);
-    const body = bodyOf(content);
+    const body = { ...bodyOf(content), ...(hunks && { hunks }) };
     if (!step) {
       const summary = `Result of a call that is not in the file${call ? ` (${call})` : ''}`;
       this.event(place, 'notice', summary, { body, isError });
       return;
     }
-    if (body.text) Object.assign(body, describeResult(step.toolKind, body.text, {}));
+    if (body.text) Object.assign(body, describeResult(step.toolKind, body.text.replace(LISTING_HEADER, ''), {}));
     this.sawTime(place.at);
     step.endedAt = place.at ?? null;
     step.result = this.store(place, step.id, body);

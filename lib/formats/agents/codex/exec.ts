@@ -1,9 +1,9 @@
 import { getOrAdd } from '../../../model/collections';
 import type { ToolStep } from '../../../model/step';
 import { oneLine } from '../../../model/text';
-import type { Format, Output } from '../../format';
+import type { Format, Output, RecordReader } from '../../format';
 import { asFields, asList, asName, asText, type Fields, isFields } from '../../text/fields';
-import { type JsonRecord, readJsonRecords } from '../../text/json-records';
+import { type JsonRecord, recordByRecord } from '../../text/json-records';
 import { type Answer, RunBuilder } from '../../tools/run-builder';
 import { openAiTokens } from '../../tools/tokens';
 
@@ -17,14 +17,10 @@ export const codexExec: Format = {
   description: 'codex exec --json streams',
   detect: ({ records }) =>
     records.some((line) => (line.type === 'thread.started' && 'thread_id' in line) || isItemLine(line)),
-  async read(file, output) {
-    const reader = streamReader(output);
-    for await (const records of readJsonRecords(file.open(), output)) for (const record of records) reader.add(record);
-    reader.finish();
-  },
+  ...recordByRecord((_, output) => streamReader(output)),
 };
 
-function streamReader(output: Output) {
+function streamReader(output: Output): RecordReader {
   const threads = new Map<string | null, Thread>();
   let current: Thread | undefined;
   return {

@@ -106,7 +106,8 @@ export class Items {
       const child = asText(asFields(spawned).agent_id);
       if (child) this.run.thread(child).parentStep = step.id;
       // A failed spawn is only a sentence, and its task must not claim the thread of the retry.
-      if (!isFields(spawned)) {
+      if (isFields(spawned)) answer.content = spawned;
+      else {
         answer.isError = true;
         step.delegate.brief = '';
       }

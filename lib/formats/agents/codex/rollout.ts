@@ -1,7 +1,7 @@
 import { MAIN_THREAD } from '../../../model/step';
-import type { Format, Output } from '../../format';
+import type { Format, Output, RecordReader } from '../../format';
 import { asFields, asName, asText, type Fields, isFields } from '../../text/fields';
-import { type JsonRecord, readJsonRecords } from '../../text/json-records';
+import { type JsonRecord, recordByRecord } from '../../text/json-records';
 import { asTime } from '../../text/time';
 import { type Place, RunBuilder } from '../../tools/run-builder';
 import { Items } from './items';
@@ -21,14 +21,10 @@ export const codexRollout: Format = {
   detect: ({ records }) =>
     records.some(isEnvelope) ||
     (isBareHeader(records[0] ?? {}) && records.some((line) => 'record_type' in line || line.type === 'message')),
-  async read(file, output) {
-    const reader = rolloutReader(output);
-    for await (const records of readJsonRecords(file.open(), output)) for (const record of records) reader.add(record);
-    reader.finish();
-  },
+  ...recordByRecord((_, output) => rolloutReader(output)),
 };
 
-function rolloutReader(output: Output) {
+function rolloutReader(output: Output): RecordReader {
   const sessions: Session[] = [];
   return {
     add(record: JsonRecord): void {

@@ -174,6 +174,5 @@ export class Events {
 }
 
 function failed({ metadata, exit_code }: Fields): boolean {
-  const code = exit_code ?? asFields(metadata).exit_code;
-  return typeof code === 'number' && code !== 0;
+  return Boolean(Number(asName(exit_code ?? asFields(metadata).exit_code)));
 }

@@ -29,10 +29,14 @@ export const openHands: Format = {
   detect: ({ records }) => records.some(isAttempt) || records.filter(isEvent).length > 1,
   async read(file, output) {
     let bare: { run: RunBuilder; events: Events } | null = null;
+    let metadata: Fields = {};
     for await (const records of readJsonRecords(file.open(), output)) {
       for (const record of records) {
-        if (isAttempt(record.value) || 'instance_id' in record.value) readAttempt(record, output);
-        else {
+        if (isAttempt(record.value) || 'instance_id' in record.value) {
+          // A file is one evaluation, though not every line of it says which.
+          if (isFields(record.value.metadata)) metadata = record.value.metadata;
+          readAttempt(record, metadata, output);
+        } else {
           bare ??= begin(output, attemptId(null, record.value));
           bare.events.add(record);
         }
@@ -50,16 +54,16 @@ function begin(output: Output, externalId: string) {
 }
 
 /** One line of an evaluation's `output.jsonl`. */
-function readAttempt(record: JsonRecord, output: Output): void {
+function readAttempt(record: JsonRecord, metadata: Fields, output: Output): void {
   const line = record.value;
-  const metadata = asFields(line.metadata);
   const history = historyOf(line);
   const name = asName(line.instance_id ?? line.id);
   const model = asText(asFields(metadata.llm_config ?? metadata.llm).model ?? metadata.model_name);
   const error = asText(line.error);
   const { run, events } = begin(output, attemptId(name, [model, history, error]));
   run.part.model = model;
-  run.part.labels = { case: name ?? undefined, suite: asName(metadata.dataset) ?? undefined };
+  // A local dataset is named by its whole path, with `__` for each slash.
+  run.part.labels = { case: name ?? undefined, suite: asName(metadata.dataset)?.replace(/^__.*__/, '') || undefined };
   if (!history.some(({ source }) => source === 'user')) run.text(record, 'prompt', line.instruction);
   for (const value of history) events.add({ ...record, value });
   stateTotals(run, isFields(line.metrics) ? line.metrics : events.metrics);

@@ -62,6 +62,8 @@ const within = (nodes: Fields[], list: string): Fields[] =>
 export function decodeExport(bytes: Uint8Array): Fields {
   const type = SCHEMA.lookupType('Export');
   const document: Fields = type.toObject(type.decode(bytes), { longs: String, bytes: String });
+  // Fields of unknown numbers are passed over, so some text and other messages decode as nothing.
+  if (bytes.length > 0 && !document.resourceSpans) throw new Error('it has no resource spans');
   const spans = within(within(within([document], 'resourceSpans'), 'scopeSpans'), 'spans');
   for (const holder of [...spans, ...within(spans, 'links')]) {
     for (const key of ['traceId', 'spanId', 'parentSpanId']) {

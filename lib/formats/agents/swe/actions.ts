@@ -1,3 +1,4 @@
+import type { Hunk } from '../../../model/step';
 import type { Fields } from '../../text/fields';
 import { wordsOf } from '../../tools/command-line';
 
@@ -5,16 +6,23 @@ interface Call {
   name: string;
   input: Fields;
   as?: string;
+  /** An edit by line numbers, whose old text the file does not hold. */
+  replaces?: { hunk: Hunk; lines: number };
 }
 
-const LINE_EDIT = /^(edit|insert)(?: +(\d+(?::\d+)?))? *\n([\s\S]*?)\n?end_of_(?:edit|insert)\s*$/;
+const LINE_EDIT = /^(edit|insert)(?: +(\d+)(?::(\d+))?)? *\n([\s\S]*?)\n?end_of_(?:edit|insert)\s*$/;
 
 /** An action is a shell line, in which SWE-agent's own tools are commands. Most work on the file that is open. */
 export function callOf(action: string, openFile: string | null): Call {
   const shell = { name: 'bash', input: { command: action } };
   const path = openFile ?? undefined;
-  const [, editor, lines, content] = LINE_EDIT.exec(action) ?? [];
-  if (editor) return { name: editor, as: 'edit', input: { path, lines, content } };
+  const [, editor, from, to, content = ''] = LINE_EDIT.exec(action) ?? [];
+  if (editor) {
+    const start = Number(from);
+    const hunk = { oldStart: start, newStart: start, lines: content.split('\n').map((line) => `+${line}`) };
+    const replaces = to ? { hunk, lines: Math.max(Number(to) - start + 1, 0) } : undefined;
+    return { name: editor, as: 'edit', input: { path, from, to, content }, replaces };
+  }
   const [name = '', ...words] = wordsOf(action) ?? [];
   const [first, second] = words;
   switch (name) {

@@ -58,7 +58,7 @@ function readRun(document: Fields, messages: JsonRecord[], output: Output, path:
     cwd: asText(asFields(config.environment).cwd),
     model,
   });
-  const dialogue = new Dialogue(run);
+  const dialogue = new Dialogue(run, output);
   for (const message of messages) dialogue.add(message);
   run.state({ costUsd: asAmount(stats.instance_cost) });
 
@@ -84,7 +84,10 @@ class Dialogue {
   private calls: ToolStep[] = [];
   private askedAt: number | null = null;
 
-  constructor(private readonly run: RunBuilder) {}
+  constructor(
+    private readonly run: RunBuilder,
+    private readonly output: Output,
+  ) {}
 
   add(record: JsonRecord): void {
     const { run } = this;
@@ -102,10 +105,11 @@ class Dialogue {
         run.event(place, 'end', text || `Exit status: ${extra.exit_status}`, {
           isError: extra.exit_status !== 'Submitted',
         });
-    } else if (message.role !== 'user') {
+    } else if (message.role === 'tool' || message.type === 'function_call_output') {
       const id = asText(message.tool_call_id ?? message.call_id);
       run.toolResult(place, run.openCall(id) ?? open ?? id, answerOf(text, extra));
-    } else if (open) run.toolResult(place, open, answerOf(text, extra));
+    } else if (message.role !== 'user') this.output.countUnknown(asText(message.role ?? message.type) ?? '(no role)');
+    else if (open) run.toolResult(place, open, answerOf(text, extra));
     else if (extra.interrupt_type === 'FormatError' || text.startsWith('Please always provide EXACTLY ONE action'))
       run.event(place, 'retry', 'The reply had no usable command', { body: { text }, isError: true });
     else run.text(place, 'prompt', message.content);
@@ -147,8 +151,8 @@ function requestsOf(message: Fields, extra: Fields, fenced: string | undefined) 
 
 function answerOf(text: string, extra: Fields): Answer {
   const asJson = asFields(decoded(text));
-  const code = extra.returncode ?? RETURN_CODE.exec(text)?.[1] ?? asJson.returncode;
-  if (code === undefined) {
+  const code = asName(extra.returncode ?? RETURN_CODE.exec(text)?.[1] ?? asJson.returncode);
+  if (code === null) {
     const refusedBy = /^Commands? not executed/.test(text) ? 'person' : null;
     return { content: text, refusedBy, isError: /^The last command [\s\S]* timed out/.test(text) };
   }

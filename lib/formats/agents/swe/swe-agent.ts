@@ -88,6 +88,9 @@ function readStep(run: RunBuilder, record: JsonRecord, step: Fields): void {
   }
   const place = { ...record, call: run.modelCall(record, { model: run.part.model }) };
   run.text(place, 'message', step.thought);
-  const call = run.toolCall(place, callOf(action, state.open_file === 'n/a' ? null : asText(state.open_file)));
-  run.toolResult(place, call, { content: observation, isError: NOT_DONE.test(observation) });
+  const { replaces, ...request } = callOf(action, state.open_file === 'n/a' ? null : asText(state.open_file));
+  const call = run.toolCall(place, request);
+  if (replaces && call.lines) call.lines.removed = replaces.lines;
+  const hunks = replaces && [replaces.hunk];
+  run.toolResult(place, call, { content: observation, isError: NOT_DONE.test(observation), hunks });
 }
