@@ -58,18 +58,21 @@ test('a subagent is a thread of the call that spawned it, whichever file comes f
   expect(run.threads.map(({ parentStep }) => parentStep)).toEqual([null, spawn.id]);
 });
 
-test("a fork owns only the turns that follow its parent's", async () => {
-  const own = [
-    event({ type: 'task_started', turn_id: laterId(2) }),
-    reply('Again'),
-    count([5000, 107, 2000], [1400, 7]),
-  ];
-  const fork = jsonl([header({ forked_from_id: PARENT_ID }), restamped(PARENT), own]);
-  const space = await imported({ 'fork.jsonl': fork });
-  expect(space.stats).toMatchObject({ toolCalls: 0, tokens: tokens(1400, 7) });
-  await space.add(fixtures(ROLLOUT));
-  expect(await space.store.stats()).toMatchObject({ runs: 2, toolCalls: 4, tokens: tokens(3000, 107, 2000) });
-});
+test.each([{ forked_from_id: PARENT_ID }, {}])(
+  "a fork with %j owns only the turns that follow its parent's",
+  async (origin) => {
+    const own = [
+      event({ type: 'task_started', turn_id: laterId(2) }),
+      reply('Again'),
+      count([5000, 107, 2000], [1400, 7]),
+    ];
+    const fork = jsonl([header(origin), restamped(PARENT), own]);
+    const space = await imported({ 'fork.jsonl': fork });
+    expect(space.stats).toMatchObject({ toolCalls: 0, tokens: tokens(1400, 7) });
+    await space.add(fixtures(ROLLOUT));
+    expect(await space.store.stats()).toMatchObject({ runs: 2, toolCalls: 4, tokens: tokens(3000, 107, 2000) });
+  },
+);
 
 test('a fork without turn ids shares the counts that it replays with its parent', async () => {
   const counts = [count([100, 10]), count([300, 30], [200, 20])];

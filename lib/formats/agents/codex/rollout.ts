@@ -63,7 +63,8 @@ class Session {
 
   /** True for the header of an unrelated session, as when rollouts were joined into one file. */
   isEndedBy({ type, payload }: Fields): boolean {
-    return type === 'session_meta' && this.id !== null && !this.ancestors.has(asName(asFields(payload).id));
+    const hasBegun = this.id !== null && this.run.part.steps.length > 0;
+    return type === 'session_meta' && hasBegun && !this.ancestors.has(asName(asFields(payload).id));
   }
 
   add(record: JsonRecord): void {
@@ -109,7 +110,11 @@ class Session {
     const parent = asName(spawn.parent_thread_id ?? meta.parent_thread_id);
     for (const known of [id, forkedFrom, parent]) this.ancestors.add(known);
     if (id !== this.id) this.replies.lineage = forkedFrom ?? id ?? '';
-    if (this.id !== null) return;
+    if (this.id !== null) {
+      // Early forks say so only by repeating their parent's header.
+      if (id && id !== this.id && !this.replies.isFork) this.fork(place, id, null);
+      return;
+    }
     this.id = id;
     const root = asName(meta.session_id);
     const { part } = this.run;
@@ -121,10 +126,13 @@ class Session {
       this.thread = id;
       this.run.thread(id).name = asText(meta.agent_nickname ?? spawn.agent_nickname);
     }
-    if (!forkedFrom) return;
+    if (forkedFrom) this.fork(place, forkedFrom, asTime(meta.timestamp));
+  }
+
+  private fork(place: Place, parent: string, createdAt: number | null): void {
     this.replies.isFork = true;
-    this.forkedAt = timeOfId(id) ?? asTime(meta.timestamp);
-    this.run.event({ ...place, thread: this.thread }, 'notice', `Forked from session ${forkedFrom}`);
+    this.forkedAt = timeOfId(this.id) ?? createdAt;
+    this.run.event({ ...place, thread: this.thread }, 'notice', `Forked from session ${parent}`);
   }
 
   private settings(context: Fields): void {

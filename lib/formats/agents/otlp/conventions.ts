@@ -78,6 +78,9 @@ export function kindOf({ attributes }: TraceSpan): string | undefined {
     ?.toLowerCase();
 }
 
+export const followsConventions = (span: TraceSpan): boolean =>
+  kindOf(span) !== undefined || Object.keys(span.attributes).some((name) => /^(?:gen_ai|llm)\./.test(name));
+
 /** Null for plumbing, such as an HTTP request or a chain. */
 export function roleOf(span: TraceSpan): Enclosure['role'] {
   const stated = ROLES.find(([kind]) => kind.test(kindOf(span) ?? ''))?.[1];
@@ -85,5 +88,7 @@ export function roleOf(span: TraceSpan): Enclosure['role'] {
   if ('openinference.span.kind' in span.attributes) return null;
   if (attribute(span, 'tool') || span.name.startsWith('execute_tool ')) return 'tool';
   const { model, tokens } = usageOf(span);
-  return model && (totalTokens(tokens) !== null || /^(?:chat|generate_content) /.test(span.name)) ? 'model' : null;
+  return model && (totalTokens(tokens) !== null || /chat|completion|generate_content/i.test(span.name))
+    ? 'model'
+    : null;
 }

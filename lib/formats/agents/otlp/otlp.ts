@@ -9,7 +9,7 @@ import { asFields, asName, asText, type Fields, isFields } from '../../text/fiel
 import { readJsonRecords } from '../../text/json-records';
 import { decoded } from '../../tools/describe';
 import { type Place, RunBuilder } from '../../tools/run-builder';
-import { attribute, kindOf, roleOf, usageOf } from './conventions';
+import { attribute, followsConventions, kindOf, roleOf, usageOf } from './conventions';
 import { inputsOf, type Message, outputsOf } from './messages';
 import { resourcesOf, scopesOf, spansOf, type TraceSpan } from './spans';
 
@@ -57,7 +57,7 @@ class Trace {
     this.enclosures.push({ id, parent, role, name, startedAt, error: error && oneLine(error) });
     run.sawTime(startedAt);
     run.sawTime(endedAt);
-    if (!role && !hasUsage && !kindOf(span)) return;
+    if (!role && !followsConventions(span)) return;
 
     run.end('unknown');
     run.part.agent ??= asName(span.resource['service.name'])?.replace(/^unknown_service.*/, '') || null;
