@@ -68,6 +68,14 @@ describe('Inspect', () => {
     ]);
   });
 
+  test("the header's first scorer gives the verdict, whatever the order of a sample's keys", async () => {
+    const space = await importJson({
+      ...header,
+      samples: [{ id: 1, scores: { aid: { value: 1 }, match: { value: 0 } } }],
+    });
+    expect(await space.results()).toMatchObject([{ grader: 'match', verdict: 'failed' }]);
+  });
+
   test('the archive and the JSON of one eval count once', async () => {
     const { stats } = await imported({ 'a.eval': deflated, 'a.json': bytes('inspect/pantry.json') });
     expect(stats).toMatchObject({ runs: 3, results: 3, toolCalls: 3 });
@@ -247,6 +255,11 @@ describe('Harbor', () => {
     expect(await space.results('case:dust')).toMatchObject([{ runId: null }]);
     const job = space.reports.find(({ path }) => path.endsWith('job/result.json'));
     expect(await summaries(space, job)).toMatchObject([{ labels: { suite: 'chores', batch: 'job-5c1e' }, total: 3 }]);
+  });
+
+  test('a reward may be written as text', async () => {
+    const trial = { ...json('harbor/job/dust__Qq1Rr2s/result.json'), verifier_result: { rewards: { reward: '1.0' } } };
+    expect(await verdicts(await importJson(trial))).toEqual(['dust passed']);
   });
 
   test("side files add nothing, except the agent's own log where there is no ATIF copy", async () => {
@@ -475,7 +488,7 @@ describe('chat files', () => {
       'ok: b.txt',
       'message: They differ.',
     ]);
-    expect(JSON.stringify(await store.getStep(run.summary.id, run.steps[3].id))).toContain('second');
+    expect(JSON.stringify(await store.getStep(run.id, run.steps[3].id))).toContain('second');
   });
 
   test.each([

@@ -138,7 +138,9 @@ describe('guessing columns', () => {
       ],
     ],
   ])('%s is not taken for results', async (_, records) => {
-    expect((await imported({ a: jsonl(records) })).reports[0].error).toContain('not a known format');
+    const { reports, stats } = await imported({ a: jsonl(records) });
+    expect(reports[0].format).not.toBe('rows-json');
+    expect(stats.results).toBe(0);
   });
 });
 

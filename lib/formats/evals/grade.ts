@@ -41,8 +41,11 @@ export function caseMetadata(source: unknown): Record<string, string> | undefine
 export const share = (part: number | null, whole: number | null): number | null =>
   part !== null && whole ? part / whole : null;
 
-export const asNumber = (value: unknown): number | null =>
-  typeof value === 'number' && Number.isFinite(value) ? value : null;
+/** Unlike an amount, a score may be negative. */
+export function asNumber(value: unknown): number | null {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : null;
+}
 
 /** The numbers of an object, by name. */
 export const namedNumbers = (source: unknown): Record<string, number> =>

@@ -8,8 +8,7 @@ import { splitPrompt } from '../tools/tokens';
 import { asNumber, namedNumbers, newGrade } from './grade';
 import { HARBOR_TRAJECTORY } from './trial-folders';
 
-const isTrial = (record: Fields): boolean =>
-  Boolean(asText(record.trial_name) && asText(record.task_name)) && 'task_checksum' in record;
+const isTrial = (record: Fields): boolean => 'trial_name' in record && 'task_checksum' in record;
 const isJob = (record: Fields): boolean => 'n_total_trials' in record && isFields(record.stats);
 
 function readTrial({ value: trial, line }: JsonRecord, output: Output, threshold: number | undefined): void {
@@ -27,7 +26,7 @@ function readTrial({ value: trial, line }: JsonRecord, output: Output, threshold
       line,
       labels: {
         suite: asName(trial.source) ?? undefined,
-        case: asName(trial.task_name) ?? String(line),
+        case: asName(trial.task_name) ?? asName(trial.trial_name)?.replace(/__\w{7}$/, '') ?? String(line),
         model: asName(asFields(agent.model_info).name ?? asFields(config.agent).model_name ?? agent.name) ?? undefined,
         variant: asName(agent.name) ?? undefined,
         batch: asName(config.job_id) ?? undefined,

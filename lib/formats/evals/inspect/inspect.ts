@@ -9,7 +9,7 @@ import { textOf } from '../../tools/content';
 import { RunBuilder } from '../../tools/run-builder';
 import { readDocuments } from '../documents';
 import { caseMetadata, labelOf, newGrade, secondsToMs, settingsText } from '../grade';
-import { type Scoring, scoringsOf, statedRate } from './scores';
+import { mainScorer, type Scoring, scoringsOf, statedRate } from './scores';
 import { Transcript, tokensOf } from './transcript';
 
 /** Settings that change how a request is sent, and not what the model does. */
@@ -61,7 +61,8 @@ function readSample(record: JsonRecord, log: Log, output: Output, threshold: num
   run.finish();
 
   const error = asText(asFields(sample.error).message) ?? asText(sample.error);
-  const scorings = scoringsOf(sample, transcript.judges, threshold);
+  const rank = ({ grader }: Scoring) => Number(grader !== mainScorer(log.header));
+  const scorings = scoringsOf(sample, transcript.judges, threshold).sort((a, b) => rank(a) - rank(b));
   const unscored: Scoring = { grader: 'inspect', verdict: 'unscored', score: null, scores: {}, reason: null };
   const [first = unscored, ...others] = scorings;
   const reply = asFields(asFields(asList(asFields(sample.output).choices)[0]).message).content;

@@ -7,9 +7,8 @@ const WORDS = new Map(Object.entries({ c: 1, i: 0, p: 0.5, n: 0, yes: 1, no: 0, 
 
 /** Inspect's own reading of a score, except that what it can't read is unknown here, not 0. */
 function numberOf(value: unknown): number | null {
-  if (typeof value !== 'string' && typeof value !== 'boolean') return asNumber(value);
-  const text = String(value).trim().toLowerCase();
-  return WORDS.get(text) ?? (text ? asNumber(Number(text)) : null);
+  const isWord = typeof value === 'string' || typeof value === 'boolean';
+  return (isWord ? WORDS.get(String(value).trim().toLowerCase()) : null) ?? asNumber(value);
 }
 
 export type Scoring = Pick<Grade, 'grader' | 'verdict' | 'score' | 'scores' | 'reason' | 'details'>;
@@ -55,10 +54,15 @@ function mismatchOf(target: unknown, answer: unknown): string | null {
   return asText(answer) ? `${expected}, got "${String(answer).trim()}"` : expected;
 }
 
+const headlineOf = ({ results }: Fields): Fields => asFields(asList(asFields(results).scores)[0] ?? results);
+
+/** The scorer that the task lists first, which gives the verdict whatever the order of a sample's keys. */
+export const mainScorer = (header: Fields): unknown =>
+  headlineOf(header).scorer ?? headlineOf(header).name ?? asFields(asList(asFields(header.eval).scorers)[0]).name;
+
 /** The header's headline figure for its first scorer, from 0 to 1. */
 export function statedRate(header: Fields): { name: string; rate: number } | null {
-  const results = asFields(header.results);
-  const metrics = asFields(asFields(asList(results.scores)[0] ?? results).metrics);
+  const metrics = asFields(headlineOf(header).metrics);
   const name = ['accuracy', 'mean'].find((one) => one in metrics);
   const value = name ? numberOf(asFields(metrics[name]).value) : null;
   if (!name || value === null) return null;
