@@ -516,6 +516,16 @@ describe('chat files', () => {
     expect(outline(run)).toEqual(['prompt: Go', 'ok: ls']);
   });
 
+  test('a role may be in capitals, and a message of an unknown role is kept', async () => {
+    const { run } = await importJson({
+      messages: [
+        { role: 'User', content: 'Go' },
+        { role: 'critic', content: 'Too slow' },
+      ],
+    });
+    expect(outline(run)).toEqual(['prompt: Go', 'notice: critic: Too slow']);
+  });
+
   test('a graded conversation is a result with its run', async () => {
     const { stats } = await imported({ rows: jsonl(['a', 'b'].map((id) => ({ id, passed: id === 'a', messages }))) });
     expect(stats).toMatchObject({ runs: 2, results: 2, failedRuns: 1, resultsWithoutRun: 0 });

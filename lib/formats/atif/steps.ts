@@ -25,12 +25,12 @@ function tokensOf(metrics: Fields): Tokens {
 function isFailure(result: Fields, step: Fields): boolean {
   const extra = asFields(result.extra);
   const said = { ...asFields(extra.tool_result_metadata), ...asFields(extra.metadata), ...extra, ...result };
-  const exitCode = said.exit_code ?? said.returncode;
+  const exitCode = Number(said.exit_code ?? said.returncode);
   return (
     said.is_error === true ||
     said.tool_result_is_error === true ||
     said.status === 'error' ||
-    (typeof exitCode === 'number' && exitCode !== 0) ||
+    Boolean(exitCode) ||
     (asFields(step.extra).tool_result_is_error === true && resultsOf(step).length === 1)
   );
 }
@@ -58,12 +58,13 @@ export function readSteps(run: RunBuilder, document: Fields, span: Span, thread:
       key,
       at: asTime(step.timestamp),
     };
-    if (step.source === 'agent') {
+    const source = asName(step.source)?.toLowerCase();
+    if (source === 'agent' || (source !== 'user' && asList(step.tool_calls).length)) {
       readReply(run, step, place, asText(step.model_name) ?? asText(agent.model_name));
       if (!asList(step.tool_calls).length) lastPrompt = null;
       continue;
     }
-    if (step.source === 'user') {
+    if (source === 'user') {
       // Some producers repeat the task before each request of the tool loop.
       if (text !== lastPrompt) run.text(place, 'prompt', step.message);
       lastPrompt = text;

@@ -21,8 +21,12 @@ const CALL_PARTS: unknown[] = ['tool_use', 'function_call', 'custom_tool_call'];
 const RESULT_PARTS: unknown[] = ['tool_result', 'function_call_output', 'custom_tool_call_output'];
 const THOUGHT_PARTS: unknown[] = ['thinking', 'reasoning', 'redacted_thinking'];
 
+const roleOf = ({ role }: Fields) => ROLES.get(asName(role)?.toLowerCase());
+
 export const isMessage = (value: unknown): value is Fields =>
-  isFields(value) && ROLES.has(value.role) && ['content', 'tool_calls', 'function_call'].some((key) => key in value);
+  isFields(value) &&
+  roleOf(value) !== undefined &&
+  ['content', 'tool_calls', 'function_call'].some((key) => key in value);
 
 /** The Responses API lists calls, their results and reasoning beside the messages, with no role. */
 export const isLooseItem = ({ role, type }: Fields): boolean =>
@@ -44,15 +48,19 @@ export class Conversation {
 
   constructor(private readonly run: RunBuilder) {}
 
-  /** False if it is no message of a known role. */
+  /** False if it is no message of a known role. Its text is then kept as a notice. */
   add(message: Fields, place: Place, facts: MessageFacts = {}): boolean {
-    const role = ROLES.get(message.role);
+    const role = roleOf(message);
     if (role === 'system') this.addContext(message.content, place);
     else if (role === 'user') this.addParts(message.content, 'prompt', place);
     else if (role === 'assistant') this.addReply(message, place, facts);
     else if (role === 'tool') this.addResult(message, place, facts);
     else if (isLooseItem(message)) this.addParts([message], 'message', place);
-    else return false;
+    else {
+      const text = textOf(message.content);
+      if (text) this.run.event(place, 'notice', `${asName(message.role) ?? 'No role'}: ${text}`);
+      return false;
+    }
     return true;
   }
 

@@ -4,6 +4,7 @@ import type { Span } from '../../model/step';
 import type { SourceFile, Warnings } from '../format';
 import { type Fields, isFields } from '../text/fields';
 import { type JsonRecord, MAX_RECORD_BYTES, readJsonRecords } from '../text/json-records';
+import { decoded } from '../tools/describe';
 
 const byteOf = (character: string): number => character.charCodeAt(0);
 const [NEWLINE, QUOTE, BACKSLASH, COMMA, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = [...'\n"\\,{}[]'].map(byteOf);
@@ -62,12 +63,8 @@ async function parse({ bytes, line }: Piece, warnings: Warnings): Promise<Fields
 }
 
 function parsed(text: string): Fields | null {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isFields(value) ? value : null;
-  } catch {
-    return null;
-  }
+  const value = decoded(text);
+  return isFields(value) ? value : null;
 }
 
 /** As much of a JSON object as its first bytes hold; null if they hold all of it, or none. */
