@@ -1,5 +1,4 @@
 import { FailuresScreen } from '@/components/failures/failures-screen';
-import { sidesOf } from '@/lib/display/failures';
 import { queries } from '@/lib/server/backend';
 import { screen } from '../_lib/screen';
 
@@ -14,7 +13,9 @@ export default screen(
       recurring.find(({ id }) => id === params.text('error')) ?? (summary.failures ? undefined : recurring[0]);
     const group = error
       ? undefined
-      : (summary.groups.find(({ id }) => id === asked) ?? sidesOf(summary.groups)[0]?.groups[0]);
+      : (summary.groups.find(({ id }) => id === asked) ??
+        summary.groups.find(({ kind }) => kind !== 'unexplained') ??
+        summary.groups[0]);
     const position = (params.number('example', { min: 1, isWhole: true }) ?? 1) - 1;
     const detail = group && (await queries().failureGroup(group.id, { ...scope, position }));
     const example = error && (await queries().exampleAt(error.example.run, error.example.step));

@@ -51,6 +51,7 @@ export function AlignedSteps({ a, b, rows }: { a: ComparedRun; b: ComparedRun; r
     if (chosen >= 0) current.current?.scrollIntoView({ block: 'nearest' });
   }, [chosen]);
 
+  const failing = rows.findIndex((row) => row.a?.id === a.failingStep || row.b?.id === b.failingStep);
   const place = differences.indexOf(chosen) + 1;
   // A task that was put differently may explain all that follows, so it stays in view.
   const isQuiet = rows.map(
@@ -70,6 +71,11 @@ export function AlignedSteps({ a, b, rows }: { a: ComparedRun; b: ComparedRun; r
       aside={
         differences.length > 0 && (
           <span className="-mr-2 flex items-center gap-1 tabular-nums">
+            {failing >= 0 && (
+              <Button className="mr-2 text-ink" disabled={failing === chosen} onClick={() => choose(failing)}>
+                Go to the failing step
+              </Button>
+            )}
             <span data-testid="difference" className="mr-1">
               {place
                 ? `Difference ${formatCount(place)} of ${formatCount(differences.length)}`

@@ -18,7 +18,7 @@ const SIDES = {
 
 function Line({ side, pieces, isMarked }: { side: 'a' | 'b'; pieces: Piece[] | null; isMarked: boolean }) {
   const { sign, line, word } = SIDES[side];
-  if (!pieces) return <div />;
+  if (!pieces) return <div className={isMarked ? 'bg-panel' : undefined} />;
   return (
     <div className={cx('flex min-w-0 pr-3', isMarked && line)}>
       <span className="w-4 shrink-0 text-center text-muted select-none">{isMarked && sign}</span>

@@ -51,7 +51,7 @@ export function FailuresScreen({
   const note = missing
     ? `No failure ${filter ? 'in this filter ' : ''}belongs to the group ${missing}.`
     : outside > 0 &&
-      `${formatCount(outside)} of them (${formatPercent(outside / failures)}) came from infrastructure, not from the agent.`;
+      `${plural(outside, 'failure')} (${formatPercent(outside / failures)}) came from infrastructure, not from the agent.`;
   return (
     <Page>
       <Lead title="Failures" note={note}>

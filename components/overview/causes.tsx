@@ -80,8 +80,12 @@ export function CausesPanel({ groups, filter }: CausesProps) {
             {groups.slice(0, CAUSES_SHOWN).map((group) => (
               <tr key={group.id} className="hover:bg-panel">
                 <CauseCell group={group} filter={filter} />
-                <td className="min-w-20">
-                  <Meter share={group.count / (groups[0]?.count ?? 1)} fill="bg-bad-fill" />
+                <td className="min-w-24 py-0">
+                  {group.change?.trend === 'gone' ? (
+                    <TrendMark change={group.change} />
+                  ) : (
+                    <Meter share={group.count / (groups[0]?.count ?? 1)} fill="bg-bad-fill" />
+                  )}
                 </td>
                 <NumberCell href={membersUrl(group, filter)}>{formatCount(group.count)}</NumberCell>
                 <NumberCell href={membersUrl(group, filter)}>{formatSpend(group.wasted)}</NumberCell>

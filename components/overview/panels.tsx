@@ -3,6 +3,7 @@ import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
 import { narrow, term } from '@/lib/filter/edit';
 import type { BatchChange, BatchTally, Overview } from '@/lib/model/analyses';
 import type { RunSummary } from '@/lib/model/reports';
+import { Sentence } from '../failures/marks';
 import { Strip } from '../runs/run-figures';
 import { Link } from '../ui/link';
 import { Meter, NumberCell, Panel, PanelNote, Table } from '../ui/page';
@@ -120,7 +121,7 @@ export function RecentFailures({ runs, total, filter }: { runs: RunSummary[]; to
                 <Link href={runUrl(run.id, { filter: failed })}>{run.title}</Link>
               </th>
               <td title={run.reason ?? undefined} className="w-full max-w-0 min-w-40 truncate text-muted">
-                {run.reason}
+                <Sentence text={run.reason ?? ''} />
               </td>
               <td className="max-w-48">
                 <ModelName model={run.model} />

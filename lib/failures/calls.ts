@@ -57,9 +57,26 @@ export function purposeOf(step: ToolStep): { name: string; words: string } {
   return { name, words: TEST_RUN.test(line) ? 'Running the tests' : `\`${name}\`` };
 }
 
+/** Which tests a command runs: those of its language that it names, or with no name, all. */
+function testsOf(line: string): { suite: string; chosen: string } | null {
+  const [runner] = TEST_RUN.exec(line) ?? [];
+  if (runner === undefined) return null;
+  const language = /^(?:npm|pnpm|yarn|bun|jest|vitest|mocha)\b/.test(runner)
+    ? 'js'
+    : /py|unittest|tox/.test(runner)
+      ? 'py'
+      : runner;
+  const [script = '', ...targets] = line.slice(runner.length).split(' ');
+  const chosen = targets.filter((word) => !/^(?:run|[./]*(?:tests?|src)?[./]*)$/.test(word));
+  return {
+    suite: `tests ${language}${script} `,
+    chosen: chosen.map((word) => baseName(word.split('::')[0] ?? '')).join(' '),
+  };
+}
+
 /**
- * Names for what a call tries to do. A call that works makes good an earlier one with which it shares a name: the
- * same command with other flags or through another program, any run of the tests, a change to the same file.
+ * Names for what a call tries to do, the exact call first. A call that works makes good an earlier one with which it
+ * shares a name: the same command with other flags or through another program, a change to the same file.
  */
 export function aimsOf(step: ToolStep): string[] {
   const exact = `${step.tool} ${step.inputDigest ?? step.summary}`;
@@ -71,7 +88,9 @@ export function aimsOf(step: ToolStep): string[] {
   const working = commands.filter((command) => !onlyLooks(command));
   const aims = (working.length ? working : commands.slice(0, 1)).flatMap(([program, ...args]) => {
     const line = [program, ...args].join(' ');
-    if (TEST_RUN.test(line)) return ['tests'];
+    const tests = testsOf(line);
+    // The whole suite passing makes good any part of it, but not the reverse.
+    if (tests) return [tests.suite + tests.chosen, ...(step.outcome === 'ok' ? [] : [tests.suite])];
     return args.length && working.length ? [`$ ${line}`, `$ * ${args.join(' ')}`] : [`$ ${line}`];
   });
   return [exact, ...aims];

@@ -15,7 +15,7 @@ import { certain, type Suspect } from './standing';
 
 const MOST_SUSPECTS = 8;
 /** An agent that gets more done than this after an obstacle has probably found a way round it. */
-const MOST_PROGRESS = { unexplained: 4, repeated: 8 };
+const MOST_PROGRESS = { stopped: 2, unexplained: 4, repeated: 8 };
 
 /** The stops that an agent's own mistake can lead to. */
 const THEN: Record<string, string> = {
@@ -63,8 +63,8 @@ export function suspectsOf(
       .sort((a, b) => Number(b.unresolved.length > 1) - Number(a.unresolved.length > 1))
       .flatMap((trouble) => troubleSuspect(trouble, context) ?? []),
   ];
-  // A run that was stopped had no chance to get past its latest errors.
-  return [...suspects.filter(({ weight }) => !stop || weight === 'likely'), fallback];
+  // Whatever cuts a run off is seldom the fault of an error that it happened to meet.
+  return [...suspects.filter(({ weight }) => stop?.sign.kind !== 'stopped' || weight === 'likely'), fallback];
 }
 
 function contractCause(violations: Violation[]): Suspect | null {
@@ -173,6 +173,7 @@ function troubleSuspect({ sign, unresolved }: Trouble, context: Context): Suspec
   const [first, last] = [unresolved[0], unresolved.at(-1)];
   if (!first || !last) return null;
   const { run, closing } = context;
+  if (closing && callsAfter(run.steps, last).length > MOST_PROGRESS.stopped) return null;
   const name = nameOfCall(first, run.cwd);
   const same = unresolved.filter((call) => nameOfCall(call, run.cwd) === name).length;
   const often = same > 1 ? ` ${times(same)}` : '';
@@ -198,7 +199,8 @@ function isLikely(sign: Sign, count: number, last: ToolStep, { run, closing, isE
   const { name } = purposeOf(last);
   const retried = later.findLast((call) => call.toolKind === 'shell' && purposeOf(call).name === name);
   if (retried?.outcome === 'error' && callSign(retried, run.cwd).id !== sign.id) return false;
-  if (closing) return count > 1 && later.length <= 2;
+  // A run that was stopped had no chance to get past an error that it met only once.
+  if (closing) return count > 1;
   if (isLookUp(last) && last.outcome === 'error') return !later.some(({ outcome }) => outcome === 'ok');
   const progress = later.filter((call) => call.outcome === 'ok' && !isLookUp(call));
   // A failing test and then an edit is how work goes: nobody knows whether it would fail again.

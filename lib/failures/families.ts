@@ -173,7 +173,13 @@ export const GRADER_FAMILIES = [
     /^[^:]*\btests? (?:still |are |were )?(?:fail|did not pass)|^still failing:|^fail(?:ed|ing):? \S*test/,
   ),
   family('regressed', 'grader', 'The change broke tests that passed before', /^(?:broken by the patch|newly failing)/),
-  family('mismatch', 'grader', 'The answer was not the expected one', COMPARISON, /^expected\b.*\bto (?:equal|be)\b/),
+  family(
+    'mismatch',
+    'grader',
+    'The answer was not the expected one',
+    COMPARISON,
+    /^expected\b.*\bto (?:equal|be)\b|^(?:wrong|incorrect) (?:answer|output|result)|^(?:the )?(?:final )?(?:answer|output) (?:did|does) not match/,
+  ),
 ];
 
 export const familyOf = (families: Family[], text: string): Family | undefined =>

@@ -141,6 +141,7 @@ function denialSign(step: ToolStep, cwd: string | null): Sign {
 
 /** The sign of going round in circles, on an error or on calls that work and change nothing. */
 export function loopSign(error: Sign | null): Sign {
-  if (!error) return signOf('loop', [], 'Loop: the same calls, with the same answers');
-  return signOf('loop', [error.id], `Loop: ${error.title}`, `Loop: ${error.wording}`);
+  if (!error) return signOf('loop', [], 'The same calls with the same answers, in a loop');
+  const looped = (text: string) => `${text.replace(/\.$/, '')}, in a loop`;
+  return signOf('loop', [error.id], looped(error.title), looped(error.wording));
 }

@@ -43,10 +43,10 @@ export function standingOf({ failed, passed, recovered }: SignCounts, level: num
   if (level === null || failed === 0) return 'unproven';
   const odds = 2 ** (level / STEPS_PER_DOUBLING);
   const share = odds / (1 + odds);
-  /** It is `times` as common in failed runs, by at least two standard errors. */
+  /** It is `times` as common in failed runs, by at least two standard errors, with a correction for small counts. */
   const leans = (passing: number, times: number) => {
     const runs = failed + passing;
-    return failed >= times * odds * passing && failed - runs * share >= 2 * Math.sqrt(runs * share * (1 - share));
+    return failed >= times * odds * passing && failed - 0.5 - runs * share >= 2 * Math.sqrt(runs * share * (1 - share));
   };
   if (failed >= 3 && leans(passed + recovered, 5)) return 'telling';
   const isRareInPasses = passed === 0 || leans(passed, 2) || failed >= 5 * Math.max(odds, 1) * passed;

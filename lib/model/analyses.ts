@@ -1,6 +1,5 @@
 // The answers behind the overview and usage screens.
 import type { ResultSummary, RunSummary, Spend, Stats } from './reports';
-import type { Ending } from './run';
 import type { Tokens } from './tokens';
 
 export const SPLITS = ['model', 'project', 'suite'] as const;
@@ -60,13 +59,6 @@ export interface BatchTally {
   batch: string;
   passed: number;
   graded: number;
-}
-
-export interface FailureCause {
-  /** An abnormal ending, or the verdict where the run itself ended normally. */
-  cause: Ending | 'graded_failed' | 'graded_errored';
-  runs: number;
-  spend: Pick<Stats, 'costUsd' | 'estimatedCostUsd' | 'partialCost'>;
 }
 
 export interface Overview {

@@ -18,6 +18,8 @@ export interface AlignedRow<Step = StepView> {
 export interface ComparedRun extends RunSummary {
   cwd: string | null;
   answer: string | null;
+  /** The step of its diagnosis. */
+  failingStep: string | null;
 }
 
 export interface RunComparison {

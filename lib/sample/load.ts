@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { Importer, newOccasion } from '../ingest/importer';
 import type { ImportReport } from '../model/source';
+import { SAMPLE_POLICY } from '../permissions/sample-policy';
 import type { Store } from '../store';
 import { generateSample } from './generate';
 
@@ -14,6 +15,7 @@ export async function loadSample(store: Store, now = Date.now()): Promise<Import
     isFound: false,
     open: () => Readable.from([Buffer.from(text)]),
   }));
+  await store.savePolicy(SAMPLE_POLICY);
   const occasion = { ...(await newOccasion(store)), isSample: true };
   return { files: await new Importer(store, { labels: { tags: ['sample'] } }, occasion).importAll(inputs) };
 }

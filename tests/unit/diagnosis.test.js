@@ -80,6 +80,11 @@ describe('a diagnosis', () => {
     expect(diagnose([sh('node a.js', 'Error: x'), sh('cat a.js')])).toMatch(/^1: `node a.js` failed/);
   });
 
+  test('does not take some tests passing for the others passing', () => {
+    const steps = [sh('pytest tests/db', 'Error: x'), sh('pytest tests/unit'), sh('npm test')];
+    expect(diagnose(steps)).toMatch(/^1: `pytest tests\/db` failed/);
+  });
+
   test('names the last of the errors that one program worked through', () => {
     const first = sh('cmake . -DA=1', 'Could not find LLVM');
     expect(diagnose([first, first, sh('cmake /w', 'Could not find ZLIB')])).toMatch(/^3: .*ZLIB/);

@@ -12,6 +12,7 @@ import { loadRun } from '../parts';
 import { stepViews } from '../run-view';
 import type { RunRow } from '../schema';
 import { bodiesOfPart } from './bodies';
+import { diagnosisOfRun } from './failures';
 import { findRun, summaryOf } from './runs';
 
 /** The passing run of the same case that has most in common with a run: its arm, else its model; its batch; its time. */
@@ -67,5 +68,14 @@ function loadSide(
     const [input = '', ...results] = digests.get(`${step.part} ${step.id}`) ?? [];
     return [{ step, cwd, input, output: results.at(-1) ?? '', view }];
   });
-  return { row, run: { ...summaryOf(row), cwd: cwd?.toWellFormed() ?? null, answer }, steps };
+  return {
+    row,
+    run: {
+      ...summaryOf(row),
+      cwd: cwd?.toWellFormed() ?? null,
+      answer,
+      failingStep: diagnosisOfRun(db, row)?.step ?? null,
+    },
+    steps,
+  };
 }

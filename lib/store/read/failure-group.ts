@@ -22,14 +22,19 @@ export function failureGroup(db: Db, cause: string, query: Scope & { position?: 
   const { count } = db.get<{ count: number }>(sql`select count(*) as count from ${members}`);
   if (count === 0) return null;
   const position = Math.min(query.position ?? 0, count - 1);
-  const tally = (column: SQL) =>
+  const tally = (column: SQL, name = column) =>
     db.all<Tally>(sql`
-      select ${column} as name, count(*) as count from ${members} where ${column} is not null
-      group by 1 order by 2 desc, 1 limit ${MOST_TALLIES}`);
+      select ${name} as name, count(*) as count from ${members} where ${column} is not null
+      group by ${column} order by 2 desc, 1 limit ${MOST_TALLIES}`);
   const member = db.get<Member>(sql`
     select uid, "case", model, batch, sentence, step, result_id as resultId from ${members}
     order by result_id is not null, at desc, uid limit 1 offset ${position}`);
-  return { cases: tally(sql`"case"`), wordings: tally(sql`wording`), position, example: exampleOf(db, member) };
+  return {
+    cases: tally(sql`"case"`),
+    wordings: tally(sql`pattern`, sql`iif(min(wording) = max(wording), min(wording), pattern)`),
+    position,
+    example: exampleOf(db, member),
+  };
 }
 
 function exampleOf(db: Db, { uid, step, resultId, case: name, ...shown }: Member): FailureExample {

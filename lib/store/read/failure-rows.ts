@@ -18,10 +18,10 @@ export function failuresIn(chosen: Selection, where: SQL = sql`1`): SQL {
     where ${where} and ${chosen.results})`;
 }
 
-/** A group's title: the most exact form of its cause that all its failures share. */
+/** A group's title: the most exact form of its cause that all its failures share, unless that is mostly gaps. */
 export const SHARED_TITLE = sql`
-  case when min(wording) = max(wording) then min(wording) when min(pattern) = max(pattern) then min(pattern)
-  else min(title) end`;
+  case when min(wording) = max(wording) then min(wording)
+  when min(pattern) = max(pattern) and min(pattern) not like '%…%…%' then min(pattern) else min(title) end`;
 
 export const LABEL_FIELDS = ['suite', 'case', 'model', 'variant', 'project', 'tag', 'meta'];
 export const TIME_FIELDS = ['batch', 'after', 'before'];
