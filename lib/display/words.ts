@@ -59,6 +59,13 @@ const FORMAT_NAMES: Record<string, string> = {
   junit: 'JUnit XML',
   atif: 'ATIF trajectory',
   'openai-chat': 'Chat messages',
+  'codex-rollout': 'Codex rollout',
+  'codex-exec': 'codex exec stream',
+  'gemini-cli': 'Gemini CLI session',
+  'swe-agent': 'SWE-agent trajectory',
+  'mini-swe-agent': 'mini-swe-agent trajectory',
+  openhands: 'OpenHands trajectory',
+  otlp: 'OTLP trace',
   'rows-json': 'Result rows (JSON)',
   'rows-csv': 'Result rows (CSV)',
 };

@@ -81,7 +81,7 @@ function parseTerm({ field, operator, values, negated }: Token, typed: string, t
 }
 
 function choose(field: string, value: string, allowed: readonly string[]): string[] {
-  const pattern = new RegExp(`^${value.replace(/[^\w*]/g, '_').replace(/\*+/g, '.*')}$`, 'i');
+  const pattern = new RegExp(`^${value.replace(/[^a-z\d*]/gi, '[_-]').replace(/\*+/g, '.*')}$`, 'i');
   const matches = allowed.filter((option) => pattern.test(option));
   if (matches.length) return matches;
   throw new UserError(
