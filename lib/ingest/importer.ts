@@ -139,7 +139,8 @@ export class Importer {
     const plan = await this.planner.plan(input, content, stamp, nameRepeats);
     const { draft } = plan;
     const work = draft ? { draft, reading: this.readingOf(input, content, draft, plan) } : undefined;
-    return { input, work, report: () => this.report(input, plan) };
+    // The kept bytes may have been wiped of deleted things, which a shorter copy does not bring back.
+    return { input: plan.kept ? { ...input, isFollowed: true } : input, work, report: () => this.report(input, plan) };
   }
 
   private importArchive(archive: Input): Promise<FileReport[]> {

@@ -4,6 +4,7 @@ import { UserError } from '../model/errors';
 import type { FileReport, ImportOptions, ImportReport } from '../model/source';
 import type { Store, StoredSource } from '../store';
 import { inSlices } from './content';
+import { wipeSources } from './delete/wipe';
 import { keptBytes } from './identify';
 import { type Reading, readSource } from './read';
 import { failureReport, sourceReport } from './report';
@@ -13,7 +14,7 @@ async function reread(store: Store, source: StoredSource): Promise<void> {
   const { name, path, options } = source;
   const reading: Reading = (emit) =>
     readSource({ name, path, options, keepsBytes: false }, () => inSlices(keptBytes(store, source)), emit);
-  await commitAlone(store, await prepareCommit(store, source, reading, { restores: false }));
+  await commitAlone(store, await prepareCommit(store, source, reading, { restores: false, isReread: true }));
 }
 
 /** Corrects a source's labels or columns. The options replace those that it was imported with. */
@@ -44,6 +45,8 @@ export async function reindex(
     await setImmediate();
   }
   await finishIndex(store);
+  // An earlier release left deleted text in its kept copies.
+  if (await wipeSources(store)) await store.purge();
   return { files };
 }
 

@@ -7,6 +7,7 @@ import { messageOf, UserError } from '../model/errors';
 import { stemOf } from '../model/paths';
 import type { ImportOptions } from '../model/source';
 import type { Store } from '../store';
+import { wipeSources } from './delete/wipe';
 import { withoutSideFiles } from './detect';
 import { findInputs, type Input } from './find';
 import { type Folder, FollowedFile } from './followed-file';
@@ -108,8 +109,10 @@ export class Watcher {
       for (const root of this.roots.values()) if (isForced || Date.now() >= root.nextScanAt) await this.scan(root);
       for (const file of this.files.values()) if (file.isActive && !file.isImporting) await file.look(isForced);
       if (isForced || Date.now() >= this.nextRecoveryAt) {
-        await recover(this.store);
         this.nextRecoveryAt = Date.now() + RECOVER_MS;
+        await recover(this.store);
+        // A followed file brings again the text that was deleted from it.
+        await wipeSources(this.store);
       }
       this.fault = null;
     } catch (error) {

@@ -22,10 +22,12 @@ export interface Batch {
 
 export const emptyBatch = (): Batch => ({ bytes: [], bodies: [], parts: [], grades: [] });
 
+export const uniqueUidOf = ({ family, externalId, idIsUnique }: RunPart): string | null =>
+  idIsUnique ? digest([family, externalId]) : null;
+
 export function packPart(ordinal: number, part: RunPart): PackedPart {
-  const { family, externalId, idIsUnique, endedAt } = part;
-  return { ordinal, runUid: idIsUnique ? digest([family, externalId]) : null, family, endedAt, outline: pack(part) };
+  return { ordinal, runUid: uniqueUidOf(part), family: part.family, endedAt: part.endedAt, outline: pack(part) };
 }
 
-export const runUidOf = ({ runUid, family, ordinal }: PackedPart, sourceUid: string): string =>
-  runUid ?? digest([family, sourceUid, ordinal]);
+export const runUidOf = (part: Pick<PackedPart, 'runUid' | 'family' | 'ordinal'>, sourceUid: string): string =>
+  part.runUid ?? digest([part.family, sourceUid, part.ordinal]);

@@ -1,3 +1,4 @@
+import { erase } from '../ingest/delete';
 import { fileInput } from '../ingest/find';
 import { Importer, newOccasion, type Occasion } from '../ingest/importer';
 import { reindex, relabel } from '../ingest/reread';
@@ -32,6 +33,7 @@ export function commandsOn(store: Store): Commands {
       });
       return { files: await new Importer(store, options, await occasionOf(group)).importAll([input], nameRepeats) };
     },
+    remove: (what, how) => erase(store, what, how),
     relabel: (id, options) => relabel(store, id, options),
     reindex: () => reindex(store),
     loadSample: () => loadSample(store),

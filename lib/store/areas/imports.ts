@@ -9,9 +9,11 @@ import {
   sourceIds,
   sourcesLike,
   sourcesStamped,
+  sourcesToWipe,
 } from '../read/sources';
 import { addAlias, commitSources, growSource, restamp } from '../write/commit';
 import { beginSource, writePending } from '../write/pending';
+import { dropCopy, purge } from '../write/purge';
 import { endRunning, keepRunning } from '../write/running';
 import { dropSource, supersede } from '../write/supersede';
 import { abandonSource, sweep } from '../write/sweep';
@@ -26,6 +28,7 @@ export const importQueries = {
   sourceIds,
   sourcesLike,
   sourcesStamped,
+  sourcesToWipe,
   deletedSourceAt,
   sourceCounts,
   carriesLabels,
@@ -49,4 +52,6 @@ export const importSteps = {
   keepRunning,
   endRunning,
   sweep,
+  dropCopy,
+  purge,
 };

@@ -20,6 +20,10 @@ export const getSource = (db: Db, uid: string): StoredSource | null => byUid(db)
 
 export const sourcesStamped = (db: Db, stamp: string): StoredSource[] => byStamp(db).all({ stamp });
 
+const toWipe = readyWhere(sql`copy = 'to-wipe'`);
+
+export const sourcesToWipe = (db: Db): StoredSource[] => toWipe(db).all();
+
 export type DeletedSource = typeof deletedSources.$inferSelect;
 
 const deletedByPath = once((db) =>

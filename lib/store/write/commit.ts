@@ -14,6 +14,8 @@ export type Findings = Pick<SourceRow, 'format' | 'warnings' | 'unknownRecords' 
 export interface Showing {
   /** An import by hand brings back the runs that were deleted. */
   restores: boolean;
+  /** It was read from the kept bytes, so it must not undo a deletion that came meanwhile. */
+  isReread?: boolean;
   /** Set while the file is being written: its latest runs count as running until then. */
   runningUntil?: number;
 }
@@ -43,11 +45,14 @@ function show(db: Db, { source: given, batch, findings, ...showing }: Commit): {
   const source = typeof given === 'number' ? pendingSource(db, given) : addSource(db, given);
   const { id } = source;
   addBatch(db, source, batch);
-  const earlier = db.all<{ id: number; size: number }>(
-    sql`select id, size from sources where uid = ${source.uid} and +state = 'ready'`,
-  );
+  const earlier = db.all<{ id: number; size: number; omissions: number }>(sql`
+    select id, size, json_array_length(omitted, '$.runs') + json_array_length(omitted, '$.rows') as omissions
+    from sources where uid = ${source.uid} and +state = 'ready'`);
+  const { runs, rows } = source.omitted;
   // Another process may have stored more of the same file meanwhile.
-  const isOvertaken = earlier.some(({ size }) => size > source.size);
+  const isOvertaken =
+    earlier.some(({ size }) => size > source.size) ||
+    (showing.isReread && !earlier.some(({ omissions }) => omissions <= runs.length + rows.length));
   const replaced = isOvertaken ? [id] : earlier.map((one) => one.id);
   markReady(db, id, findings);
   if (showing.runningUntil !== undefined) markRunning(db, id, latestRuns(source, batch), showing.runningUntil);
@@ -55,8 +60,8 @@ function show(db: Db, { source: given, batch, findings, ...showing }: Commit): {
   retire(db, replaced);
   if (showing.restores) restoreRuns(db, id);
   else if (!isOvertaken) {
-    const deleted = distinct([...source.omitted.runs, ...stillDeleted(db, id)]);
-    if ((deleted.length || source.omitted.rows.length) && omitRuns(db, id, deleted)) replaced.push(id);
+    const deleted = distinct([...runs, ...stillDeleted(db, id)]);
+    if ((deleted.length || rows.length) && omitRuns(db, id, deleted)) replaced.push(id);
   }
   return { id, replaced };
 }

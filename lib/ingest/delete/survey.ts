@@ -1,0 +1,115 @@
+// Reads a source's bytes to learn which of them, and which texts, belong to what was deleted from it.
+import { crc32 } from 'node:zlib';
+import { digest } from '../../digest';
+import type { Output } from '../../formats/format';
+import type { Grade } from '../../model/result';
+import type { RunPart } from '../../model/run';
+import type { Span } from '../../model/step';
+import { runUidOf, uniqueUidOf } from '../../packing/batch';
+import type { StoredSource } from '../../store';
+import { detectFormat } from '../detect';
+import type { Open } from '../identify';
+
+/** What is known of the deleted things, or of those that stay. */
+export interface Side {
+  /** By `markOf`, since all the text of a large file would not fit in memory. */
+  texts: Set<number>;
+  spans: Span[];
+  rowLines: Set<number>;
+  runIds: Set<string>;
+}
+
+export interface Survey {
+  format: string;
+  staying: Side;
+  deleted: Side;
+  /** The deleted rows' own texts, for files in which they can be found only by looking for them. */
+  rowTexts: Set<string>;
+  /** A deleted row keeps its place among the trials, and so its labels. */
+  rowLabels: Set<string>;
+  /** Of all that must be the same after wiping. */
+  essence: string;
+}
+
+const LENGTHS = 2 ** 20;
+
+export const markOf = (text: string): number => crc32(text) * LENGTHS + Math.min(text.length, LENGTHS - 1);
+
+export const lengthOf = (mark: number): number => mark % LENGTHS;
+
+function stringsIn(root: unknown): string[] {
+  const strings: string[] = [];
+  const pending = [root];
+  for (const value of pending) {
+    if (typeof value === 'string') strings.push(value);
+    else if (typeof value === 'object' && value) for (const inner of Object.values(value)) pending.push(inner);
+  }
+  return strings;
+}
+
+const emptySide = (): Side => ({ texts: new Set(), spans: [], rowLines: new Set(), runIds: new Set() });
+
+export async function survey({ uid, path, options, omitted }: StoredSource, open: Open): Promise<Survey> {
+  const format = await detectFormat({ path, options, open });
+  const found = {
+    staying: emptySide(),
+    deleted: emptySide(),
+    rowTexts: new Set<string>(),
+    rowLabels: new Set<string>(),
+  };
+  const [deletedRuns, deletedRows] = [new Set(omitted.runs), new Set(omitted.rows)];
+  let [essence, runs, rows] = [format.id, 0, 0];
+  const mustStay = (value: unknown) => {
+    essence = digest([essence, JSON.stringify(value)]);
+  };
+
+  function addRun(ordinal: number, part: RunPart, marks: number[]): void {
+    const isDeleted = deletedRuns.has(runUidOf({ runUid: uniqueUidOf(part), family: part.family, ordinal }, uid));
+    const side = isDeleted ? found.deleted : found.staying;
+    if (!isDeleted) mustStay([ordinal, part, marks]);
+    for (const mark of marks) side.texts.add(mark);
+    for (const text of [part.title, part.cwd, part.endingDetail]) if (text) side.texts.add(markOf(text));
+    if (part.externalId) side.runIds.add(part.externalId);
+    for (const step of part.steps)
+      for (const span of [step.content, step.kind === 'tool' ? step.result : null]) if (span) side.spans.push(span);
+  }
+
+  function addGrade(grade: Grade): void {
+    const { labels, grader, sessionId, reason, error, output, details, metadata } = grade;
+    const isDeleted = deletedRows.has(rows++);
+    const side = isDeleted ? found.deleted : found.staying;
+    mustStay(isDeleted ? [labels, grader, sessionId] : grade);
+    side.rowLines.add(grade.line);
+    for (const text of stringsIn([reason, error, output, details, metadata])) {
+      side.texts.add(markOf(text));
+      if (isDeleted) found.rowTexts.add(text);
+    }
+    for (const label of stringsIn([labels, grader, sessionId])) {
+      found.staying.texts.add(markOf(label));
+      if (isDeleted) found.rowLabels.add(label);
+    }
+  }
+
+  const output: Output = {
+    openRun() {
+      const ordinal = runs++;
+      const marks: number[] = [];
+      let bodies = 0;
+      return {
+        addBody(_, body) {
+          for (const text of stringsIn(body)) marks.push(markOf(text));
+          return bodies++;
+        },
+        finish: (part) => addRun(ordinal, part, marks),
+      };
+    },
+    addGrade,
+    addSummary() {},
+    countUnknown() {},
+    setMapping() {},
+    warn() {},
+  };
+  await format.read({ path, options, open }, output);
+  for (const mark of found.staying.texts) found.deleted.texts.delete(mark);
+  return { ...found, format: format.id, essence };
+}

@@ -1,0 +1,35 @@
+// The last traces of deleted text.
+import { eq, sql } from 'drizzle-orm';
+import { type Db, write } from '../db';
+import { sources } from '../schema';
+
+/** Too little to hold any text, and enough to keep it from being compared with every file. */
+const HARMLESS_HEAD_BYTES = 8;
+
+/** Gives up a source's kept bytes. Its runs and results stay, but cannot be rebuilt from it. */
+export function dropCopy(db: Db, id: number): void {
+  write(db, () => {
+    const source = db.select().from(sources).where(eq(sources.id, id)).get();
+    if (source?.state !== 'ready') return;
+    const { contentId, head, name } = source;
+    const warning = `${name}: its kept copy was removed, because deleted text could not be parted from the rest of it`;
+    const bare = { contentId: -id, head: head.subarray(0, HARMLESS_HEAD_BYTES), warnings: [warning], mapping: null };
+    db.update(sources)
+      .set({ ...bare, copy: 'dropped' })
+      .where(eq(sources.id, id))
+      .run();
+    db.run(sql`
+      delete from source_blocks where content_id = ${contentId}
+        and not exists (select 1 from sources where content_id = ${contentId})`);
+  });
+}
+
+/**
+ * An index only marks a document as deleted until it is merged, and the log keeps old pages until it is reset. Freed
+ * pages need nothing, as SQLite is set to zero them.
+ */
+export function purge(db: Db): void {
+  for (const index of ['body_index', 'grade_index'])
+    db.$client.exec(`insert into ${index} (${index}) values ('optimize')`);
+  db.$client.pragma('wal_checkpoint(TRUNCATE)');
+}
