@@ -67,7 +67,7 @@ const FILES = {
       a: `<testsuite name="s"><testcase name="gone"><failure message="got &lt;${SECRET}&gt;">at ${SECRET} &amp; co</failure></testcase>
         <testcase name="stays"><failure message="narwhals"/></testcase></testsuite>`,
     },
-    'case:gone',
+    'case:*gone',
   ],
 };
 
@@ -113,7 +113,7 @@ test('a kept copy goes altogether if the text cannot be parted from it, and what
   const oddlySpelt = `&#112;rinted ${SECRET}`;
   const files = { a: `<testsuite name="s">${failure('gone', oddlySpelt)}${failure('stays', 'narwhals')}</testsuite>` };
   const space = await imported(files);
-  await erase(space.store, { filter: 'case:gone' });
+  await erase(space.store, { filter: 'case:*gone' });
   await reindex(space.store);
   expect(traces(space.database)).toEqual([]);
   expect((await space.store.listSources()).sources).toMatchObject([

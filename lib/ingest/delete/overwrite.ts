@@ -92,7 +92,7 @@ export class Overwriter {
     this.staying = new SpanCursor(survey.staying.spans);
     this.deleted = new SpanCursor(survey.deleted.spans);
     const texts = isJson ? [] : [...survey.rowTexts].filter((text) => survey.deleted.texts.has(markOf(text)));
-    const spellings = texts.flatMap((text) => text.split(/\r?\n/)).flatMap(spellingsOf);
+    const spellings = texts.flatMap(spellingsOf);
     this.pieces = [...new Set(spellings)]
       .filter(({ length }) => length >= SHORTEST_PIECE)
       .map((one) => Buffer.from(one));

@@ -20,10 +20,9 @@ export interface Side {
 }
 
 export interface Survey {
-  format: string;
   staying: Side;
   deleted: Side;
-  /** The deleted rows' own texts, for files in which they can be found only by looking for them. */
+  /** The lines of the deleted rows' texts, for files in which they can be found only by looking for them. */
   rowTexts: Set<string>;
   /** A deleted row keeps its place among the trials, and so its labels. */
   rowLabels: Set<string>;
@@ -81,8 +80,11 @@ export async function survey({ uid, path, options, omitted }: StoredSource, open
     mustStay(isDeleted ? [labels, grader, sessionId] : grade);
     side.rowLines.add(grade.line);
     for (const text of stringsIn([reason, error, output, details, metadata])) {
-      side.texts.add(markOf(text));
-      if (isDeleted) found.rowTexts.add(text);
+      // A format may have put the text together from several places, a line from each.
+      for (const piece of [text, ...text.split(/\r?\n/)]) {
+        side.texts.add(markOf(piece));
+        if (isDeleted && !piece.includes('\n')) found.rowTexts.add(piece);
+      }
     }
     for (const label of stringsIn([labels, grader, sessionId])) {
       found.staying.texts.add(markOf(label));
@@ -111,5 +113,5 @@ export async function survey({ uid, path, options, omitted }: StoredSource, open
   };
   await format.read({ path, options, open }, output);
   for (const mark of found.staying.texts) found.deleted.texts.delete(mark);
-  return { ...found, format: format.id, essence };
+  return { ...found, essence };
 }

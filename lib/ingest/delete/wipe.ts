@@ -26,9 +26,8 @@ export async function wipeSources(store: Store): Promise<boolean> {
 async function wipe(store: Store, source: StoredSource): Promise<boolean> {
   const original = () => inSlices(keptBytes(store, source));
   const before = await survey(source, original);
-  const isJson =
-    /^\W{0,3}\s*[{[]\s*["{[]|^\{"/m.test((await headOf(original())).toString('latin1')) &&
-    !/csv|junit/.test(before.format);
+  const opening = (await headOf(original())).toString().trimStart();
+  const isJson = /^[{[]\s*["{[]/.test(opening) || (!opening.startsWith('<') && /^\{"\w/m.test(opening));
   for (const wholeRecords of isJson ? [true, false] : [false]) {
     const passes: Overwriter[] = [];
     const wiped = () => {
