@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { describeCounts } from '../lib/display/import';
+import { erase } from '../lib/ingest/delete';
 import { UserError } from '../lib/model/errors';
 import { type CommonFlags, withStore } from './context';
 import { answer } from './output';
@@ -14,7 +15,7 @@ export async function run({ source, yes, ...flags }: CommonFlags & { source?: st
       if (!(await confirm(`This deletes ${counts}. Go on? [y/N] `)))
         throw new UserError('Nothing was deleted. --yes deletes without asking.');
     }
-    return store.remove(what);
+    return erase(store, what);
   });
   answer(removed, flags.json, (counts) => `Deleted ${describeCounts(counts)}.`);
 }

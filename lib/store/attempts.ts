@@ -97,9 +97,11 @@ export function sharedLabels({ stated, grades: [grade] }: Attempt, run: { stated
   };
 }
 
+export const armOf = ({ suite, model, stated, batch }: StoredGrade) =>
+  JSON.stringify([suite, model, stated.variant, batch]);
+
 /** The results of an attempt's arm and batch that have its run, as when one session was graded on several cases. */
 export function sharersOfRun(db: Db, runId: number, { grades: [own] }: Attempt): Attempt[] {
-  const armOf = ({ suite, model, stated, batch }: StoredGrade) => JSON.stringify([suite, model, stated.variant, batch]);
   return db
     .all<{ id: number }>(sql`select id from results where run_id = ${runId}`)
     .flatMap(({ id }) => loadAttempt(db, id) ?? [])

@@ -3,10 +3,11 @@ import { eq, sql } from 'drizzle-orm';
 import { groupAttempts } from '../../assemble/attempts';
 import { pathTails } from '../../assemble/linking';
 import { digest } from '../../digest';
+import { getOrAdd } from '../../model/collections';
 import { statusOf } from '../../model/result';
 import { totalTokens } from '../../model/tokens';
 import type { Pricer } from '../../pricing/pricer';
-import { type Attempt, attemptOf, gradesOfSeries, loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
+import { type Attempt, armOf, attemptOf, gradesOfSeries, loadAttempt, sharedLabels, sharersOfRun } from '../attempts';
 import { tokensOfRow, toNanos } from '../codec';
 import { type Db, inserter, once } from '../db';
 import { noteChange } from '../revision';
@@ -70,17 +71,20 @@ export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: R
 }
 
 /** Fills in from its run what a result does not say itself. */
-export function refreshResult(db: Db, id: number, pricer: Pricer): void {
+export function refreshResult(db: Db, id: number, pricer: Pricer, sharerCounts = new Map<string, number>()): void {
   const row = byId(db).get({ id });
   const attempt = loadAttempt(db, id);
   if (!row || !attempt) return;
   const run = row.runId === null ? undefined : runById(db).get({ id: row.runId });
+  const sharers =
+    run &&
+    getOrAdd(sharerCounts, `${run.id} ${armOf(attempt.grades[0])}`, () => sharersOfRun(db, run.id, attempt).length);
   const brokeContract =
     run?.status === 'failed' &&
     db.get(sql`select 1 from run_marks where field = 'has' and value = 'violation' and run_id = ${run.id}`);
   saveResult(db, {
     ...row,
-    ...resultRow(attempt, run ?? null, pricer, run && sharersOfRun(db, run.id, attempt).length),
+    ...resultRow(attempt, run ?? null, pricer, sharers),
     ...(brokeContract ? { status: 'failed' } : {}),
   });
 }
