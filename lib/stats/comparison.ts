@@ -4,7 +4,7 @@ import { groupBy, naturalOrder, sumOf } from '../model/collections';
 import type { Change, ChangedCase, Comparison, Side } from '../model/comparison';
 import { UserError } from '../model/errors';
 import { armKey, batchesOf, groupByArm } from './arms';
-import { type CaseColumn, caseTable, isGraded, pairColumns, rateAt } from './case-table';
+import { type CaseColumn, type CaseTable, caseTable, isGraded, pairColumns, rateAt } from './case-table';
 import { mean } from './percentile';
 import { regressionRule } from './regression';
 import { ALPHA, holm, pairedT } from './significance';
@@ -12,7 +12,7 @@ import { known, meanScores, qualityOf, totalsOf } from './totals';
 
 export interface Chosen {
   filter: string;
-  attempts: Attempt[];
+  attempts: readonly Attempt[];
 }
 
 export interface CompareOptions {
@@ -90,7 +90,7 @@ interface PairedCase {
 }
 
 /** Two files of one benchmark often land in suites named after each, so one suite a side pairs by case alone. */
-function caseKeyFor(...sides: Attempt[][]): (attempt: Attempt) => string {
+function caseKeyFor(...sides: (readonly Attempt[])[]): (attempt: Attempt) => string {
   const isOneSuite = sides.every((side) => side.every(({ suite }) => suite === side[0]?.suite));
   return isOneSuite ? (one) => one.case : (one) => `${one.suite}\n${one.case}`;
 }
@@ -144,7 +144,7 @@ function changeIn(
 }
 
 /** Each of the candidate's arms against the baseline's only arm, else against itself there. */
-function armByArm(a: Attempt[], b: Attempt[], columnOf: (own: Attempt[]) => CaseColumn): Comparison['arms'] {
+function armByArm(a: readonly Attempt[], b: readonly Attempt[], columnOf: CaseTable['columnOf']): Comparison['arms'] {
   const [baselines, candidates] = [groupByArm(a), groupByArm(b)];
   if (candidates.length < 2) return [];
   const twins = new Map(baselines.map(({ id, own }) => [armKey(id), own]));

@@ -30,9 +30,16 @@ export function percentileOfSorted(sorted: Float64Array, share: number): number 
 
 export const ascending = (values: readonly number[]): Float64Array => new Float64Array(values).sort();
 
-/** Added in order of size, so that the last digit does not depend on the order of import. */
-export const total = (values: readonly number[]): number | null =>
-  values.length ? ascending(values).reduce((sum, value) => sum + value, 0) : null;
+/** Neumaier's sum, which carries what rounding drops, so that the last digit doesn't hang on the order of import. */
+export function total(values: readonly number[]): number | null {
+  let [sum, dropped] = [0, 0];
+  for (const value of values) {
+    const next = sum + value;
+    dropped += Math.abs(sum) >= Math.abs(value) ? sum - next + value : value - next + sum;
+    sum = next;
+  }
+  return values.length ? sum + dropped : null;
+}
 
 export const mean = (values: readonly number[]): number | null =>
   values.length ? (total(values) ?? 0) / values.length : null;

@@ -294,3 +294,13 @@ test.each([
   expect(enclose(durationTicks(low, high), Math.max(low, 1), high)).toBe(true);
   if (low > 0) expect(enclose(logTicks(low, high), low, high)).toBe(true);
 });
+
+test('a large suite, which is kept in memory, follows changes made here and by another process', async () => {
+  const { store, spoor, write, arms, results } = await stored(sketch('a', 'P'.repeat(10_000)));
+  const passes = async () => (await arms()).map(({ passed }) => passed);
+  expect(await passes()).toEqual([10_000]);
+  await store.setOwnVerdict((await results('case:c1'))[0].id, { verdict: 'failed', reason: 'Wrong file.' });
+  expect(await passes()).toEqual([9999]);
+  spoor(['import', write('more.jsonl', jsonl(sketch('b', 'F')))]);
+  expect(await passes()).toEqual([9999, 0]);
+});

@@ -20,12 +20,10 @@ interface SuitePage extends Scope {
   limit?: number;
 }
 
-const countedIn = (db: Db, query: SuitePage) =>
-  sql`results.suite = ${query.suite} and ${counted(db, selection(db, query))}`;
-
 export function caseGrid(db: Db, query: SuitePage & { view?: CaseView }): CaseGrid {
   const { view = 'all', offset = 0, limit = Infinity } = query;
-  return gridOf(loadAttempts(db, countedIn(db, query)), view, offset, limit);
+  const attempts = loadAttempts(db, counted(db, selection(db, query))).filter(({ suite }) => suite === query.suite);
+  return gridOf(attempts, view, offset, limit);
 }
 
 /** Every arm's attempts at one case. */
@@ -35,7 +33,8 @@ export function caseDetail(db: Db, query: SuitePage & { name: string }): CaseDet
   const rows = db.all<Row>(sql`
     select id as row, uid as id, suite, model, variant, batch, trial, verdict, duration_ms as latencyMs, cost,
       reported_cost as reported, (select uid from runs where runs.id = results.run_id) as runId
-    from results where results.id in (select id from results where "case" = ${query.name}) and ${countedIn(db, query)}
+    from results where results.id in (select id from results where "case" = ${query.name})
+      and +suite = ${query.suite} and ${counted(db, selection(db, query))}
     order by model, variant, batch, trial`);
   if (rows.length === 0) return null;
   const { offset = 0, limit = rows.length } = query;

@@ -8,7 +8,8 @@ import type { Verdict } from '../../model/result';
 import { groupByArm } from '../../stats/arms';
 import { batchesOfSuite } from '../batches';
 import { toUsd } from '../codec';
-import type { Db } from '../db';
+import { type Db, once } from '../db';
+import { results } from '../schema';
 import { type Selection, selectTerms } from '../selection';
 
 export type ArmBatch = ArmId & { batch: string };
@@ -60,127 +61,83 @@ export function omittingFailures(db: Db): { sizeUnknown: ArmBatch[]; sizeKnown: 
   };
 }
 
-type Known = number | null;
-type Row = [
-  id: number,
-  suite: string,
-  name: string,
-  model: string,
-  modelIsGuess: number,
-  variant: string | null,
-  batch: string,
-  trial: number,
-  verdict: Verdict,
-  grader: string,
-  score: Known,
-  metadata: string | null,
-  latencyMs: Known,
-  cost: Known,
-  reportedCost: Known,
-  costIsPartial: number,
-  input: Known,
-  output: Known,
-  cacheRead: Known,
-  cacheWrite: Known,
-  runId: string | null,
-  omitsFailures: number,
-];
+/** Fewer load quickly enough, and must not push out a set that doesn't. */
+const FEWEST_KEPT = 10_000;
 
-/** In no order. */
-export function loadAttempts(db: Db, where: SQL): Attempt[] {
-  const omitting = Object.values(omittingFailures(db)).flat();
-  const rows = db.values<Row>(sql`
-    select id, suite, "case", model, model_is_guess, variant, batch, trial, verdict, grader, score, metadata, duration_ms,
-      cost, reported_cost, cost_is_partial, input, output, cache_read, cache_write,
-      (select uid from runs where runs.id = results.run_id), ${omitting.length ? isAmong(omitting) : sql`0`}
-    from results where ${where}`);
-  const parsed = new Map<string, Record<string, string>>();
-  const attempts = new Map<number, Attempt>();
-  for (const row of rows) {
-    const [
-      id,
-      suite,
-      name,
-      model,
-      modelIsGuess,
-      variant,
-      batch,
-      trial,
-      verdict,
-      grader,
-      score,
-      metadata,
-      latencyMs,
-      cost,
-      reportedCost,
-      costIsPartial,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      runId,
-      omitsFailures,
-    ] = row;
-    attempts.set(id, {
-      suite,
-      case: name,
-      model,
-      modelIsGuess: modelIsGuess > 0,
-      variant,
-      batch,
-      trial,
-      verdict,
-      grader,
-      isModelGraded: false,
-      isMutant: false,
-      omitsFailures: omitsFailures > 0,
-      score,
-      scores: null,
-      modelGradedScores: null,
-      metadata: metadata === null ? null : getOrAdd(parsed, metadata, () => JSON.parse(metadata)),
-      latencyMs,
-      costUsd: toUsd(cost),
-      reportedCostUsd: toUsd(reportedCost),
-      costIsPartial: costIsPartial > 0,
-      tokens: { input, output, cacheRead, cacheWrite },
-      runId,
-    });
-  }
-  addGrades(db, where, attempts);
-  return [...attempts.values()];
+const lastLoad = once((): { key?: string; attempts?: readonly Attempt[] } => ({}));
+
+/** In no order. The last large set is kept until the database changes, since a suite's pages all ask for the same. */
+export function loadAttempts(db: Db, where: SQL): readonly Attempt[] {
+  const version = db.get(sql`select data_version, total_changes() from pragma_data_version`);
+  const key = JSON.stringify([version, db.select({ id: results.id }).from(results).where(where).toSQL()]);
+  const last = lastLoad(db);
+  if (last.key === key && last.attempts) return last.attempts;
+  const attempts = readAttempts(db, where);
+  if (attempts.length >= FEWEST_KEPT) Object.assign(last, { key, attempts });
+  return attempts;
 }
 
-type GradeRow = [
-  id: number,
-  isDeciding: number,
-  grader: string,
-  score: Known,
-  scores: string,
-  isModelGraded: Known,
-  isMutant: Known,
-  expected: Known,
+type Known = number | null;
+// biome-ignore format: in the order of the query
+type GradeCells = [
+  isDeciding: number, grader: string, score: Known, scores: Record<string, number>,
+  isModelGraded: Known, isMutant: number, expected: Known,
+];
+// biome-ignore format: in the order of the query
+type Cells = [
+  name: string, modelIsGuess: number, trial: number, verdict: Verdict, grader: string, score: Known,
+  metadata: string | null, latencyMs: Known, cost: Known, reportedCost: Known, costIsPartial: number,
+  input: Known, output: Known, cacheRead: Known, cacheWrite: Known, runId: string | null, grades: GradeCells[],
 ];
 
-/** Named scores, and who gave them. Where grades share a name, the deciding one wins, else the latest. */
-function addGrades(db: Db, where: SQL, attempts: Map<number, Attempt>): void {
-  const rows = db.values<GradeRow>(sql`
-    select results.id, grades.id = grade_id, grades.grader, grades.score, scores, details ->> 'isModelGraded',
-      details ->> 'mutant' is not null,
-      json_array_length(details, '$.expectations.found') + json_array_length(details, '$.expectations.missed')
-    from results cross join grades on grades.result_id = results.id
-    where ${where} and (scores <> '{}' or details is not null or grades.id <> grade_id) and not is_deleted
-      and grades.source_id not in (select id from sources where state in ('pending', 'stale'))`);
-  const decidingLast = rows.sort((a, b) => a[1] - b[1]);
-  for (const [id, isDeciding, grader, score, named, isModelGraded, isMutant, expected] of decidingLast) {
-    const attempt = attempts.get(id);
-    if (!attempt) continue;
-    const scores: Record<string, number> = JSON.parse(named);
-    // A case that expects nothing has no precision or recall; a zero there would mark down a perfect answer.
-    if (expected === 0) for (const name of ['precision', 'recall', 'f1']) delete scores[name];
-    if (!isDeciding && score !== null && grader !== attempt.grader) scores[grader] ??= score;
-    if (isModelGraded) attempt.modelGradedScores = [...(attempt.modelGradedScores ?? []), ...Object.keys(scores)];
-    attempt.scores = attempt.scores ? { ...attempt.scores, ...scores } : scores;
-    attempt.isModelGraded ||= Boolean(isDeciding && isModelGraded) && attempt.verdict !== 'errored';
-    attempt.isMutant ||= Boolean(isMutant);
-  }
+/** A batch's rows come as one JSON text, which is read in half the time that the driver takes cell by cell. */
+function readAttempts(db: Db, where: SQL): Attempt[] {
+  const batches = db.all<ArmBatch & { omitsFailures: number; rows: string }>(sql`
+    select suite, model, variant, batch, ${isAmong(Object.values(omittingFailures(db)).flat())} as omitsFailures,
+      json_group_array(json_array(
+        "case", model_is_guess, trial, verdict, grader, score,
+        metadata, duration_ms, cost, reported_cost, cost_is_partial,
+        input, output, cache_read, cache_write, (select uid from runs where runs.id = results.run_id), (
+          select json_group_array(json_array(
+            grades.id = grade_id, grades.grader, grades.score, json(scores),
+            details ->> 'isModelGraded', details ->> 'mutant' is not null,
+            json_array_length(details, '$.expectations.found') + json_array_length(details, '$.expectations.missed')))
+          from grades where result_id = results.id and (scores <> '{}' or details is not null or grades.id <> grade_id)
+            and not is_deleted and +source_id not in (select id from sources where state in ('pending', 'stale'))))) as rows
+    from results where ${where} group by suite, model, variant, batch`);
+  const parsed = new Map<string, Record<string, string>>();
+  return batches.flatMap(({ suite, model, variant, batch, omitsFailures, rows }) =>
+    (JSON.parse(rows) as Cells[]).map((cells) => {
+      // biome-ignore format: in the order of the query
+      const [
+        name, modelIsGuess, trial, verdict, grader, score,
+        metadata, latencyMs, cost, reportedCost, costIsPartial,
+        input, output, cacheRead, cacheWrite, runId, grades,
+      ] = cells;
+      // biome-ignore format: a line a subject
+      const attempt: Attempt = {
+        suite, model, variant, batch, case: name, trial, runId,
+        modelIsGuess: modelIsGuess > 0, omitsFailures: omitsFailures > 0, isMutant: false,
+        verdict, grader, isModelGraded: false, score, scores: null, modelGradedScores: null,
+        metadata: metadata === null ? null : getOrAdd(parsed, metadata, () => JSON.parse(metadata)),
+        costUsd: toUsd(cost), reportedCostUsd: toUsd(reportedCost), costIsPartial: costIsPartial > 0,
+        latencyMs, tokens: { input, output, cacheRead, cacheWrite },
+      };
+      // Where grades share a score's name, the deciding one wins, else the latest.
+      if (grades.length > 1) grades.sort((a, b) => a[0] - b[0]);
+      for (const grade of grades) addGrade(attempt, grade);
+      return attempt;
+    }),
+  );
+}
+
+function addGrade(attempt: Attempt, cells: GradeCells): void {
+  const [isDeciding, grader, score, scores, isModelGraded, isMutant, expected] = cells;
+  // A case that expects nothing has no precision or recall; a zero there would mark down a perfect answer.
+  if (expected === 0) for (const name of ['precision', 'recall', 'f1']) delete scores[name];
+  if (!isDeciding && score !== null && grader !== attempt.grader) scores[grader] ??= score;
+  if (isModelGraded) attempt.modelGradedScores = [...(attempt.modelGradedScores ?? []), ...Object.keys(scores)];
+  attempt.scores = attempt.scores ? { ...attempt.scores, ...scores } : scores;
+  attempt.isModelGraded ||= Boolean(isDeciding && isModelGraded) && attempt.verdict !== 'errored';
+  attempt.isMutant ||= Boolean(isMutant);
 }
