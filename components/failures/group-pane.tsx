@@ -13,7 +13,7 @@ import type {
 } from '@/lib/model/failures';
 import { Link } from '../ui/link';
 import { Facts } from '../ui/page';
-import { runsUrl } from '../ui/urls';
+import { resultsUrl, runsUrl } from '../ui/urls';
 import { PageLinks } from '../ui/view-links';
 import { ModelName } from '../ui/viewer';
 import { Example } from './example';
@@ -46,7 +46,7 @@ interface GroupPaneProps {
 }
 
 export function GroupPane({ group, detail, summary, filter }: GroupPaneProps) {
-  const { id, count, inPassingRuns, change } = group;
+  const { id, count, runCount, inPassingRuns, change } = group;
   const { position, example, cases, wordings } = detail;
   const spread = (field: string, tallies: Tally[], total: number, show: (name: string | null) => ReactNode) =>
     tallies.length > 0 && (
@@ -83,9 +83,17 @@ export function GroupPane({ group, detail, summary, filter }: GroupPaneProps) {
           [
             'Failed',
             <>
-              <Link href={membersUrl(group, filter)} className="link-accent">
-                {plural(count, group.runCount === count ? 'run' : 'result')}
-              </Link>
+              {runCount > 0 && (
+                <Link href={runsUrl(filter, `cause:${id}`)} className="link-accent">
+                  {plural(runCount, 'run')}
+                </Link>
+              )}
+              {runCount > 0 && runCount < count && ' and '}
+              {runCount < count && (
+                <Link href={resultsUrl(filter, `cause:${id} -has:run`)} className="link-accent">
+                  {plural(count - runCount, 'result')} with no run
+                </Link>
+              )}
               , {formatPercent(group.share)} of all failures{change && `; ${describeChange(change)}`}
             </>,
           ],

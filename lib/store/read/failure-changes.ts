@@ -15,8 +15,9 @@ export function groupChanges(db: Db, scope: Scope): Map<string, GroupChange | nu
     selection(db, { ...scope, filter: termsOf(scope.filter ?? '', keep) });
   const attemptsIn = (keep: (field: string) => boolean) => {
     const chosen = only(keep);
+    // Grouped as the index of facets is, so that the runs are neither read nor sorted.
     const counted = (from: SQL) =>
-      sql`select ${BATCH_AND_ARM}, count(*) as count from ${from} and batch is not null group by suite, model, variant, batch`;
+      sql`select ${BATCH_AND_ARM}, count(*) as count from ${from} and +batch is not null group by status, model, suite, variant, batch`;
     return db.all<BatchCount>(sql`
       ${counted(sql`runs where ${chosen.runs}`)} union all ${counted(sql`results where run_id is null and ${chosen.results}`)}`);
   };
