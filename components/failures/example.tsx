@@ -3,15 +3,12 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '@/lib/display/numbers';
 import type { FailureExample } from '@/lib/model/failures';
-import type { StepDetail } from '@/lib/model/reports';
 import { Frame } from '../run/body/long-text';
 import { StepBody } from '../run/body/step-body';
 import { AnsiText } from '../run/body/terminal';
 import { labelOf } from '../run/step-labels';
-import { useFetched } from '../ui/api';
 import { ButtonLink } from '../ui/button';
 import { Link } from '../ui/link';
-import { ErrorLine } from '../ui/states';
 import { OutcomeLabel } from '../ui/status';
 import { runUrl, url } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
@@ -27,8 +24,7 @@ export function Example({
   filter: string;
   children: ReactNode;
 }) {
-  const { run, cwd, title, model, batch, sentence, step, hasTwin, output } = example;
-  const detail = useFetched<StepDetail>(run && step && `/api/ui/runs/${run}/steps/${step.id}`);
+  const { run, cwd, title, model, batch, sentence, step, detail, hasTwin, output } = example;
   return (
     <div className="flex flex-col gap-2.5 px-4 pt-2 pb-4">
       <div className="flex min-h-7 items-center gap-3">
@@ -39,7 +35,7 @@ export function Example({
           <ModelName model={model} />
         </span>
         <span className="min-w-0 shrink-[9] truncate text-muted">{batch}</span>
-        <div className="-mr-1.5 ml-auto flex shrink-0 items-center gap-1 text-xs text-muted">{children}</div>
+        <div className="ml-auto flex shrink-0 items-center gap-1 text-xs text-muted">{children}</div>
       </div>
       {sentence && (
         <p data-testid="diagnosis" className="rounded-md bg-bad-soft px-3 py-2 font-medium wrap-anywhere">
@@ -61,12 +57,7 @@ export function Example({
           {hasTwin && <ButtonLink href={url('/runs/compare', { a: run })}>Compare with a pass</ButtonLink>}
         </div>
       )}
-      {step && (
-        <div aria-busy={!detail.data && !detail.error} className="flex min-h-16 flex-col gap-3">
-          <ErrorLine>{detail.error}</ErrorLine>
-          {detail.data && <StepBody step={step} detail={detail.data} cwd={cwd} />}
-        </div>
-      )}
+      {step && detail && <StepBody key={`${run} ${step.id}`} step={step} detail={detail} cwd={cwd} />}
       {output && (
         <Frame title="Its answer">
           <AnsiText text={output} />

@@ -13,7 +13,7 @@ import { GroupPane, RecurringPane } from './group-pane';
 import { groupUrl } from './links';
 import { Sentence, TrendMark } from './marks';
 
-const FIRST_GROUPS = 25;
+const FIRST_GROUPS = 8;
 const MOST_GROUPS = 500;
 
 interface FailuresProps {
@@ -96,7 +96,7 @@ export function FailuresScreen({
           {gone.length > 0 && (
             <Panel title="Gone since the previous batch">
               <ul className="divide-y">
-                {gone.slice(0, FIRST_GROUPS).map((group) => (
+                {gone.slice(0, MOST_GROUPS).map((group) => (
                   <li key={group.id} className="flex items-center gap-3 px-4 py-1.5">
                     <Link href={groupUrl(group.id, '')} className="link min-w-0 flex-1 truncate">
                       <Sentence text={nameOfGroup(group)} />

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { KIND_WORDS, nameOfGroup } from '@/lib/display/failures';
 import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
 import { describeCostOrigin, formatSpend } from '@/lib/display/words';
-import { term } from '@/lib/filter/edit';
+import { narrow, term } from '@/lib/filter/edit';
 import type {
   FailureExample,
   FailureGroup,
@@ -54,7 +54,7 @@ export function GroupPane({ group, detail, summary, filter }: GroupPaneProps) {
         {tallies.map(({ name, count: own }) => (
           <Link key={name} href={membersUrl(group, filter, term(field, name))} className="link flex max-w-full gap-1">
             <span className="truncate">{show(name)}</span>{' '}
-            <span className="text-muted tabular-nums">{formatCount(own)}</span>
+            <span className="text-muted tabular-nums">×{formatCount(own)}</span>
           </Link>
         ))}
         {total > tallies.length && <span className="text-muted">and {formatCount(total - tallies.length)} more</span>}
@@ -127,13 +127,13 @@ export function GroupPane({ group, detail, summary, filter }: GroupPaneProps) {
                   <span className="truncate">
                     <Sentence text={name ?? ''} />
                   </span>
-                  <span className="shrink-0 text-muted tabular-nums">{formatCount(own)}</span>
+                  <span className="shrink-0 text-muted tabular-nums">×{formatCount(own)}</span>
                 </span>
               )),
           ],
         ]}
       />
-      <Example example={example} filter={`${filter} cause:${id}`.trim()}>
+      <Example example={example} filter={narrow(filter, `cause:${id}`)}>
         <span className="tabular-nums">
           Example {formatCount(position + 1)} of {formatCount(count)}
         </span>
@@ -165,7 +165,7 @@ export function RecurringPane({
           </Link>
         }
       />
-      <Example example={example} filter={`${filter} sign:${error.id}`.trim()}>
+      <Example example={example} filter={narrow(filter, `sign:${error.id}`)}>
         Latest example
       </Example>
     </Pane>

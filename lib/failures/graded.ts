@@ -25,7 +25,12 @@ export const quoted = (text: string): string => `“${oneLine(text).replace(/(?<
 /** A traceback ends with its exception, and pytest marks it; anything else opens with its point. */
 function gistOf(text: string, cwd: string | null): string {
   const exception = text.includes('Traceback (most') ? text.match(/^[\w.]+(?:Error|Exception)\b.*/gm)?.at(-1) : null;
-  return plainMessage(relativeTo(cwd, (exception ?? /^E {2,}(.+)/m.exec(text)?.[1] ?? text).slice(0, 2000)));
+  return plainMessage(
+    relativeTo(
+      cwd,
+      (exception ?? /^E {2,}(.+)/m.exec(text)?.[1] ?? /^.{20,}[^:\s](?=\r?\n)/.exec(text)?.[0] ?? text).slice(0, 2000),
+    ),
+  );
 }
 
 /** What a harness says of an attempt that it could not finish or grade. */

@@ -1,5 +1,5 @@
 // Why runs failed: for one run, and for many.
-import type { Spend, StepView } from './reports';
+import type { Spend, StepDetail, StepView } from './reports';
 
 /** Whether each kind of cause lies outside the agent. */
 const IS_INFRASTRUCTURE = {
@@ -110,6 +110,7 @@ export interface FailureExample {
   batch: string | null;
   sentence: string | null;
   step: StepView | null;
+  detail: StepDetail | null;
   hasTwin: boolean;
   /** What a result with no run answered. */
   output: string | null;

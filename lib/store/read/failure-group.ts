@@ -6,6 +6,7 @@ import type { Db } from '../db';
 import { type Scope, selection } from '../selection';
 import { failuresIn } from './failure-rows';
 import { openRun } from './run-detail';
+import { getStep } from './steps';
 
 const MOST_TALLIES = 8;
 const LONGEST_OUTPUT = 4000;
@@ -42,7 +43,7 @@ function exampleOf(db: Db, { uid, step, resultId, case: name, ...shown }: Member
   if (ofRun) return { ...ofRun, sentence: shown.sentence };
   const answer = resultId === null ? null : loadAttempt(db, resultId)?.grades[0].answer;
   const output = answer?.slice(0, LONGEST_OUTPUT).toWellFormed() ?? null;
-  return { ...shown, run: null, cwd: null, title: name, step: null, hasTwin: false, output };
+  return { ...shown, run: null, cwd: null, title: name, step: null, detail: null, hasTwin: false, output };
 }
 
 /** A run at one of its steps. */
@@ -57,6 +58,7 @@ export function exampleAt(db: Db, runId: string, stepId: string | null): Failure
     batch: run.suite && run.batch,
     sentence: null,
     step: run.steps.find(({ id }) => id === stepId) ?? null,
+    detail: stepId === null ? null : getStep(db, runId, stepId),
     hasTwin: run.hasPassingTwin,
     output: null,
   };
