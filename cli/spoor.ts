@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 // The hook runs before every tool call of an agent, so it goes its own way before anything else is loaded.
+import { createRequire } from 'node:module';
+
 const [name, ...args] = process.argv.slice(2);
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
   process.stderr.write(`Spoor needs Node 20.19 or newer; this is ${process.versions.node}.\n`);
   process.exitCode = 2;
 } else if (name === 'hook' && !args.includes('--help') && !args.includes('-h')) {
-  const hook = await import('./hook');
+  const hook: typeof import('./hook') = createRequire(import.meta.url)('./hook.cjs');
   await hook.run(args);
 } else await import('./main');
-
-export {};
