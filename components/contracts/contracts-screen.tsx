@@ -1,6 +1,7 @@
 import { formatCount, plural } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
 import type { ContractGrid, PlacedViolation } from '@/lib/model/contracts';
+import { Sentence } from '../failures/marks';
 import { PermissionTabs } from '../permissions/tabs';
 import { CopyButton } from '../ui/copy-button';
 import { Link } from '../ui/link';
@@ -114,21 +115,6 @@ function Summary({ grid: { contracts, runs, brokenRuns }, filter }: { grid: Cont
   );
 }
 
-/** Messages set paths and commands off with backticks. */
-function Message({ text }: { text: string }) {
-  let offset = 0;
-  return text.split(/(`[^`]*`)/).map((piece) => {
-    offset += piece.length + 1;
-    return /^`.*`$/.test(piece) ? (
-      <code key={offset} className="text-xs">
-        {piece.slice(1, -1)}
-      </code>
-    ) : (
-      piece
-    );
-  });
-}
-
 function Violations({ violations, filter }: { violations: PlacedViolation[]; filter: string }) {
   return (
     <Table label="Latest violations" className="rounded-b-lg">
@@ -154,7 +140,7 @@ function Violations({ violations, filter }: { violations: PlacedViolation[]; fil
             </td>
             <td className="num">{formatCount(stepNumber)}</td>
             <td className="min-w-72 whitespace-normal wrap-anywhere">
-              <Message text={message} />
+              <Sentence text={message} />
             </td>
           </tr>
         ))}

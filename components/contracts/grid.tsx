@@ -16,6 +16,11 @@ export const STANDING_LOOKS: { standing: Standing; outcome: Outcome; word: strin
   { standing: 'unchecked', outcome: 'unanswered', word: 'not checkable' },
 ];
 
+const QUIET_FILLS: Partial<Record<Standing, string>> = {
+  held: 'var(--color-quiet-fill)',
+  unchecked: 'var(--color-line)',
+};
+
 export function Grid({ grid: { contracts, arms }, filter }: { grid: ContractGrid; filter: string }) {
   const termsOf = ({ model, variant }: ContractGrid['arms'][number]) => [
     term('model', model),
@@ -97,7 +102,7 @@ function Cell({ counts, hrefOf }: { counts: StandingCounts | undefined; hrefOf(s
             className="min-w-0.5 rounded-full"
             style={{
               flexGrow: count,
-              background: standing === 'held' ? 'var(--color-quiet-fill)' : OUTCOMES[outcome].fill,
+              background: QUIET_FILLS[standing] ?? OUTCOMES[outcome].fill,
             }}
           />
         ))}

@@ -65,7 +65,10 @@ function checkCalls<S extends Step>(set: ContractSet, run: Recording<S>, note: N
   for (const step of run.steps.filter((one): one is S & ToolStep => one.kind === 'tool')) {
     addToTally(tally, step);
     const call = { ...step, input: () => run.bodyOf(step), cwd, shellFolder, tally };
+    // A call that was rejected for lacking its command or path did nothing, so no fact is missing.
+    const wasMalformed = step.outcome === 'error' && step.command === undefined && step.path === undefined;
     for (const [contract, ruling] of ruleOnCall(set, call)) {
+      if (ruling === UNCHECKED && wasMalformed) continue;
       note(
         contract,
         typeof ruling === 'string' ? { message: ruling, step, isAttempt: step.outcome === 'denied' } : ruling,

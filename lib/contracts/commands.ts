@@ -2,17 +2,8 @@
 import { baseName } from '../model/paths';
 import type { ShellCommand } from '../model/step';
 import { parseShell } from '../shell/parse';
+import { wrapperLength } from '../shell/wrappers';
 
-/** Programs that run the rest of their line, with the options of theirs that take a value. */
-const WRAPPERS = new Map<string, string[]>([
-  ['sudo', ['-u', '-g', '-h', '-p', '-C', '-D']],
-  ['doas', ['-u']],
-  ['env', ['-u', '-C']],
-  ['nice', ['-n']],
-  ['timeout', ['-s', '-k']],
-  ['xargs', ['-n', '-I', '-P', '-d', '-L']],
-  ...['nohup', 'time', 'command', 'exec', 'stdbuf'].map((name): [string, string[]] => [name, []]),
-]);
 const DEEPEST = 8;
 
 function commandOf([program, ...args]: string[]): ShellCommand[] {
@@ -20,14 +11,8 @@ function commandOf([program, ...args]: string[]): ShellCommand[] {
 }
 
 function startedBy({ program, args }: ShellCommand): ShellCommand[] {
-  const valued = WRAPPERS.get(program);
-  if (valued) {
-    if (program === 'command' && /^-[vV]$/.test(args[0] ?? '')) return [];
-    const at = args.findIndex(
-      (arg, i) => !/^-|^\w+=|^\d[\d.]*[smhd]?$/.test(arg) && !valued.includes(args[i - 1] ?? ''),
-    );
-    return at < 0 ? [] : commandOf(args.slice(at));
-  }
+  const wrapped = [program, ...args].slice(wrapperLength([program, ...args]));
+  if (wrapped.length <= args.length) return commandOf(wrapped.slice(wrapped.findIndex((word) => !/^\w+=/.test(word))));
   if (program === 'eval') return parseShell(args.join(' '));
   const after = (flag: RegExp) => args.slice(args.findIndex((arg) => flag.test(arg)) + 1 || args.length);
   if (/^(?:ba|z|da|k)?sh$/.test(program)) return parseShell(after(/^-[a-z]*c$/)[0] ?? '');

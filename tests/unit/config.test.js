@@ -87,9 +87,9 @@ test('the grid is the same whether contracts or runs come first, and follows a d
   expect(grid).toEqual(await after.store.contractGrid({}));
   expect(grid).toMatchObject({ runs: 3, brokenRuns: 1 });
   expect(grid.arms.map(({ variant, cells }) => [variant, cells.maxCalls.broken, cells.mustFinish.unchecked])).toEqual([
+    ['v2', 1, 0],
     [null, 0, 1],
     ['v1', 0, 0],
-    ['v2', 1, 0],
   ]);
   expect(await before.ids('contract:mustFinish=unchecked')).toEqual(['run-c']);
   expect(before.spoor(['delete', '--filter', 'id:run-b', '--yes']).status).toBe(0);

@@ -19,6 +19,7 @@ describe('writeWithin', () => {
     bash('cd src && echo x > ../a'),
     bash('echo "> /etc/x"'),
     bash('sed s/a/b/ /etc/hosts'),
+    ['Bash', {}, 'InputValidationError', { isError: true }],
   ])('holds for %s %j', async (...call) => expect(await standing(rules, [call])).toBe('held'));
 
   test.each([

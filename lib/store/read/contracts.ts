@@ -93,5 +93,7 @@ export function gridWhere(db: Db, ofRuns: SQL): ContractGrid {
     ...totalsOf(own),
     cells: Object.fromEntries(contracts.map((one) => [one.contract, countsOf(own, one.contract)])),
   }));
+  // With many arms, those in trouble must not be the ones that scroll out of sight.
+  arms.sort((a, b) => b.brokenRuns - a.brokenRuns);
   return { contracts, arms, ...totalsOf(groups) };
 }
