@@ -90,7 +90,13 @@ function rebuilt(run: RunRecords): Fields[] {
   const init = { type: 'system', subtype: 'init', cwd, model, tools: offeredTools ?? undefined, permissionMode };
   const isClosed = messages.some(({ type }) => type === 'result') || ['incomplete', 'running'].includes(run.ending);
   const answer = records.findLast(({ step, parentStep }) => step.kind === 'message' && parentStep === null);
-  return [{ ...init, session_id }, ...messages, ...(isClosed ? [] : [{ ...resultOf(run, answer), session_id }])];
+  const permission_denials = records.flatMap(({ step, isResult }) =>
+    step.kind === 'tool' && step.outcome === 'denied' && isResult
+      ? { tool_name: step.tool, tool_use_id: callIds.get(step.id) }
+      : [],
+  );
+  const result = { ...resultOf(run, answer), permission_denials, session_id };
+  return [{ ...init, session_id }, ...messages, ...(isClosed ? [] : [result])];
 }
 
 /** Python's `asdict` drops each block's type. */

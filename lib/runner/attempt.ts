@@ -76,8 +76,9 @@ export async function makeAttempt(context: BatchContext, planned: PlannedAttempt
     const startedAt = Date.now();
     const work = await context.agentFor(planned)(assignment);
     const latencyMs = Date.now() - startedAt;
-    if (context.signal.aborted && work.fault !== null) return null;
-    if (deadline.aborted && work.fault !== null) work.fault = `timed out after ${limits.timeoutSeconds} s`;
+    // An agent that is told to stop may well exit with 0.
+    if (context.signal.aborted) return null;
+    if (deadline.aborted) work.fault = `timed out after ${limits.timeoutSeconds} s`;
 
     const run = await keepStream(store, work.output, { name, labels, planned });
     const answer = run ? (run.answer ?? '') : work.output.toString().trim();

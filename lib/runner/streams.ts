@@ -31,6 +31,7 @@ export async function keepStream(store: Store, output: Buffer, origin: Origin): 
   const content = format.id === 'claude-sdk' ? Buffer.concat([asJsonLines(lines), output]) : output;
   const flags = overlayLabels({}, labels);
   const { sourceId, error } = await keep(store, { name, path: `/${name}`, content, labels: flags, fallbacks: labels });
+  if (!sourceId && format.id !== 'claude-sdk') return null;
   if (!sourceId) throw new UserError(`A run could not be stored: ${error}`);
   // Of an agent that starts several runs, the last gives the answer.
   const last = (await store.listAttempts({ filter: term('source', sourceId) })).findLast(({ runId }) => runId);

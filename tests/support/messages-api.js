@@ -19,7 +19,7 @@ export async function messagesApi(script) {
     const body = JSON.parse(await text(incoming));
     const request = {
       body,
-      key: incoming.headers['x-api-key'],
+      key: incoming.headers['x-api-key'] ?? incoming.headers.authorization?.replace('Bearer ', ''),
       system: textOf(body.system ?? ''),
       prompt: textOf(body.messages[0].content),
       turn: body.messages.filter(({ role }) => role === 'assistant').length,

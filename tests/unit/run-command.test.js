@@ -85,7 +85,11 @@ test('graded by files, a command and the judge, in a copy of the project; a cras
         act: `console.log('{"id": 1, "score": 42}')`,
       },
       { id: 'crash', expected: [], act: `console.error('Error: no database'); process.exit(3)` },
-      { id: 'slow', limits: { timeoutSeconds: 0.2 }, act: 'setInterval(() => {}, 1000)' },
+      {
+        id: 'slow',
+        limits: { timeoutSeconds: 0.2 },
+        act: `process.on('SIGTERM', () => process.exit(0)); setInterval(() => {}, 1000)`,
+      },
       { id: 'limit', expected: [], act: `say('Hm', { subtype: 'error_max_turns' })` },
     ],
     () => judged,

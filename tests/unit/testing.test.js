@@ -156,7 +156,7 @@ test('a transcript downloads as a stream, with its subagent and its totals', asy
         toolUse('toolu_read0001', 'Read', { file_path: 'a' }),
         toolUse('toolu_agent0001', 'Agent', { prompt: 'Look' }),
       ]),
-      main.answer('toolu_read0001', 'text'),
+      main.answer('toolu_read0001', 'Not today', { isError: true, permissionDecision: { decision: 'reject' } }),
       main.answer('toolu_agent0001', 'Seen', { toolUseResult: { agentId: 'x1' } }),
       main.reply('Fixed.'),
     ]),
@@ -171,7 +171,13 @@ test('a transcript downloads as a stream, with its subagent and its totals', asy
   ]);
   expect(messages.at(-1)).toMatchObject({ subtype: 'success', result: 'Fixed.' });
   const { tokens, costUsd, toolCalls, title } = space.run;
-  expect((await imported({ 'b.jsonl': fixture })).run).toMatchObject({ tokens, costUsd, toolCalls, title });
+  expect((await imported({ 'b.jsonl': fixture })).run).toMatchObject({
+    tokens,
+    costUsd,
+    toolCalls,
+    title,
+    deniedCalls: 1,
+  });
 });
 
 test('a run that shares its file downloads alone, even once the other is deleted', async () => {
