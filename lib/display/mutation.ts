@@ -13,8 +13,8 @@ export function mutationCaveats({ cases, mutants }: MutationOutcome): string[] {
   const named = (state: string) => cases.filter((one) => one.state === state).map(({ name }) => name);
   const listed = (lead: string, names: string[]) => (names.length ? [`${lead}: ${names.join(', ')}.`] : []);
   return [
-    ...listed('Flaky under the original prompt, so they kill nothing', named('flaky')),
-    ...listed('Failing under the original prompt, so they kill nothing', named('fails')),
+    ...listed('Flaky under the original prompt, so unable to kill', named('flaky')),
+    ...listed('Failing under the original prompt, so unable to kill', named('fails')),
     ...mutants.flatMap(({ variant, isBenign, killers, missedBy }) => [
       ...listed(`${variant} is marked benign, yet was killed by`, isBenign ? killers : []),
       ...listed(`${variant} should have been killed by`, missedBy),

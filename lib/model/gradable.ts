@@ -43,4 +43,5 @@ export interface Gradable extends AttemptRef {
   ending: Ending | null;
   endingDetail: string | null;
   costUsd: number | null;
+  durationMs: number | null;
 }

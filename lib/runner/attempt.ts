@@ -95,7 +95,8 @@ export async function makeAttempt(context: BatchContext, planned: PlannedAttempt
         details: setup.mutant ? { ...own.details, mutant: setup.mutant } : own.details,
         ...(run && linkTo(run)),
         timestamp: new Date(startedAt).toISOString(),
-        latency_ms: latencyMs,
+        // The run's own figure leaves out the start of its process, and is the one that its page shows.
+        latency_ms: (work.fault === null && run?.durationMs) || latencyMs,
         metadata: one.metadata,
         output: index === 0 ? answer : undefined,
       }),

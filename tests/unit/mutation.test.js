@@ -92,8 +92,8 @@ test('only a case that always passes can kill, and an error kills nothing', asyn
     'a-rewording killed',
   ]);
   expect(mutationCaveats(report)).toEqual([
-    'Flaky under the original prompt, so they kill nothing: flaky.',
-    'Failing under the original prompt, so they kill nothing: broken.',
+    'Flaky under the original prompt, so unable to kill: flaky.',
+    'Failing under the original prompt, so unable to kill: broken.',
     'missed should have been killed by: flaky.',
     'a-rewording is marked benign, yet was killed by: steady.',
   ]);

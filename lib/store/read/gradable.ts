@@ -59,6 +59,7 @@ export function getGradable(db: Db, ref: AttemptRef): Gradable | null {
     ending: run?.ending ?? null,
     endingDetail: run?.endingDetail ?? null,
     costUsd: toUsd(row?.cost ?? null),
+    durationMs: row?.durationMs ?? null,
   };
 }
 
