@@ -80,8 +80,8 @@ class Writer {
     return ['Bash', { command: commands[this.below(3)] }, output, { stdout: output }];
   }
 
-  /** A prompt, `calls` tool calls and an answer. `textLength` gives the size of each call's output. */
-  run(calls, textLength) {
+  /** A prompt, `calls` tool calls and an answer, `atOnce` calls to a reply. `textLength` gives the size of each call's output. */
+  run(calls, textLength, atOnce = 1) {
     const { truth } = this;
     const [sessionId, cwd, model] = [this.#hex(4), `/home/dev/app-${this.below(50)}`, MODELS[this.below(3)]];
     let [time, parentUuid] = [FIRST_DAY + this.below(180 * 24 * 60) * 60_000, null];
@@ -91,7 +91,7 @@ class Writer {
       parentUuid = record.uuid;
       return { ...record, timestamp: new Date(time).toISOString() };
     };
-    const reply = (block) => {
+    const reply = (content) => {
       const [input, output, cacheRead, cacheWrite] = [5, 100, 30_000, 800].map((typical) => this.skewed(typical));
       for (const [kind, count] of Object.entries({ input, output, cacheRead, cacheWrite })) truth[kind] += count;
       const usage = {
@@ -100,19 +100,23 @@ class Writer {
         cache_read_input_tokens: cacheRead,
         cache_creation_input_tokens: cacheWrite,
       };
-      const stop_reason = block.type === 'text' ? 'end_turn' : 'tool_use';
-      const message = { id: `msg_${this.#hex(3)}`, role: 'assistant', model, content: [block], stop_reason, usage };
+      const stop_reason = content[0].type === 'text' ? 'end_turn' : 'tool_use';
+      const message = { id: `msg_${this.#hex(3)}`, role: 'assistant', model, content, stop_reason, usage };
       return line('assistant', message, { requestId: `req_${this.#hex(3)}` });
     };
     this.write([line('user', { role: 'user', content: this.#cut(this.#prose, 120) })]);
-    for (let count = 0; count < calls; count++) {
-      const id = `toolu_${this.#hex(3)}`;
-      const [name, input, content, toolUseResult] = this.#call(cwd, textLength(count));
-      const result = { type: 'tool_result', tool_use_id: id, content, is_error: this.below(16) === 0 };
-      const call = reply({ type: 'tool_use', id, name, input });
-      this.write([call, line('user', { role: 'user', content: [result] }, { toolUseResult })]);
+    for (let first = 0; first < calls; first += atOnce) {
+      const made = Array.from({ length: Math.min(atOnce, calls - first) }, (_, index) => {
+        const id = `toolu_${this.#hex(3)}`;
+        const [name, input, content, toolUseResult] = this.#call(cwd, textLength(first + index));
+        const result = { type: 'tool_result', tool_use_id: id, content, is_error: this.below(16) === 0 };
+        return { use: { type: 'tool_use', id, name, input }, result, toolUseResult };
+      });
+      const asked = reply(made.map(({ use }) => use));
+      const detail = atOnce === 1 ? { toolUseResult: made[0].toolUseResult } : {};
+      this.write([asked, line('user', { role: 'user', content: made.map(({ result }) => result) }, detail)]);
     }
-    this.write([reply({ type: 'text', text: this.#cut(this.#prose, 200) })]);
+    this.write([reply([{ type: 'text', text: this.#cut(this.#prose, 200) }])]);
     truth.runs++;
     truth.toolCalls += calls;
     return { sessionId, model };
@@ -137,12 +141,12 @@ export const writeSessions = generating((writer, folder, megabytes) => {
   }
 });
 
-/** Runs of 50 short tool calls, graded in one suite over ten batches. */
+/** Runs of 50 short tool calls, or fewer to keep to 5 million in all, graded in one suite over ten batches. */
 export const writeSmallRuns = generating((writer, folder, runs) => {
   for (let first = 0; first < runs; first += RUNS_A_FILE) {
     writer.open(join(folder, `${first}.runs.jsonl`));
     const rows = Array.from({ length: Math.min(RUNS_A_FILE, runs - first) }, (_, index) => {
-      const { sessionId, model } = writer.run(50, () => 40);
+      const { sessionId, model } = writer.run(Math.min(50, Math.ceil(5e6 / runs)), () => 40, 5);
       const batch = `night-${Math.floor(((first + index) * 10) / runs) + 1}`;
       const labels = { suite: 'bench', case: `case-${(first + index) % Math.ceil(runs / 10)}`, model, batch };
       return { ...labels, passed: writer.below(5) > 0, session_id: sessionId };

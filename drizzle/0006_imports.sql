@@ -28,6 +28,6 @@ CREATE TABLE `deleted_sources` (
 --> statement-breakpoint
 INSERT INTO `body_index` (`body_index`, rank) VALUES ('hashsize', 16777216);
 --> statement-breakpoint
-INSERT INTO `body_index` (`body_index`, rank) VALUES ('automerge', 16);
+INSERT INTO `body_index` (`body_index`, rank) VALUES ('automerge', 32);
 --> statement-breakpoint
-INSERT INTO `body_index` (`body_index`, rank) VALUES ('crisismerge', 64);
+INSERT INTO `body_index` (`body_index`, rank) VALUES ('crisismerge', 128);

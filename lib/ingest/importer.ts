@@ -9,7 +9,7 @@ import { keptBytes, type Open } from './identify';
 import { type Arrival, Intake } from './intake';
 import { followPipe } from './pipe';
 import { type Occasion, type Plan, Planner } from './plan';
-import { type Reading, readSource } from './read';
+import { keepingBeside, type Reading, readSource } from './read';
 import { canUseThreads, Readers } from './readers';
 import { failureReport, sourceReport } from './report';
 import { withScratch } from './scratch';
@@ -177,9 +177,12 @@ export class Importer {
     this.startReadersFor(size, input);
     const order = { ...job, shownAs: input.name, isFound: input.isFound, size };
     if (this.readers && bytes) return this.readers.start({ ...order, bytes }, fromInput);
-    if (this.readers && input.file)
-      return this.readers.start({ ...order, file: input.file, expectedHash: hash }, fromInput);
-    return bytes ? here(content.open) : fromInput;
+    if (!this.readers || !input.file) return bytes ? here(content.open) : fromInput;
+    const parseOnly = { keepsBytes: false, expectedHash: hash };
+    const parsing = this.readers.start({ ...order, ...parseOnly, file: input.file }, (emit) =>
+      readSource({ ...job, ...parseOnly }, content.open, emit),
+    );
+    return job.keepsBytes ? keepingBeside(parsing, content.open, hash) : parsing;
   }
 
   private async report({ name, path }: Input, { uid, status }: Plan): Promise<FileReport> {

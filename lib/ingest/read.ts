@@ -33,23 +33,23 @@ export async function readSource(job: ReadJob, open: Open, emit: Emit): Promise<
   const format = await detectFormat({ path, options, open });
   const collector = new Collector(job.name, format.id);
   const hash = expectedHash === undefined ? null : createHash('sha256');
-  let kept = 0;
-  let hasKeptAll = !job.keepsBytes;
+  let seen = 0;
+  let hasSeenAll = !job.keepsBytes && !hash;
   // Writing between chunks keeps memory flat without the formats knowing of it. Bytes are kept as they first pass.
   async function* openAndEmit(): AsyncGenerator<Buffer> {
     let end = 0;
     for await (const chunk of open()) {
       if (collector.isFull) await emit(collector.take());
       end += chunk.length;
-      if (!hasKeptAll && end > kept) {
-        const unseen = chunk.subarray(kept - end);
-        kept = end;
+      if (!hasSeenAll && end > seen) {
+        const unseen = chunk.subarray(seen - end);
+        seen = end;
         hash?.update(unseen);
-        collector.keep(unseen);
+        if (job.keepsBytes) collector.keep(unseen);
       }
       yield chunk;
     }
-    hasKeptAll = true;
+    hasSeenAll = true;
   }
   try {
     await format.read({ path, options, open: openAndEmit }, collector);
@@ -58,9 +58,41 @@ export async function readSource(job: ReadJob, open: Open, emit: Emit): Promise<
     if (error instanceof UserError && warning) error.message = `${messageOf(error)} (first warning: ${warning})`;
     throw error;
   }
-  if (!hasKeptAll) for await (const _ of openAndEmit());
-  if (job.keepsBytes && hash && hash.digest('hex') !== expectedHash) throw rewritten();
+  if (!hasSeenAll) for await (const _ of openAndEmit());
+  if (hash && hash.digest('hex') !== expectedHash) throw rewritten();
   return { batch: collector.takeAll(), findings: collector.findings() };
+}
+
+/** Keeps a large file's bytes in this thread while another, which has most of the work, parses them. */
+export function keepingBeside(reading: Reading, open: Open, expectedHash: string): Reading {
+  return async (emit) => {
+    let turn = Promise.resolve();
+    const inTurn: Emit = (batch) => {
+      turn = turn.then(() => emit(batch));
+      return turn;
+    };
+    let hasFailed = false;
+    async function keep(): Promise<void> {
+      const [collector, hash] = [new Collector('', ''), createHash('sha256')];
+      for await (const chunk of open()) {
+        if (hasFailed) return;
+        hash.update(chunk);
+        collector.keep(chunk);
+        if (collector.isFull) await inTurn(collector.take());
+      }
+      if (hash.digest('hex') !== expectedHash) throw rewritten();
+      await inTurn(collector.takeAll());
+    }
+    const read = reading(inTurn);
+    read.catch(() => {
+      hasFailed = true;
+    });
+    const kept = keep();
+    await Promise.allSettled([read, kept]);
+    const last = await read;
+    await kept;
+    return last;
+  };
 }
 
 export const rewritten = () => new UserError('it was rewritten while being read; import it again');

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { messageOf, UserError } from '../model/errors';
 import { packageRoot } from '../root';
@@ -13,7 +14,7 @@ import { ReportedFailure } from './report';
 /** The one writer keeps up with about this many. */
 const MOST_THREADS = 3;
 /** Room for the records of many slices, so that few outlive a collection. */
-const YOUNG_HEAP_MB = 48;
+const YOUNG_HEAP_MB = 24;
 
 const script = () => join(packageRoot(), 'dist', 'worker.js');
 
@@ -39,6 +40,8 @@ export class Readers {
 
   /** `fillSpareTime` does a piece of other work, and says whether it found any. */
   constructor(private readonly fillSpareTime: () => Promise<boolean>) {
+    // On a machine with much memory, V8 lets each thread's heap grow to four times what it holds.
+    setFlagsFromString('--heap-growing-percent=50');
     this.refill();
   }
 

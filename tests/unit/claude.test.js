@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { MOST_LINES_HELD } from '../../lib/formats/claude/conversation';
 import { describe, expect, test } from 'vitest';
 import { parseShell } from '../../lib/shell/parse';
 import { jsonl, MODEL, modelUsage, simpleRun, stream, T0, text, toolUse, transcript, usage } from '../support/lines';
@@ -385,4 +386,25 @@ describe('tools', () => {
     );
     expect(written).toEqual(expected);
   });
+});
+
+test.each([
+  ['transcript', transcript],
+  ['stream', stream],
+])('a %s that goes on after thousands of lines of another is still one whole run', async (_, speaker) => {
+  const [early, waiting, other] = ['early', 'waiting', 'other'].map((id) => speaker(id));
+  const [call, answer] = waiting.call('Bash', { command: 'make' });
+  const opening = [early.prompt('Start.'), early.call('Bash', { command: 'ls' }), call];
+  const filler = other.prompt('Meanwhile.');
+  const space = await imported({ a: jsonl([opening, Array(2 * MOST_LINES_HELD).fill(filler), early.reply('End.'), answer]) });
+  const [run] = await space.runs('id:early');
+  expect((await space.store.getRun(run.id)).steps.map(({ summary }) => summary)).toEqual(['Start.', 'ls', 'End.']);
+  expect((await space.store.getStep(run.id, '3')).input).toEqual({ text: 'End.' });
+  expect(await space.runs('id:waiting')).toMatchObject([{ steps: 1, toolCalls: 1 }]);
+  expect(await space.store.stats()).toMatchObject({ runs: 3, tokens: { input: 30 } });
+});
+
+test("a recorder's prompt is at the start of its run", async () => {
+  const { run } = await imported({ a: simpleRun('a', { labels: { prompt: 'Run the tests' } }) });
+  expect(run.steps[0]).toMatchObject({ kind: 'prompt', startedAt: T0 + 1000 });
 });

@@ -29,6 +29,12 @@ export interface Entry extends Span {
 
 const STEP_ID_LENGTH = 12;
 
+/**
+ * A run that is silent for this many lines is finished and forgotten, so that memory does not grow with its file.
+ * Should such a run go on after all, that is another part of it, as if it came in another file.
+ */
+export const MOST_LINES_HELD = 5000;
+
 function blocksOf(content: unknown): Fields[] {
   const blocks = Array.isArray(content) ? content : [content];
   return blocks.map((block) => (typeof block === 'string' ? { type: 'text', text: block } : asFields(block)));
@@ -56,6 +62,15 @@ export class Conversation {
   ) {
     this.calls = new ModelCalls(role === 'stream');
     this.part = emptyPart(role);
+  }
+
+  /** False if a later line could be understood only by what is held here. */
+  get canBeForgotten(): boolean {
+    return this.hasUniqueId && this.part.steps.every((step) => step.kind !== 'tool' || step.result !== null);
+  }
+
+  private get hasUniqueId(): boolean {
+    return this.part.externalId !== null && !isPlaceholderId(this.part.externalId);
   }
 
   thread(id: string): Thread {
@@ -148,8 +163,7 @@ export class Conversation {
 
   /** Hands over the run as it stands, with what only the end of the file tells. More lines may follow. */
   finish(closing: Partial<RunPart> = {}): void {
-    const { part } = this;
-    const idIsUnique = part.externalId !== null && !isPlaceholderId(part.externalId);
+    const { part, hasUniqueId: idIsUnique } = this;
     const calls = this.calls.list().map((call) => (idIsUnique ? call : { ...call, portable: false }));
     this.writer.finish({ ...part, ...closing, idIsUnique, calls, threads: [...this.threads.values()] });
   }
@@ -159,7 +173,7 @@ export class Conversation {
     const toolUseId = asText(block.id) ?? '';
     const { facts, body } = describeCall(tool, block.input);
     const isReal = toolUseId !== '' && !isPlaceholderId(toolUseId);
-    const earlier = getOrAdd(this.toolCalls, toolUseId, () => []);
+    const earlier = this.toolCalls.get(toolUseId) ?? [];
     // The same id in the same reply is the line again. In another reply it is a mock that reuses ids.
     if (isReal && earlier.some((step) => step.call === call)) return null;
     const base = this.place(entry, earlier.length ? [toolUseId, earlier.length] : [toolUseId], '', body);
@@ -176,7 +190,8 @@ export class Conversation {
       result: null,
     } as const;
     const step: ToolStep = Object.assign(base, state, facts);
-    earlier.push(step);
+    if (earlier.length) earlier.push(step);
+    else this.toolCalls.set(toolUseId, [step]);
     this.part.steps.push(step);
     return step;
   }

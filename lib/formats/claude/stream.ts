@@ -5,7 +5,7 @@ import type { Format, Output } from '../format';
 import { asAmount, asFields, asName, asText, asTexts, type Fields, isFields } from '../text/fields';
 import { type JsonRecord, recordByRecord } from '../text/json-records';
 import { asTime } from '../text/time';
-import { Conversation, type Entry, stepIdOfCall } from './conversation';
+import { Conversation, type Entry, MOST_LINES_HELD, stepIdOfCall } from './conversation';
 import { compaction, hook, retry } from './events';
 import { readResult } from './stream-result';
 import { plainModel } from './usage';
@@ -45,7 +45,9 @@ export const claudeStream: Format = {
 };
 
 class StreamReader {
-  private readonly runs: Conversation[] = [];
+  /** With the number of the last record that each had. */
+  private readonly runs = new Map<Conversation, number>();
+  private records = 0;
   private readonly byId = new Map<string, Conversation>();
   private current: Conversation | null = null;
   /** `spoor` lines that came between runs. They label the next one, or the last if none follows. */
@@ -55,6 +57,7 @@ class StreamReader {
   constructor(private readonly output: Output) {}
 
   add(record: JsonRecord): void {
+    if (++this.records % MOST_LINES_HELD === 0) this.forgetSilent();
     const line = withType(record.value);
     const type = asText(line.type) ?? '(no type)';
     const thread = asText(line.parent_tool_use_id) ?? MAIN_THREAD;
@@ -79,8 +82,8 @@ class StreamReader {
     if (!run || (id === null && (isAfterResult || isLabelled))) {
       run = new Conversation(this.output.openRun(), 'stream');
       run.part.ending = 'incomplete';
-      this.runs.push(run);
     }
+    this.runs.set(run, this.records);
     run.part.externalId ??= id;
     if (id !== null) this.byId.set(id, run);
     this.current = run;
@@ -114,15 +117,30 @@ class StreamReader {
       this.isSpent = true;
       this.applyWaiting(this.current);
     }
-    for (const run of this.runs) {
-      const { part } = run;
-      // `init` lists the delegating tool as Task even in versions whose calls say Agent.
-      const callsAgent = part.steps.some((step) => step.kind === 'tool' && step.tool === 'Agent');
-      const renames = callsAgent || isAtLeast(part.agentVersion, [2, 1, 63]);
-      const offered = part.offeredTools?.map((tool) => (renames && tool === 'Task' ? 'Agent' : tool));
-      run.finish({ offeredTools: offered ? distinct(offered) : null });
+    for (const run of this.runs.keys()) finishRun(run);
+  }
+
+  private forgetSilent(): void {
+    for (const [run, lastRecord] of this.runs) {
+      if (run === this.current || lastRecord >= this.records - MOST_LINES_HELD || !run.canBeForgotten) continue;
+      finishRun(run);
+      this.runs.delete(run);
+      this.byId.delete(run.part.externalId ?? '');
     }
   }
+}
+
+function finishRun(run: Conversation): void {
+  const { part } = run;
+  // `init` lists the delegating tool as Task even in versions whose calls say Agent.
+  const callsAgent = part.steps.some((step) => step.kind === 'tool' && step.tool === 'Agent');
+  const renames = callsAgent || isAtLeast(part.agentVersion, [2, 1, 63]);
+  const offered = part.offeredTools?.map((tool) => (renames && tool === 'Task' ? 'Agent' : tool));
+  // A recorder's line has no time, and its prompt opened the run.
+  const [first] = part.steps;
+  const isUntimed = first?.kind === 'prompt' && first.startedAt === null;
+  const steps = isUntimed ? part.steps.with(0, { ...first, startedAt: part.startedAt, endedAt: part.startedAt }) : part.steps;
+  run.finish({ steps, offeredTools: offered ? distinct(offered) : null });
 }
 
 function isAtLeast(version: string | null, wanted: number[]): boolean {

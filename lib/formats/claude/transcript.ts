@@ -5,7 +5,7 @@ import type { Format, Output } from '../format';
 import { asAmount, asFields, asList, asText, asTexts, type Fields, isFields } from '../text/fields';
 import { type JsonRecord, recordByRecord } from '../text/json-records';
 import { asTime } from '../text/time';
-import { Conversation, type Entry } from './conversation';
+import { Conversation, type Entry, MOST_LINES_HELD } from './conversation';
 import { compaction, hook, retry } from './events';
 import { modelTotalsOf } from './usage';
 
@@ -50,6 +50,8 @@ interface Session {
   listedTools: Set<string> | null;
   deferredTools: Set<string>;
   budgetUsd?: number | null;
+  /** The number of the last record that it had. */
+  lastRecord: number;
 }
 
 class TranscriptReader {
@@ -60,6 +62,7 @@ class TranscriptReader {
   private readonly summaries: Fields[] = [];
   private readonly fileAgent: string | null;
   private current: Session | null = null;
+  private records = 0;
 
   constructor(
     path: string,
@@ -69,6 +72,7 @@ class TranscriptReader {
   }
 
   add(record: JsonRecord): void {
+    if (++this.records % MOST_LINES_HELD === 0) this.forgetSilent();
     const line = record.value;
     if (line.type === 'summary') {
       this.summaries.push(line);
@@ -108,7 +112,9 @@ class TranscriptReader {
       conversation: new Conversation(this.output.openRun(), 'record'),
       listedTools: null,
       deferredTools: new Set(),
+      lastRecord: 0,
     };
+    session.lastRecord = this.records;
     session.conversation.part.externalId ??= id;
     this.sessions.set(id, session);
     this.current = session;
@@ -150,16 +156,30 @@ class TranscriptReader {
     }
   }
 
+  private forgetSilent(): void {
+    const isSilent = ({ lastRecord, conversation }: Session) =>
+      lastRecord < this.records - MOST_LINES_HELD && conversation.canBeForgotten;
+    const silent = new Set([...this.sessions.values()].filter((one) => one !== this.current && isSilent(one)));
+    if (silent.size === 0) return;
+    this.finishSessions(silent);
+    for (const [id, session] of this.sessions) if (silent.has(session)) this.sessions.delete(id);
+    for (const [uuid, { session }] of this.lines) if (silent.has(session)) this.lines.delete(uuid);
+  }
+
   finish(): void {
+    const cycle = this.findCycle();
+    if (cycle) this.output.warn(cycle, 'parent links form a cycle; steps are shown in file order');
+    this.finishSessions(new Set(this.sessions.values()));
+  }
+
+  private finishSessions(sessions: Set<Session>): void {
     // A summary often describes another session; it is a title only if the line it points at is here.
     const titles = new Map<Conversation | undefined, string | null>();
     for (const { leafUuid, summary } of this.summaries) {
       const described = this.lines.get(String(leafUuid))?.session.conversation;
       titles.set(described, titles.get(described) ?? (oneLine(asText(summary) ?? '') || null));
     }
-    const cycle = this.findCycle();
-    if (cycle) this.output.warn(cycle, 'parent links form a cycle; steps are shown in file order');
-    for (const { conversation, listedTools, deferredTools } of new Set(this.sessions.values())) {
+    for (const { conversation, listedTools, deferredTools } of sessions) {
       const { part, tail } = conversation;
       if (!part.steps.length && conversation.calls.last === null) continue;
       const offered = listedTools && [...listedTools, ...deferredTools];

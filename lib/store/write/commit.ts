@@ -6,7 +6,7 @@ import { type Db, write } from '../db';
 import { type SourceRow, sources } from '../schema';
 import { omitRuns, restoreRuns, stillDeleted } from './omit';
 import { addBatch, addSource, pendingSource, type SourceDraft, type Written } from './pending';
-import { contentsOf, settle } from './settle';
+import { contentsOf, settle, settleAdded } from './settle';
 import { retire, sweep } from './sweep';
 
 export type Findings = Pick<SourceRow, 'format' | 'warnings' | 'unknownRecords' | 'mapping' | 'summaries'>;
@@ -35,8 +35,9 @@ export function commitSources(db: Db, commits: Commit[]): void {
   const replacedAny = write(db, () => {
     const shown = commits.map((commit) => show(db, commit));
     const ids = shown.flatMap(({ id, replaced }) => [id, ...replaced]);
-    settle(db, contentsOf(db, ids));
-    return shown.some(({ replaced }) => replaced.length > 0);
+    const replaces = shown.some(({ replaced }) => replaced.length > 0);
+    (replaces ? settle : settleAdded)(db, contentsOf(db, ids));
+    return replaces;
   });
   if (replacedAny) sweep(db);
 }

@@ -27,7 +27,7 @@ export function contentsOf(db: Db, sourceIds: number[]): Touched {
 }
 
 /** Runs are merged twice, unless few enough to keep. */
-const MOST_KEPT = 200;
+const MOST_KEPT = 100;
 const insertClaim = inserter(callClaims);
 
 /**
@@ -63,17 +63,26 @@ export function settle(db: Db, touched: Touched): void {
     for (const result of db.all<{ id: number }>(sql`select id from results where run_id = ${id}`))
       dirtyResults.add(result.id);
   }
-  for (const id of dirtyResults) refreshResult(db, id, pricer);
+  const sharerCounts = new Map<string, number>();
+  for (const id of dirtyResults) refreshResult(db, id, pricer, sharerCounts);
   if (changed.length)
     noteResultModels(
       db,
       changed.map(({ id }) => id),
     );
   settleFailures(db, {
-    runs: [...dirtyRuns],
     results: [...dirtyResults, ...changed.map(({ id }) => id)],
     removedResults: removed.map(({ id }) => id),
   });
+}
+
+/** Where nothing was taken away, runs can be settled a few at a time, as if imported so, and each is merged only once. */
+export function settleAdded(db: Db, { runs, series }: Touched): void {
+  const waiting = distinct(runs);
+  let start = 0;
+  for (; start + MOST_KEPT < waiting.length; start += MOST_KEPT)
+    settle(db, { runs: waiting.slice(start, start + MOST_KEPT), series: [] });
+  settle(db, { runs: waiting.slice(start), series });
 }
 
 /** Writes what other rows depend on: the run's times, its claims on model calls, and the keys that results seek. */

@@ -9,7 +9,7 @@ const lastIndexed = (db: Db): number =>
   db.get<{ id: number | null }>(sql`select max(id) as id from body_index_docsize`).id ?? 0;
 
 /** Compressed. Fewer, larger transactions make fewer segments to merge, but hold the write lock for longer. */
-const BYTES_A_TRANSACTION = 2 * 1024 * 1024;
+const BYTES_A_TRANSACTION = 3 * 1024 * 1024;
 
 /** Indexes one transaction's worth, and says whether it did. `onlyIfFull` leaves a small rest to gather more. */
 export function indexText(db: Db, { onlyIfFull = false } = {}): boolean {
