@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { MOST_LINES_HELD } from '../../lib/formats/claude/conversation';
 import { describe, expect, test } from 'vitest';
+import { MOST_LINES_HELD } from '../../lib/formats/claude/conversation';
 import { parseShell } from '../../lib/shell/parse';
 import { jsonl, MODEL, modelUsage, simpleRun, stream, T0, text, toolUse, transcript, usage } from '../support/lines';
 import { imported, workspace } from '../support/workspace';
@@ -396,7 +396,9 @@ test.each([
   const [call, answer] = waiting.call('Bash', { command: 'make' });
   const opening = [early.prompt('Start.'), early.call('Bash', { command: 'ls' }), call];
   const filler = other.prompt('Meanwhile.');
-  const space = await imported({ a: jsonl([opening, Array(2 * MOST_LINES_HELD).fill(filler), early.reply('End.'), answer]) });
+  const space = await imported({
+    a: jsonl([opening, Array(2 * MOST_LINES_HELD).fill(filler), early.reply('End.'), answer]),
+  });
   const [run] = await space.runs('id:early');
   expect((await space.store.getRun(run.id)).steps.map(({ summary }) => summary)).toEqual(['Start.', 'ls', 'End.']);
   expect((await space.store.getStep(run.id, '3')).input).toEqual({ text: 'End.' });

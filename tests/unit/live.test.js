@@ -9,6 +9,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { QUIET_MS } from '../../lib/ingest/pace';
 import { recover } from '../../lib/ingest/recover';
 import { Watcher } from '../../lib/ingest/watcher';
+import { fixture } from '../support/agent-files';
 import { jsonl, simpleRun, stream, T0, transcript } from '../support/lines';
 import { BIN, imported, workspace } from '../support/workspace';
 
@@ -209,6 +210,9 @@ describe('a file appended in random byte chunks ends up as one imported whole', 
       null,
       1,
     ),
+    'a Codex rollout': fixture('codex/rollout.jsonl'),
+    'a Codex stream': fixture('codex/exec.jsonl'),
+    'a Gemini session': fixture('gemini-cli/session.jsonl'),
     rows: 'case,model,passed,reason\na,m,true,"narwhal,\nat sea"\nb,m,false,wrong\n',
   };
 

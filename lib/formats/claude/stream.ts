@@ -139,7 +139,9 @@ function finishRun(run: Conversation): void {
   // A recorder's line has no time, and its prompt opened the run.
   const [first] = part.steps;
   const isUntimed = first?.kind === 'prompt' && first.startedAt === null;
-  const steps = isUntimed ? part.steps.with(0, { ...first, startedAt: part.startedAt, endedAt: part.startedAt }) : part.steps;
+  const steps = isUntimed
+    ? part.steps.with(0, { ...first, startedAt: part.startedAt, endedAt: part.startedAt })
+    : part.steps;
   run.finish({ steps, offeredTools: offered ? distinct(offered) : null });
 }
 
