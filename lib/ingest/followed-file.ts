@@ -37,7 +37,7 @@ export class FollowedFile {
 
   constructor(
     private readonly store: Store,
-    private readonly folder: Folder,
+    readonly folder: Folder,
     public input: Input,
     private readonly quietMs: number,
   ) {
@@ -52,7 +52,9 @@ export class FollowedFile {
     return { ...input, state, isFollowed: true, runningUntil };
   }
 
-  foundAs(input: Input): void {
+  async foundAs(input: Input): Promise<void> {
+    const isNowPartOfAnother = this.input.file && !input.file && input.state;
+    if (isNowPartOfAnother) await this.withdraw();
     this.input = input;
     this.notice(input.state);
   }
@@ -82,7 +84,7 @@ export class FollowedFile {
 
   async look(isForced: boolean): Promise<void> {
     const began = Date.now();
-    const earlier = this.uid;
+    const { uid: earlier, tail: tailBefore } = this;
     try {
       const { file, state } = this.input;
       const info = file ? statSync(file, { throwIfNoEntry: false }) : state;
@@ -100,7 +102,8 @@ export class FollowedFile {
       this.tail = null;
       this.error = failureReport(this.input, error).error;
     }
-    this.restUntil = Date.now() + restAfter(began);
+    // Opening a tail reads the whole file, but only once, so it says nothing of what the next look will cost.
+    if (tailBefore || !this.tail) this.restUntil = Date.now() + restAfter(began);
   }
 
   private get isQuiet(): boolean {

@@ -84,8 +84,7 @@ export class Planner {
       return { uid, status: draft ? 'relabelled' : 'unchanged', draft, kept: known };
     }
     if (known.size === reading.size && this.changesNothing(input, known)) {
-      if (reading.stamp !== null && reading.stamp !== known.stamp && input.path === known.path)
-        await this.store.restamp(known.id, reading.stamp);
+      if (reading.stamp !== null && reading.stamp !== known.stamp) await this.store.restamp(known.id, reading.stamp);
       return { uid, status: 'unchanged', draft: null };
     }
     // Importing a file by hand brings back what was deleted from it.

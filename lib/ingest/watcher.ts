@@ -127,12 +127,14 @@ export class Watcher {
     const fresh: FollowedFile[] = [];
     for (const input of inputs) {
       const known = this.files.get(input.path);
-      if (known) known.foundAs(input);
+      if (known) await known.foundAs(input);
       else fresh.push(new FollowedFile(this.store, root, input, this.quietMs));
     }
     // A job's early files can turn out to be copies of what it writes last.
     const wanted = new Set(inputs.map(({ path }) => path));
     for (const { path } of found) if (!wanted.has(path)) await this.files.get(path)?.withdraw();
+    for (const [path, file] of this.files)
+      if (file.folder === root && !wanted.has(path) && !file.isActive && !file.isImporting) this.files.delete(path);
     root.nextScanAt = Date.now() + Math.max(SCAN_MS, restAfter(began, SCAN_SHARE));
     if (fresh.length === 0) return;
     const stems = [...groupBy(inputs, ({ path }) => stemOf(path))];

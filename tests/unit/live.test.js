@@ -152,6 +152,17 @@ describe('a followed file', () => {
     expect([space.status().errors, await space.ids()]).toEqual([[], ['a']]);
   });
 
+  test("of an agent's own gives way to the job's copy of it", async () => {
+    const space = await watched();
+    const trial = 'job/sweep__Ab3dEf7';
+    await space.put(`${trial}/trial.log`, 'started');
+    await space.put(`${trial}/agent/claude-code.txt`, simpleRun('own'));
+    expect(await space.ids()).toEqual(['own']);
+    for (const name of ['agent/trajectory.json', 'result.json'])
+      await space.put(`${trial}/${name}`, fixture(`harbor/${trial}/${name}`));
+    expect([await space.ids('id:own'), await space.store.stats()]).toMatchObject([[], { runs: 1, results: 1 }]);
+  });
+
   test('must exist', async () => {
     const watcher = new Watcher((await workspace()).store);
     await expect(watcher.add(['no-such-logs'], { labels: {} })).rejects.toThrow('no-such-logs: no such file or folder');

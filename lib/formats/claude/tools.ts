@@ -87,10 +87,17 @@ function editsOf(input: Fields): NonNullable<Body['edits']> {
 
 const lineCount = (text: string): number => (text === '' ? 0 : text.replace(/\n$/, '').split('\n').length);
 
+function shareALine(before: string, after: string): boolean {
+  if (!before || !after) return false;
+  const lines = new Set(before.split('\n'));
+  return after.split('\n').some((line) => lines.has(line));
+}
+
 function countLines(edits: NonNullable<Body['edits']>): { added: number; removed: number } {
   const lines = { added: 0, removed: 0 };
   for (const { before, after } of edits) {
-    const changes = before && after && diffLines(before, after, { ignoreNewlineAtEof: true, maxEditLength: 200 });
+    const changes =
+      shareALine(before, after) && diffLines(before, after, { ignoreNewlineAtEof: true, maxEditLength: 200 });
     if (!changes) {
       lines.added += lineCount(after);
       lines.removed += lineCount(before);
