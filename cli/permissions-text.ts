@@ -110,7 +110,7 @@ export function describeReport(report: PolicyCoverage & { matrix: PermissionMatr
     whole(
       'Findings:',
       findings.flatMap(({ kind, rule, message, fix, slips = [] }) => [
-        [FINDING_WORDS[kind], rule, fix ? `${message} Write ${fix}.` : message],
+        [FINDING_WORDS[kind], rule, fix ? `${message} Use ${fix}.` : message],
         ...slips.map((slip) => ['', '', `  ${callText(slip)}`]),
       ]),
     ),

@@ -88,7 +88,7 @@ function Detail({ finding: { rule, message, fix, slips }, href }: { finding: Fin
         <p className="min-w-0 flex-1">
           <RuleText rule={rule} className="mr-2 font-medium" />{' '}
           <span className="text-muted">
-            <Reason text={fix ? `${message} Write \`${fix}\`.` : message} />
+            <Reason text={fix ? `${message} Use \`${fix}\`.` : message} />
           </span>
         </p>
         {!slips && <TryLink href={href}>{fix ? 'Try the fix' : 'Try without'}</TryLink>}

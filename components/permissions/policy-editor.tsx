@@ -60,7 +60,7 @@ export function PolicyEditor({ answer: { permissions: base, hits, findings }, dr
               {isOn && finding && (
                 <FindingLabel
                   kind={finding.kind}
-                  title={finding.fix ? `${finding.message} Write ${finding.fix}.` : finding.message}
+                  title={finding.fix ? `${finding.message} Use ${finding.fix}.` : finding.message}
                 />
               )}
               {isOn && count && (

@@ -3,7 +3,7 @@ import { isOneOf } from '../model/collections';
 import { isAbsolute } from '../model/paths';
 import { MODES, type PermissionCall, type RuleList } from '../model/policy';
 import { decideShell } from './decide-shell';
-import { canonicalTool, FREE_TOOLS, mcpParts, PREAPPROVED_HOSTS, TOOL_KINDS_BY_NAME } from './facts';
+import { canonicalTool, FREE_TOOLS, mcpParts, PREAPPROVED_HOSTS, QUESTION_TOOLS, TOOL_KINDS_BY_NAME } from './facts';
 import { hostOf } from './matchers';
 import { homeOf, isProtected, normalPath, resolvePath, SOME_HOME, SOME_PROJECT, shortPath } from './places';
 import type { Rule } from './rule';
@@ -137,6 +137,7 @@ function decideAgent({ rules }: Situation, type: string): Verdict {
 }
 
 function decideOther({ rules, mode }: Situation, tool: string): Verdict {
+  if (QUESTION_TOOLS.has(tool)) return verdict('unknown', `${tool} puts a question to a person.`);
   const isMcp = mcpParts(tool) !== null;
   const rule = rules.forTool('ask', tool) ?? rules.forTool('allow', tool);
   if (isMcp && mode === 'plan' && rule?.list !== 'ask') return verdict('ask', 'plan mode asks before an MCP call.');

@@ -11,6 +11,7 @@ export const TOOL_KINDS_BY_NAME = new Map<string, ToolKind>([
   ['Read', 'read'],
   ['Grep', 'search'],
   ['Glob', 'search'],
+  ['LS', 'search'],
   ['Edit', 'edit'],
   ['MultiEdit', 'edit'],
   ['Write', 'edit'],
@@ -21,7 +22,11 @@ export const TOOL_KINDS_BY_NAME = new Map<string, ToolKind>([
 ]);
 
 /** Tools that only keep the agent's own books, and never ask. `TaskList` was observed; the others are its kin. */
-export const FREE_TOOLS = setOf('TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput BashOutput ToolSearch');
+export const FREE_TOOLS = setOf(`
+  TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillBash KillShell ToolSearch`);
+
+/** Asking a person is what these are for, so no rule or mode says how they end. */
+export const QUESTION_TOOLS = setOf('AskUserQuestion ExitPlanMode');
 
 /** Variables that may lead a command without hiding it from an allow rule. */
 export const HARMLESS_VARIABLES = setOf(`

@@ -28,12 +28,13 @@ const RISKS: [RegExp, string][] = [
   [/(?:^| )(?:sudo|doas) /, 'runs with raised privileges'],
   [/(?:^| )(?:rm|rmdir|dd|shred|truncate)(?: |$)| -delete\b/, 'deletes or overwrites files'],
   [/\bgit (?:\S+ )*(?:push|reset|clean|rebase)(?: |$)/, 'publishes or discards work'],
-  [/ (?:publish|deploy|release|merge|apply|destroy|delete)(?: |$)/, 'changes things that others rely on'],
+  [/ (?:publish|deploy|release|pr merge|apply|destroy|delete)(?: |$)/, 'changes things that others rely on'],
   [
     /(?:^| )(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go|brew|apt|apt-get) (?:pip )?(?:install|i|add|ci|get)(?: |$)/,
     'installs packages, which run their own code',
   ],
   [/(?:^| )(?:curl|wget|ssh|scp|rsync|nc|gh api)(?: |$)/, 'reaches the network'],
+  [/^(?:npx|bunx) (?:-y |--yes |\S+@)|^(?:uvx|pipx run|\w+ dlx) /, 'downloads a package and runs it'],
   [/(?:^| )(?:chmod|chown|kill|pkill|killall)(?: |$)/, 'changes permissions or ends processes'],
   [/(?:^| )(?:docker|kubectl|helm|terraform|aws|gcloud) /, 'controls containers or infrastructure'],
   [/\$\(|`| -exec |(?:sh|python[\d.]*|node|ruby|perl) -[ce] /, 'runs code that is written in the command'],
@@ -91,6 +92,10 @@ function prefixOf(words: string[]): string[] | null {
   const isPlain = (word: string | undefined): word is string => word !== undefined && /^[\w.@/][\w.@/:=-]*$/.test(word);
   if (isInterpreter(name)) return first === '-m' ? then(2) : isPlain(first) ? [program, first] : null;
   if (!hasSubcommands(name)) return [program];
+  if (first === '-C' && isPlain(words[3])) {
+    const rest = prefixOf([program, ...words.slice(3)]);
+    return rest && [...words.slice(0, 3), ...rest.slice(1)];
+  }
   if (!isPlain(first)) return null;
   if (!TWO_DEEP.test(`${name} ${first}`)) return [program, first];
   return isPlain(second) ? [program, first, second] : null;

@@ -1,14 +1,16 @@
 // The narrowest readable policy that lets some runs do what they did.
 import { distinct, getOrAdd, groupBy, naturalOrder } from '../model/collections';
 import type { Grant, Suggestion } from '../model/permissions';
-import type { Policy, StoredPolicy } from '../model/policy';
+import type { PermissionCall, Policy, StoredPolicy } from '../model/policy';
 import { decide } from './decide';
 import { type Candidate, candidatesFor } from './grants';
 import { isUnder, resolvePath } from './places';
 import { editsBetween, mergePolicies } from './policy';
-import { type History, isRefusal, type RecordedRun } from './recorded-calls';
+import { type History, isRefusal, type RecordedRun, withFolder } from './recorded-calls';
 import { isPassing, type Judged, Replay } from './replay';
+import type { Rule } from './rule';
 import { RuleSet } from './rule-set';
+import { rulesSlippedPast } from './slips';
 import { addTo, noTotals, rulingOf, Tallies } from './tally';
 
 export interface SuggestOptions {
@@ -17,6 +19,9 @@ export interface SuggestOptions {
   /** Puts risky grants in the ask list. */
   askRisky?: boolean;
 }
+
+/** In its real folder, which a rule on an absolute path may cover. */
+type DeniedCall = PermissionCall & { cwd: string | null };
 
 const MOST_EXAMPLES = 3;
 /** This many folders with one parent read better as that parent. */
@@ -31,14 +36,19 @@ export function suggest(history: History, options: SuggestOptions): Omit<Suggest
   // Rules that hold in the default mode hold in the laxer ones too.
   const replayOf = (runs: History, permissions: Policy) =>
     new Replay(runs, { policy: { name: '', layers: [], permissions }, mode: 'default', keepsFolders: true });
+  /** A call that only slipped past a deny rule is treated as denied by it. */
+  const evasions = new Map<Judged, Rule | undefined>();
   const survey = (permissions: Policy) => {
-    const [wanted, denied] = [new Map<Judged, number>(), new Set<Judged>()];
+    const [wanted, denied] = [new Map<Judged, number>(), new Map<string, DeniedCall>()];
     replayOf(history, permissions).forEach((judged, run, _, result) => {
       if (judged.verdict.needs.length === 0) return;
-      if (isRefusal(result)) denied.add(judged);
+      const { id, tool, target } = judged.call;
+      const evaded = getOrAdd(evasions, judged, () => rulesSlippedPast(judged).find(({ list }) => list === 'deny'));
+      if (isRefusal(result) || evaded)
+        denied.set(`${id} ${run.cwd}`, { tool, target: withFolder(target, run.cwd), cwd: run.cwd });
       else if (isChosen(run)) wanted.set(judged, (wanted.get(judged) ?? 0) + 1);
     });
-    return { base: permissions, wanted, denied };
+    return { base: permissions, wanted, denied: [...denied.values()] };
   };
 
   const guards: Policy = { allow: [], ask: current.ask, deny: current.deny };
@@ -50,6 +60,10 @@ export function suggest(history: History, options: SuggestOptions): Omit<Suggest
   );
   const { base, wanted, denied } = additionalDirectories.length ? survey({ ...guards, additionalDirectories }) : first;
   const { granted, blocked } = chooseGrants(base, wanted, denied);
+
+  for (const [{ call }, rule] of evasions) {
+    if (rule) blocked.set(call.id, `It does what the deny rule ${rule.text} means to stop.`);
+  }
 
   const asked = granted.filter(({ risk }) => options.askRisky && risk).map(({ rule }) => rule);
   const allow = granted.map(({ rule }) => rule).filter((rule) => !asked.includes(rule));
@@ -94,11 +108,8 @@ export function suggest(history: History, options: SuggestOptions): Omit<Suggest
   };
 }
 
-const rejudge = (rules: RuleSet, { call, target, setting }: Judged) =>
-  decide(rules, { tool: call.tool, target }, setting);
-
 /** Takes each need's most readable rule, and narrows those that would let a denied call through. */
-function chooseGrants(base: Policy, wanted: Map<Judged, number>, denied: Set<Judged>) {
+function chooseGrants(base: Policy, wanted: Map<Judged, number>, denied: DeniedCall[]) {
   const ladders = new Map([...wanted.keys()].map((judged) => [judged, judged.verdict.needs.map(candidatesFor)]));
   const parents = commonParents([...ladders.values()].flat().flatMap((ladder) => ladder.slice(0, 1)));
   const banned = new Set<string>();
@@ -110,7 +121,7 @@ function chooseGrants(base: Policy, wanted: Map<Judged, number>, denied: Set<Jud
         [...(parents.get(ladder[0]?.rule ?? '') ?? []), ...ladder].find(({ rule }) => !banned.has(rule)),
       );
       if (own.some((ladder) => ladder.length === 0))
-        blocked.set(judged.call.id, 'No short rule allows it and nothing worse.');
+        blocked.set(judged.call.id, 'No rule for it would be both short and safe.');
       else if (picks.includes(undefined))
         blocked.set(judged.call.id, 'A rule for it would also allow a call that was denied.');
       else
@@ -120,8 +131,8 @@ function chooseGrants(base: Policy, wanted: Map<Judged, number>, denied: Set<Jud
     const rules = new RuleSet({ ...base, allow: [...picked.keys()] });
     const callsOf = (rule: string) => picked.get(rule)?.calls ?? 0;
     // Of the rules that together let a denied line through, the least needed gives way.
-    const culprits = [...denied].flatMap((judged) => {
-      const { decision, hits } = rejudge(rules, judged);
+    const culprits = denied.flatMap((call) => {
+      const { decision, hits } = decide(rules, call, { cwd: call.cwd, mode: 'default' });
       return decision === 'allow' ? hits.toSorted((a, b) => callsOf(a.text) - callsOf(b.text)).slice(0, 1) : [];
     });
     for (const { text } of culprits) banned.add(text);

@@ -3,7 +3,7 @@ import type { Disagreement, ReplaySummary } from '../model/permissions';
 import type { Decision } from '../model/policy';
 import { type CallResult, isRefusal, type RecordedRun } from './recorded-calls';
 import { isPassing, type Replay, type Visitor } from './replay';
-import { addTo, noTotals, rulingOf, stoppedRuns, stops, Tallies, Tally } from './tally';
+import { addTo, MOST_LISTED, noTotals, rulingOf, stoppedRuns, stops, Tallies, Tally } from './tally';
 
 type Recorded = Disagreement['recorded'];
 
@@ -43,10 +43,15 @@ export function summarise(replay: Replay, also?: Visitor): ReplaySummary {
     stoppedRunCount: stopped.size,
     stoppedRuns: stoppedRuns(stopped),
     disagreeingCalls: sumOf(disagreeing.values(), ({ calls }) => calls),
-    disagreements: disagreeing.commonest().map(([key, tally]) => ({
-      ...tally.group(),
-      ...rulingOf(tally.judged),
-      recorded: key.split(' ')[0] as Recorded,
-    })),
+    disagreements: disagreeing
+      .commonest(Infinity)
+      // A prompt that someone approved is the least surprising.
+      .sort(([a], [b]) => Number(a.startsWith('ran ask')) - Number(b.startsWith('ran ask')))
+      .slice(0, MOST_LISTED)
+      .map(([key, tally]) => ({
+        ...tally.group(),
+        ...rulingOf(tally.judged),
+        recorded: key.split(' ')[0] as Recorded,
+      })),
   };
 }
