@@ -9,8 +9,8 @@ import { rememberInUrl } from '../ui/use-view';
 export interface CallsQuery extends CallSelector {
   /** A term to add to the page's filter. */
   within?: string;
-  /** Judge by the page's policy (`edited`: with its edits and mode) or by the suggestion. */
-  under?: 'policy' | 'edited' | 'suggestion';
+  /** Judge by the page's policy, with its edits and mode, or by the suggestion. */
+  under?: 'edited' | 'suggestion';
 }
 
 /** The page's address without an open list, so that opening one does not redraw a large table. */

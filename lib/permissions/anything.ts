@@ -30,9 +30,11 @@ const ESCAPES = [
 
 /** A line that the content of a Bash allow rule covers, and with which anything can be run; null if there is none. */
 export function escapeOf(content: string): string | null {
-  const { matches } = commandMatcher(content.replace(/^(?:\w+=\S*\s+)+/, '').replace(/^[^\s:*]+/, family));
+  const plain = content.replace(/^(?:\w+=\S*\s+)+/, '').replace(/^[^\s:*]+/, family);
+  const [program = ''] = plain.split(/[\s:*]/, 1);
+  const alike = ESCAPES.filter((line) => line.startsWith(program));
   if (/^\s*\*/.test(content)) return content.trim().replace('*', 'bash -c …').replace(/:?\*/g, '');
   const [launcher] = LAUNCHERS.filter((words) => content.startsWith(`${words} `));
   const inner = launcher && escapeOf(content.slice(launcher.length + 1));
-  return ESCAPES.find(matches) ?? (inner ? `${launcher} ${inner}` : null);
+  return alike.find((line) => commandMatcher(plain).matches(line)) ?? (inner ? `${launcher} ${inner}` : null);
 }

@@ -11,7 +11,7 @@ import {
 } from '../model/permissions';
 import { RULE_LISTS } from '../model/policy';
 import { candidatesFor } from './grants';
-import { lintRules } from './lint';
+import { lintRules, malformedRules } from './lint';
 import type { Judged, Replay } from './replay';
 import { type Rule, ruleKey } from './rule';
 import { rulesSlippedPast } from './slips';
@@ -99,7 +99,7 @@ export function findingsOf(
   const keyOf = ({ list, rule }: Finding) => ruleKey({ list, text: rule });
   const linted = replay
     .policies()
-    .flatMap(({ rules }) => lintRules(rules))
+    .flatMap(({ rules, policy }) => [...malformedRules(policy), ...lintRules(rules)])
     // A folder in the project may well be called `home` or `tmp`.
     .filter((finding) => finding.kind !== 'never-matches' || !isHit(keyOf(finding)));
   const explained = new Set(linted.filter(({ kind }) => kind !== 'runs-anything').map(keyOf));

@@ -28,11 +28,13 @@ const CONSTRUCT_WORDS: Record<Construct, string> = {
   'control-flow': 'a loop, a condition or a function',
   braces: 'a brace expansion',
   'open-heredoc': 'a here-document whose delimiter is not quoted',
-  oddity: 'an escaped space, a quoted comment line or `time -p`',
+  oddity: 'unusual syntax, such as an escaped space',
 };
 
 /** The SDK gives up on reading such a line: it checks none of its paths, and honours a rule for its exact text. */
-const OPAQUE: Construct[] = ['syntax-error', 'substitution', 'variable'];
+const OPAQUE: Construct[] = ['syntax-error', 'substitution', 'variable', 'open-heredoc', 'oddity'];
+
+const HARMLESS_REDIRECTS = / (?:\d?>&\d|[\d&]?> ?\/dev\/null)/g;
 
 const quoted = (text: string): string => `\`${oneLine(text, 80)}\``;
 
@@ -99,7 +101,9 @@ function plainChecks(
   constructs: Set<Construct>,
   named: ShellFiles,
 ): Verdict[] {
-  const wholeLine = parts.length > 1 && situation.rules.forCommand('allow', [line, singleSpaced(line)], 'exact');
+  const wholeLine =
+    parts.length > 1 &&
+    situation.rules.forCommand('allow', [line, singleSpaced(line).replace(HARMLESS_REDIRECTS, '')], 'exact');
   const isEditedInPlace = ({ access, program, path }: ShellFile) =>
     access === 'Read' &&
     named.files.some((other) => other.access === 'Edit' && other.program === program && other.path === path);
@@ -107,7 +111,7 @@ function plainChecks(
   return [
     ...[...constructs].map(constructCheck),
     ...(wholeLine ? [byRule(wholeLine, 'the whole line')] : commands.map((part) => partCheck(situation, part))),
-    ...lineChecks(parts, named),
+    ...lineChecks(situation, parts, named),
     ...named.files.filter((file) => !isEditedInPlace(file)).flatMap((file) => fileChecks(situation, file)),
   ];
 }
@@ -158,7 +162,11 @@ function partCheck({ rules, mode }: Situation, { words, hasHeredoc }: ShellPart)
   ]);
 }
 
-function lineChecks(parts: ShellPart[], { files, folderChanges, leavesFolder }: ShellFiles): Verdict[] {
+function lineChecks(
+  { rules }: Situation,
+  parts: ShellPart[],
+  { files, folderChanges, leavesFolder }: ShellFiles,
+): Verdict[] {
   const commands = parts.map(({ words }) => valuesOf(pathView(words)));
   const writes = files.filter(({ access }) => access === 'Edit');
   const hasFlags = (args: string[]) => args.some((arg) => arg.startsWith('-'));
@@ -166,6 +174,11 @@ function lineChecks(parts: ShellPart[], { files, folderChanges, leavesFolder }: 
     [folderChanges > 1, 'The line changes folder more than once'],
     [leavesFolder && commands.some(([program]) => program === 'git'), 'The line changes folder and runs git'],
     [leavesFolder && writes.length > 0, 'The line changes folder and writes to a file'],
+    [files.some(({ isIndirect }) => isIndirect), 'The line names a path with `~` or `a/../b`'],
+    [
+      rules.hasPathRules('deny', 'Read') && files.some(({ isAdrift }) => isAdrift),
+      'The line reads after a relative `cd` while Read deny rules apply',
+    ],
     [writes.some(({ isGlob }) => isGlob), 'The line changes files that a wildcard names'],
     [
       commands.some(([program, ...args]) => (program === 'cp' || program === 'mv') && hasFlags(args)),

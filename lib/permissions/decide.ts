@@ -1,11 +1,10 @@
 // The engine: what the Claude Agent SDK would decide about one call. Deny rules come first, then ask, then allow.
 import { isOneOf } from '../model/collections';
-import { isAbsolute } from '../model/paths';
 import { MODES, type PermissionCall, type RuleList } from '../model/policy';
 import { decideShell } from './decide-shell';
 import { canonicalTool, FREE_TOOLS, mcpParts, PREAPPROVED_HOSTS, QUESTION_TOOLS, TOOL_KINDS_BY_NAME } from './facts';
 import { hostOf } from './matchers';
-import { homeOf, isProtected, normalPath, resolvePath, SOME_HOME, SOME_PROJECT, shortPath } from './places';
+import { globRoot, homeOf, isProtected, normalPath, resolvePath, SOME_HOME, SOME_PROJECT, shortPath } from './places';
 import type { Rule } from './rule';
 import type { RuleSet } from './rule-set';
 import {
@@ -157,9 +156,7 @@ function decideOther({ rules, mode }: Situation, tool: string): Verdict {
 /** The part of a tool's input that rules look at. */
 export function callOf(tool: string, input: Record<string, unknown>): PermissionCall {
   const text = (value: unknown) => (typeof value === 'string' ? value : null);
-  // A glob that starts at the root of the disk searches there, whatever folder it is given.
-  const pattern = tool === 'Glob' ? (text(input.pattern) ?? '') : '';
-  const globbed = isAbsolute(pattern) ? pattern.replace(/[^/]*[*?[{].*/s, '') : null;
   const keys = ['command', 'file_path', 'notebook_path', 'path', 'url', 'subagent_type'];
-  return { tool, target: globbed ?? text(keys.map((key) => input[key]).find(text)) };
+  const target = text(keys.map((key) => input[key]).find(text));
+  return { tool, target: tool === 'Glob' ? globRoot(target ?? '', text(input.pattern) ?? '') : target };
 }

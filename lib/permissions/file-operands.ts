@@ -3,7 +3,8 @@ import type { ShellWord } from '../shell/syntax';
 import { setOf } from './facts';
 
 const READERS = setOf(`
-  cd ls cat head tail sort uniq wc cut paste column file stat diff cmp strings od base64 nl tac md5sum sha1sum sha256sum`);
+  cd ls cat head tail sort uniq wc cut paste column file stat diff cmp strings od base64 nl tac md5sum sha1sum sha256sum
+  rev comm fold fmt pr expand unexpand numfmt tsort hexdump`);
 const WRITERS = setOf('mkdir touch rm rmdir tee');
 
 /** Their first operand is a pattern or a script, unless one of these flags gives it. */
@@ -41,10 +42,11 @@ export interface FileOperands {
 }
 
 export function fileOperands([first, ...args]: ShellWord[]): FileOperands {
-  const program = first?.value ?? '';
+  const program = (first?.value ?? '').replace(/^[ef](?=grep$)|^g(?=awk$)/, '');
   const operands = operandsOf(program, args);
   const only = (reads: ShellWord[], writes: ShellWord[] = []) => ({ reads, writes });
-  if (first && program === 'cd' && operands.length === 0) return only([{ ...first, value: '~' }]);
+  if (first && program === 'cd' && args.length === 0) return only([{ ...first, value: '~' }]);
+  if (first && program === 'ls' && operands.length === 0) return only([{ ...first, value: '.' }]);
   if (READERS.has(program)) return only(operands);
   if (WRITERS.has(program)) return only([], operands);
   if (program === 'cp') return only(operands.slice(0, -1), operands.slice(-1));

@@ -1,13 +1,13 @@
 // What is wrong with a policy's rules, whatever the runs did.
 import type { Finding } from '../model/permissions';
-import { RULE_LISTS } from '../model/policy';
+import { type Policy, RULE_LISTS } from '../model/policy';
 import { readShell } from '../shell/syntax';
 import { escapeOf } from './anything';
 import { mcpParts, TOOL_KINDS_BY_NAME } from './facts';
 import { commandMatcher, hostMatcher, hostOf, pathMatcher, pathPattern, toolMatcher } from './matchers';
 import { isProtected, type Place } from './places';
 import { INLINE_ANCHOR } from './read-policy';
-import { isBare, type Rule } from './rule';
+import { isBare, type Rule, ruleFault } from './rule';
 
 type Fault = Pick<Finding, 'message' | 'fix'>;
 
@@ -25,6 +25,15 @@ export function lintRules(rules: Rule[]): Finding[] {
     ];
   });
 }
+
+/** Only a policy that a run recorded can hold these; any other is refused. */
+export const malformedRules = (policy: Policy): Finding[] =>
+  RULE_LISTS.flatMap((list) =>
+    policy[list].flatMap((rule, index): Finding[] => {
+      const fault = ruleFault(rule);
+      return fault ? [{ kind: 'never-matches', list, rule, message: `${list}[${index}] is malformed: ${fault}.` }] : [];
+    }),
+  );
 
 function runsAnything(rule: Rule): string | null {
   if (rule.list !== 'allow' || rule.tool !== 'Bash') return null;

@@ -32,6 +32,12 @@ export const isUnder = (folder: string, path: string): boolean => pathWithin(fol
 
 export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/')) || '/';
 
+/** The folder that a glob searches: the one it is given, and on as far as the pattern spells folders out. */
+export function globRoot(folder: string, pattern: string): string {
+  const fixed = pattern.replace(/[*?[{].*/s, '').replace(/(?<=.)\/[^/]*$|^[^/]*$|(?<=^\/)[^/]*$/, '');
+  return isAbsolute(fixed) || !folder ? fixed : [folder, fixed].filter(Boolean).join('/');
+}
+
 /** No file records the home folder, but a path under one gives it away. */
 export const homeOf = (path: string): string | null =>
   /^(?:(?:\/[a-z])?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/.exec(path)?.[0] ?? null;

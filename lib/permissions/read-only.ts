@@ -5,7 +5,7 @@ import { setOf } from './facts';
 const WITH_ANY_ARGUMENTS = setOf(`
   ls pwd cd echo printf cat head tail wc grep egrep fgrep find which type diff cmp comm stat file du df cut tr nl tac rev
   od paste column strings base64 md5sum sha1sum sha256sum basename dirname realpath readlink whoami id groups uname ps
-  pgrep lsof nproc free uptime locale true false sleep seq expr test jq`);
+  pgrep lsof nproc free uptime locale true false sleep seq expr test jq fold fmt expand hexdump`);
 
 /** An unquoted wildcard could expand to a flag, which is harmless only to these. */
 const WITH_WILDCARDS = setOf('ls cat head tail wc grep egrep fgrep echo du stat diff');

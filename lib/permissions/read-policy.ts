@@ -55,7 +55,7 @@ export function splitRules(text: string): string[] {
   return rules.filter(Boolean);
 }
 
-/** Reads what it can, as the SDK does, and says what it left out. `isPolicy` is false if nothing in it was about permissions. */
+/** Reads what it can and lists the faults; a malformed rule stays, and matches nothing. `isPolicy` is false if nothing in it was about permissions. */
 export function readPolicy(value: unknown, anchor = '') {
   const problems: PolicyProblem[] = [];
   const layers: Policy[] = [];
@@ -64,7 +64,7 @@ export function readPolicy(value: unknown, anchor = '') {
     return (Array.isArray(given) ? given : []).flatMap((item: unknown, index) => {
       const cause = typeof item === 'string' ? faultOf(item.trim()) : 'it must be text';
       if (cause) problems.push({ place: `${place}[${index}]`, value: item, cause });
-      return cause ? [] : [String(item).trim()];
+      return typeof item === 'string' && item.trim() ? [item.trim()] : [];
     });
   };
   const visit = (object: Record<string, unknown>, path: string, from: string): void => {

@@ -10,7 +10,16 @@ import { commandNames } from '../shell/parse';
 import { innermost } from '../shell/wrappers';
 import { canonicalTool, mcpParts } from './facts';
 import { hostOf } from './matchers';
-import { isProtected, isUnder, looksSecret, normalPath, resolvePath, SOME_HOME, SOME_PROJECT } from './places';
+import {
+  globRoot,
+  isProtected,
+  isUnder,
+  looksSecret,
+  normalPath,
+  resolvePath,
+  SOME_HOME,
+  SOME_PROJECT,
+} from './places';
 
 export interface RecordedCall {
   /** Derived from content. */
@@ -73,7 +82,9 @@ export const folderOf = (cwd: string | null): string | null =>
 export function targetOf(step: ToolStep, folder: string | null): string {
   if (step.toolKind === 'web') return step.url ?? '';
   if (step.toolKind === 'delegate') return step.delegate?.type ?? '';
-  const text = step.command ?? (step.otherPaths ? [step.path, ...step.otherPaths].join('\n') : (step.path ?? ''));
+  const path = step.otherPaths ? [step.path, ...step.otherPaths].join('\n') : (step.path ?? '');
+  // A Glob's summary is its pattern, then " in " and its folder.
+  const text = step.command ?? (step.tool === 'Glob' ? globRoot(path, step.summary.split(' in ')[0] ?? '') : path);
   if (!folder || !text.includes(folder)) return text;
   return text.split(folder).reduce((done, rest) => {
     const isWhole = !/[\w.~/-]/.test(done.slice(-1)) && /^(?:$|[\\/\s"';&|)])/.test(rest);

@@ -45,6 +45,10 @@ export class RuleSet {
     return this.lists[list].Bash.length > 0;
   }
 
+  hasPathRules(list: RuleList, access: FileAccess): boolean {
+    return this.lists[list][access].length > 0;
+  }
+
   forCommand(list: RuleList, texts: string[], only?: 'exact' | 'wildcard'): Rule | undefined {
     return this.lists[list].Bash.find(
       ({ matcher }) => (!only || matcher.isExact === (only === 'exact')) && texts.some(matcher.matches),

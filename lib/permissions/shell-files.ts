@@ -1,4 +1,4 @@
-import { baseName } from '../model/paths';
+import { baseName, isAbsolute } from '../model/paths';
 import { type ShellPart, type ShellWord, valuesOf } from '../shell/syntax';
 import { pathView } from './command-views';
 import { FOLDER_READERS, fileOperands } from './file-operands';
@@ -16,6 +16,10 @@ export interface ShellFile {
   path: string;
   /** From the run's folder, since a `cd` may fail. */
   pathFromStart: string;
+  /** Written with `~` or `a/../b`, which the SDK does not resolve for an allowance. */
+  isIndirect: boolean;
+  /** Read by a relative path, after a change to a folder that is named by one too. */
+  isAdrift: boolean;
 }
 
 export interface ShellFiles {
@@ -27,6 +31,7 @@ export interface ShellFiles {
 export function shellFiles(parts: ShellPart[], place: Place): ShellFiles {
   const found: ShellFiles = { files: [], folderChanges: 0, leavesFolder: false };
   let { cwd } = place;
+  let isAnchored = true;
   for (const part of parts) {
     const words = pathView(part.words);
     const [program = '', ...args] = valuesOf(words);
@@ -35,7 +40,9 @@ export function shellFiles(parts: ShellPart[], place: Place): ShellFiles {
       for (const { value, isGlob } of named) {
         const isFolder = !isRedirect && (FOLDER_READERS.has(program) || isRecursive);
         const [path, pathFromStart] = [resolvePath(value, { ...place, cwd }), resolvePath(value, place)];
-        found.files.push({ access, program, isRedirect, isGlob, isFolder, path, pathFromStart });
+        const isIndirect = /^~|(?:^|\/)(?!\.\.?\/)[^/]+\/\.\.(?:\/|$)/.test(value);
+        const isAdrift = !isAnchored && !isAbsolute(value);
+        found.files.push({ access, program, isRedirect, isGlob, isFolder, path, pathFromStart, isIndirect, isAdrift });
       }
     };
     const operands = fileOperands(words);
@@ -44,7 +51,8 @@ export function shellFiles(parts: ShellPart[], place: Place): ShellFiles {
     add('Read', true, part.reads);
     add('Edit', true, part.writes);
     if (program !== 'cd') continue;
-    cwd = resolvePath(operands.reads[0]?.value ?? '~', { ...place, cwd });
+    cwd = resolvePath(operands.reads[0]?.value ?? '.', { ...place, cwd });
+    isAnchored = cwd === place.cwd || isAbsolute(operands.reads[0]?.value ?? '');
     found.folderChanges++;
     found.leavesFolder ||= cwd !== place.cwd;
   }

@@ -1,5 +1,5 @@
 // The narrowest readable policy that lets some runs do what they did.
-import { distinct, getOrAdd, groupBy, naturalOrder } from '../model/collections';
+import { distinct, getOrAdd, groupBy, isPresent, naturalOrder } from '../model/collections';
 import type { Grant, Suggestion } from '../model/permissions';
 import type { PermissionCall, Policy, StoredPolicy } from '../model/policy';
 import { decide } from './decide';
@@ -24,6 +24,8 @@ export interface SuggestOptions {
 type DeniedCall = PermissionCall & { cwd: string | null };
 
 const MOST_EXAMPLES = 3;
+/** Nobody would review more. The rules that the fewest calls need are left out. */
+const MOST_RULES = 300;
 /** This many folders with one parent read better as that parent. */
 const SIBLINGS_TO_MERGE = 3;
 
@@ -108,28 +110,37 @@ export function suggest(history: History, options: SuggestOptions): Omit<Suggest
   };
 }
 
+const NO_SAFE_RULE = 'No rule for it would be both short and safe.';
+const ALSO_DENIED = 'A rule for it would also allow a call that was denied.';
+const TOO_RARE = `It is too rare to be among the ${MOST_RULES} rules that a suggestion holds.`;
+
 /** Takes each need's most readable rule, and narrows those that would let a denied call through. */
 function chooseGrants(base: Policy, wanted: Map<Judged, number>, denied: DeniedCall[]) {
   const ladders = new Map([...wanted.keys()].map((judged) => [judged, judged.verdict.needs.map(candidatesFor)]));
   const parents = commonParents([...ladders.values()].flat().flatMap((ladder) => ladder.slice(0, 1)));
   const banned = new Set<string>();
   for (;;) {
-    const picked = new Map<string, Candidate & { calls: number }>();
     const blocked = new Map<string, string>();
+    const picksOf = new Map<Judged, Candidate[]>();
+    const picked = new Map<string, Candidate & { calls: number }>();
     for (const [judged, own] of ladders) {
       const picks = own.map((ladder) =>
         [...(parents.get(ladder[0]?.rule ?? '') ?? []), ...ladder].find(({ rule }) => !banned.has(rule)),
       );
-      if (own.some((ladder) => ladder.length === 0))
-        blocked.set(judged.call.id, 'No rule for it would be both short and safe.');
-      else if (picks.includes(undefined))
-        blocked.set(judged.call.id, 'A rule for it would also allow a call that was denied.');
-      else
-        for (const pick of picks)
-          if (pick) getOrAdd(picked, pick.rule, () => ({ ...pick, calls: 0 })).calls += wanted.get(judged) ?? 0;
+      if (picks.every(isPresent)) picksOf.set(judged, picks);
+      else blocked.set(judged.call.id, own.some((ladder) => ladder.length === 0) ? NO_SAFE_RULE : ALSO_DENIED);
     }
-    const rules = new RuleSet({ ...base, allow: [...picked.keys()] });
+    for (const [judged, picks] of picksOf) {
+      for (const pick of picks)
+        getOrAdd(picked, pick.rule, () => ({ ...pick, calls: 0 })).calls += wanted.get(judged) ?? 0;
+    }
     const callsOf = (rule: string) => picked.get(rule)?.calls ?? 0;
+    for (const rule of [...picked.keys()].sort((a, b) => callsOf(b) - callsOf(a)).slice(MOST_RULES))
+      picked.delete(rule);
+    for (const [{ call }, picks] of picksOf)
+      if (picks.some(({ rule }) => !picked.has(rule))) blocked.set(call.id, TOO_RARE);
+
+    const rules = new RuleSet({ ...base, allow: [...picked.keys()] });
     // Of the rules that together let a denied line through, the least needed gives way.
     const culprits = denied.flatMap((call) => {
       const { decision, hits } = decide(rules, call, { cwd: call.cwd, mode: 'default' });

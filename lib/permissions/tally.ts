@@ -27,9 +27,17 @@ export class Tally {
     this.lastRun = run;
   }
 
-  count = (): CallCount => ({ calls: this.calls, runs: this.runs });
-  example = (): CallPlace => placeOfCall(this.judged.call, this.run, this.step);
-  group = (): CallGroup => ({ id: this.judged.call.id, ...this.example(), ...this.count() });
+  count(): CallCount {
+    return { calls: this.calls, runs: this.runs };
+  }
+
+  example(): CallPlace {
+    return placeOfCall(this.judged.call, this.run, this.step);
+  }
+
+  group(): CallGroup {
+    return { id: this.judged.call.id, ...this.example(), ...this.count() };
+  }
 }
 
 export class Tallies extends Map<string, Tally> {

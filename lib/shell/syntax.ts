@@ -58,6 +58,7 @@ const CONSTRUCT_OF: Partial<Record<SyntaxNode['type'], Construct>> = {
   ArithmeticCommandExpansion: 'substitution',
   ParameterExpansion: 'variable',
   BraceExpansion: 'braces',
+  AnsiCQuoted: 'oddity',
 };
 
 /** `$(cat <<'EOF' … EOF)`, the usual way to pass a commit message, is only text. */

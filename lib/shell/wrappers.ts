@@ -12,6 +12,7 @@ const WRAPPERS = new Map(
     time: [],
     nohup: [],
     command: [],
+    builtin: [],
     exec: [],
   }),
 );

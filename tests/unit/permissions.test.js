@@ -153,6 +153,14 @@ describe('replay', () => {
     );
   });
 
+  test('a malformed rule that a run recorded is a finding', async () => {
+    const { store } = await imported({ a: runOf('a', ['make'], { labels: { policy: { allow: ['Bash(make'] } } }) });
+    expect(await store.policyCoverage()).toMatchObject({
+      ask: 1,
+      findings: [{ rule: 'Bash(make', message: 'allow[0] is malformed: its bracket is never closed.' }],
+    });
+  });
+
   test('coverage counts hits, and finds what is unused, untested, slipped past and at odds with the record', async () => {
     const { store } = await imported({
       a: runOf('a', ['npm test', 'npm test && ruff check', 'git -C /r push', 'rm -fr build', 'ruff format'], {
