@@ -40,8 +40,8 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
       <Choice
         label="Runs"
         param="include-failed"
-        value={includeFailed ? '1' : ''}
-        options={{ '': 'Passing runs', 1: 'All runs' }}
+        value={includeFailed ? 'true' : ''}
+        options={{ '': 'Passing runs', true: 'All runs' }}
       />
       <PolicySelect policies={policies} />
     </>
@@ -87,8 +87,8 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
                   <Choice
                     label="Risky grants"
                     param="ask-risky"
-                    value={askRisky ? '1' : ''}
-                    options={{ '': 'Allow them', 1: 'Ask each time' }}
+                    value={askRisky ? 'true' : ''}
+                    options={{ '': 'Allow them', true: 'Ask each time' }}
                   />
                 </span>
               }

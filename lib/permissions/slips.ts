@@ -1,16 +1,15 @@
 // Commands that do what a deny or ask rule evidently means to stop, in words that it does not match.
+import { withStarted } from '../contracts/commands';
 import { distinct } from '../model/collections';
-import { fromSubcommand, hasSubcommands } from '../shell/parse';
-import { readShell, valuesOf } from '../shell/syntax';
-import { innermost, programName } from '../shell/wrappers';
-import { isInterpreter } from './anything';
+import { fromSubcommand, hasSubcommands, parseShell } from '../shell/parse';
+import { valuesOf } from '../shell/syntax';
+import { programName } from '../shell/wrappers';
 import { setOf } from './facts';
 import { fileOperands } from './file-operands';
 import { homeOf, normalPath, resolvePath, SOME_HOME, SOME_PROJECT } from './places';
 import type { Judged } from './replay';
 import type { Rule } from './rule';
 
-const MOST_NESTING = 3;
 const SHORT_FORMS = new Map([
   ['--force', '-f'],
   ['--recursive', '-r'],
@@ -29,18 +28,6 @@ const flagsOf = (args: string[]): string[] =>
 
 const plainOf = (program: string, args: string[]): string[] =>
   (hasSubcommands(program) ? fromSubcommand(args) : args).filter((arg) => !arg.startsWith('-'));
-
-/** Every command of a line, those handed to a shell, to `eval` or to `find -exec` included. */
-function commandsOf(line: string, depth = 0): string[][] {
-  return readShell(line).parts.flatMap(({ words }) => {
-    const command = innermost(valuesOf(words));
-    const [program = '', ...args] = command;
-    const after = (flag: RegExp) => args.slice(args.findIndex((arg) => flag.test(arg)) + 1 || args.length);
-    if (program === 'find') return [command, after(/^-exec(?:dir)?$/)];
-    const script = program === 'eval' ? args.join(' ') : isInterpreter(program) ? after(/^-\w*c$/)[0] : undefined;
-    return script && depth < MOST_NESTING ? [command, ...commandsOf(script, depth + 1)] : [command];
-  });
-}
 
 /** The program, subcommand and flags that a rule spells out. */
 function intentOf({ content }: Rule): string[] {
@@ -68,7 +55,7 @@ export function rulesSlippedPast({ call, target, rules, setting, verdict }: Judg
   const guardsFiles = guards.some(({ list, tool, content }) => list === 'deny' && tool === 'Read' && content);
   if (intents.length === 0 && !guardsFiles) return [];
 
-  const commands = commandsOf(target);
+  const commands = withStarted(parseShell(target)).map(({ program, args }) => [program, ...args]);
   const cwd = normalPath(setting.cwd ?? SOME_PROJECT);
   const place = { cwd, anchor: cwd, home: homeOf(cwd) ?? SOME_HOME };
   const named = guardsFiles ? commands.flatMap(openedBy) : [];

@@ -6,6 +6,7 @@ import { escapeOf } from '../../lib/permissions/anything';
 import { decide } from '../../lib/permissions/decide';
 import { NO_RULES, parseEdits } from '../../lib/permissions/policy';
 import { RuleSet } from '../../lib/permissions/rule-set';
+import { loadSample } from '../../lib/sample/load';
 import { jsonl, transcript } from '../support/lines';
 import { BY_RULE, callsWithFolder, policies, runOf, UNAPPROVED } from '../support/permissions';
 import { imported, workspace } from '../support/workspace';
@@ -325,6 +326,17 @@ test('on generated runs, a replay equals deciding each call, and a suggestion al
       permissions.allow.filter((rule) => rule === 'Bash' || (rule.startsWith('Bash(') && escapeOf(rule.slice(5, -1)))),
     ).toEqual([]);
   }
+});
+
+test('the sample brings its policy and takes it away, and leaves the user’s own', async () => {
+  const { store } = await workspace();
+  const names = async () => (await store.listPolicies()).map(({ name }) => name);
+  await store.savePolicy(named({ allow: ['Read'] }));
+  await expect(store.savePolicy(named({}), { keepsExisting: true })).rejects.toThrow('already a policy called "test"');
+  await loadSample(store);
+  expect(await names()).toEqual(['test', 'sample-too-wide']);
+  await store.remove({ sample: true });
+  expect(await names()).toEqual(['test']);
 });
 
 test('the commands take files, lists and stored names, and refuse a malformed rule', async () => {

@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { test, visit } from '../support/app';
+import { runOf } from '../support/permissions';
+
+const tab = (page, name) => page.getByRole('navigation', { name: 'Permissions' }).getByRole('link', { name }).click();
+
+test('tightening the sample policy shows the passing runs that would break', async ({ page, demo }) => {
+  await visit(page, `${demo.url}/permissions/coverage`);
+  const findings = page.getByRole('list', { name: 'Findings' });
+  for (const text of ['Bash(python:*)', 'git -C . push origin HEAD', 'Edit(changes/**)'])
+    await expect(findings).toContainText(text);
+
+  await tab(page, 'What if');
+  const lead = page.getByTestId('lead');
+  await page.getByRole('checkbox', { name: 'allow Bash(python:*)' }).uncheck();
+  await expect(lead).toContainText('No call changes decision');
+
+  await page.getByRole('checkbox', { name: 'allow WebFetch' }).uncheck();
+  const fetching = await demo.get('runs?filter=tool:WebFetch -status:failed');
+  expect(fetching.total).toBeGreaterThan(0);
+  await expect(lead).toContainText(new RegExp(`and ${fetching.total} of \\d+ passing runs would have been stopped`));
+  await expect(page.locator('main')).toContainText('cannot tell whether the agent would have found another way');
+  const stopped = page.getByRole('list', { name: 'Runs that would have been stopped' });
+  await expect(stopped.getByRole('listitem')).toHaveCount(fetching.total);
+  await stopped
+    .getByRole('link', { name: /WebFetch/ })
+    .first()
+    .click();
+  await expect(page).toHaveURL(/\/runs\/\w+\?step=/);
+  await page.goBack();
+
+  await page.getByRole('textbox', { name: 'Command or path' }).fill('python -c 1');
+  await expect(page.getByRole('status', { name: 'Decision' })).toContainText('Ask No rule allows');
+  const add = page.getByRole('textbox', { name: 'Add to allow' });
+  await add.fill('WebFetch(domain:docs.example.com');
+  await add.press('Enter');
+  await expect(page.locator('main').getByRole('alert')).toHaveText('Not a rule: its bracket is never closed.');
+  await add.fill('WebFetch(domain:docs.example.com)');
+  await add.press('Enter');
+  await expect(lead).toContainText('No call changes decision');
+});
+
+test('a cell opens its calls, a policy is uploaded, and a suggestion is downloaded', async ({ page, app }) => {
+  await app.upload('a.jsonl', runOf('a', ['npm test && git status', ['Read', '/etc/hosts']]));
+  await visit(page, `${app.url}/permissions`);
+  await page.getByRole('link', { name: 'Expand Read' }).click();
+  await page
+    .getByRole('row', { name: /outside the project/ })
+    .getByRole('link', { name: '1 ran' })
+    .click();
+  await expect(page.getByRole('dialog').getByRole('link', { name: 'Read /etc/hosts' })).toHaveAttribute(
+    'href',
+    /^\/runs\/\w+\?step=\d+$/,
+  );
+  await page.keyboard.press('Escape');
+
+  await tab(page, 'Policies');
+  await page.getByRole('button', { name: 'Add a policy' }).click();
+  const dialog = page.getByRole('dialog');
+  const buffer = Buffer.from('{"permissions": {"allow": ["Bash"]}}');
+  await dialog
+    .getByLabel('Choose settings files')
+    .setInputFiles({ name: 'settings.json', mimeType: 'application/json', buffer });
+  await dialog.getByLabel('Name').fill('ci');
+  await dialog.getByLabel('disallowedTools').fill('Read(./.env)');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByTestId('lead')).toContainText('1 of 2 rules (50%) was exercised, and 50% of 2 calls');
+
+  await tab(page, 'Suggest');
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Download settings.json' }).click();
+  const permissions = { allow: ['Bash(npm test:*)', 'Read(//etc/hosts)'], ask: [], deny: ['Read(./.env)'] };
+  expect(JSON.parse(readFileSync(await (await downloading).path(), 'utf8'))).toEqual({ permissions });
+
+  expect(await app.get('permissions/suggest?policy=ci')).toMatchObject({ permissions });
+  expect(await app.get('permissions/replay?policy=ci')).toMatchObject({
+    calls: 2,
+    allow: 1,
+    ask: 1,
+    deny: 0,
+    unknown: 0,
+  });
+  expect(await app.get('permissions/report?policy=ci')).toMatchObject({ ruleShare: 0.5, matrix: { calls: 2 } });
+  expect((await app.get('permissions/report?policy=./settings.json')).error).toContain('no stored policy');
+});
