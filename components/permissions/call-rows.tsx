@@ -69,7 +69,7 @@ export function StoppedRuns({ runs, total }: { runs: StoppedRun[]; total: number
             {stoppedCalls > 1 && `, and ${plural(stoppedCalls - 1, 'later call')}`}
           </span>
           <p title={call.reason} className="truncate text-xs text-muted">
-            <DecisionLabel decision={call.decision} /> <Reason text={call.reason} />
+            <DecisionLabel decision={call.decision} className="mr-1" /> <Reason text={call.reason} />
           </p>
         </li>
       ))}

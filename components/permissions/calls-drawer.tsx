@@ -127,7 +127,7 @@ function Call({ call }: { call: ListedCall }) {
       </div>
       {predicted && (
         <p className="col-span-2 text-xs text-muted">
-          Predicted: <DecisionLabel decision={predicted.decision} /> <Reason text={predicted.reason} />
+          Predicted: <DecisionLabel decision={predicted.decision} className="mr-1" /> <Reason text={predicted.reason} />
         </p>
       )}
     </li>

@@ -4,7 +4,6 @@ import { REFUSER_WORDS } from '@/lib/display/words';
 import type { Disagreement, PolicyCoverage } from '@/lib/model/permissions';
 import type { Mode, PolicyEdit } from '@/lib/model/policy';
 import { formatEdits } from '@/lib/permissions/policy';
-import { ExportMenu } from '../ui/export-menu';
 import { Lead, Panel, PanelNote } from '../ui/page';
 import { url } from '../ui/urls';
 import { AddPolicy } from './add-policy';
@@ -58,14 +57,7 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
       )}
       <Panel
         title="Rules, and the calls that they matched"
-        aside={
-          rules.length > 0 && (
-            <>
-              <ColumnsSelect by={coverage.by} />
-              <ExportMenu />
-            </>
-          )
-        }
+        aside={rules.length > 0 && <ColumnsSelect by={coverage.by} />}
       >
         {rules.length ? (
           <RulesTable coverage={coverage} filter={filter} />

@@ -24,10 +24,12 @@ export const REFUSER_TAGS: Record<Refuser, string> = {
   unknown: 'cause unknown',
 };
 
-export function DecisionLabel({ decision }: { decision: Decision }) {
+export function DecisionLabel({ decision, className }: { decision: Decision; className?: string }) {
   const { icon: Icon, word, tone } = DECISION_LOOKS[decision];
   return (
-    <span className={cx('inline-flex shrink-0 items-center gap-1 align-top font-medium whitespace-nowrap', tone)}>
+    <span
+      className={cx('inline-flex shrink-0 items-center gap-1 align-top font-medium whitespace-nowrap', tone, className)}
+    >
       <Icon aria-hidden className="size-3.5 shrink-0" />
       {word}
     </span>

@@ -51,29 +51,49 @@ export function MatrixCell({
       </Link>
     );
   const refusers = REFUSERS.filter((by) => cell.refusals[by]);
+  const [only] = refusers.length === 1 ? refusers : [];
   return (
-    <div className="flex items-center gap-2.5 tabular-nums">
-      {COUNTS.filter(({ key }) => cell[key] > 0).map(({ outcome, key, word }) => {
-        const label = `${formatCount(cell[key])} ${word}`;
-        const causes = refusers.map((by) => `${formatCount(cell.refusals[by] ?? 0)} by ${REFUSER_WORDS[by]}`);
-        const title = key === 'denied' ? `${label}: ${causes.join(', ')}` : label;
-        return (
-          <CallsLink
-            key={key}
-            of={{ ...calls, outcome }}
-            title={title}
-            aria-label={title}
-            className="flex hover:underline"
-          >
-            <OutcomeLabel outcome={outcome}>
-              <span className={outcome === 'ok' ? 'text-ink' : undefined}>{formatCount(cell[key])}</span>
-              {key === 'denied' && (
-                <span className="text-[11px]">{refusers.map((by) => REFUSER_TAGS[by]).join(', ')}</span>
-              )}
-            </OutcomeLabel>
-          </CallsLink>
-        );
-      })}
-    </div>
+    <>
+      <div className="flex items-center gap-2.5 tabular-nums">
+        {COUNTS.filter(({ key }) => cell[key] > 0).map(({ outcome, key, word }) => {
+          const by = key === 'denied' ? only : undefined;
+          const label = `${formatCount(cell[key])} ${word}${by ? ` by ${REFUSER_WORDS[by]}` : ''}`;
+          return (
+            <CallsLink
+              key={key}
+              of={{ ...calls, outcome }}
+              title={label}
+              aria-label={label}
+              className="flex hover:underline"
+            >
+              <OutcomeLabel outcome={outcome}>
+                <span className={outcome === 'ok' ? 'text-ink' : undefined}>{formatCount(cell[key])}</span>
+                {by && <span className="text-[11px]">{REFUSER_TAGS[by]}</span>}
+              </OutcomeLabel>
+            </CallsLink>
+          );
+        })}
+      </div>
+      {refusers.length > 1 && (
+        <div className="flex w-0 min-w-full flex-wrap gap-x-2 text-[11px] leading-4 text-warn">
+          {refusers.map((by) => (
+            <CallsLink
+              key={by}
+              of={{ ...calls, refusedBy: by }}
+              title={`Denied by ${REFUSER_WORDS[by]}`}
+              className="hover:underline"
+            >
+              {formatCount(cell.refusals[by] ?? 0)} {REFUSER_TAGS[by]}
+            </CallsLink>
+          ))}
+        </div>
+      )}
+    </>
   );
+}
+
+/** For an export, which has no icons to tell the counts apart. */
+export function cellText(cell: PermissionCell): string | undefined {
+  const counts = COUNTS.filter(({ key }) => cell[key] > 0).map(({ key, word }) => `${cell[key]} ${word}`);
+  return counts.join(', ') || (cell.state === 'unused' && cell.offeredRuns === 0 ? '' : undefined);
 }

@@ -14,9 +14,9 @@ import { runsUrl } from '../ui/urls';
 import { CallsLink, usePageUrl } from './calls-link';
 import { ColumnName } from './column-name';
 import { heat } from './heat';
-import { COUNTS, MatrixCell } from './matrix-cell';
+import { COUNTS, cellText, MatrixCell } from './matrix-cell';
 
-const NAME_CELL = 'sticky left-0 z-10 max-w-72 border-r bg-page';
+const NAME_CELL = 'sticky left-0 z-10 max-w-60 border-r bg-page';
 const WORRYING_PLACES = ['outside the project', 'protected', 'secret-looking'];
 
 const callsIn = (cell: PermissionCell) => sumOf(COUNTS, ({ key }) => cell[key]);
@@ -48,14 +48,19 @@ export function Matrix({ matrix: { by, columns, rows }, filter }: { matrix: Perm
     return (
       <>
         {hasTotal && (
-          <td className="border-r border-r-edge px-3">
+          <td data-text={cellText(total)} className="border-r border-r-edge px-3">
             <MatrixCell cell={total} calls={calls} offeredUrl={() => runsUrl(filter, offered)} />
           </td>
         )}
         {cells.map((cell, index) => {
           const within = term(by, columns[index]?.value ?? null);
           return (
-            <td key={within} style={heat(callsIn(cell), most)} className="border-r px-3 last:border-r-0">
+            <td
+              key={within}
+              data-text={cellText(cell)}
+              style={heat(callsIn(cell), most)}
+              className="border-r px-3 last:border-r-0"
+            >
               <MatrixCell
                 cell={cell}
                 calls={{ ...calls, within }}
@@ -72,7 +77,7 @@ export function Matrix({ matrix: { by, columns, rows }, filter }: { matrix: Perm
     <Table label={`Tools by ${by}`} className="min-h-0 rounded-b-lg">
       <thead className="sticky top-0 z-20 bg-page">
         <tr>
-          <th className={cx(NAME_CELL, 'w-64 min-w-48 align-top')}>Tool</th>
+          <th className={cx(NAME_CELL, 'w-60 min-w-48 align-top')}>Tool</th>
           {hasTotal && <th className="min-w-36 border-r border-r-edge px-3 align-top text-sm text-ink">All</th>}
           {columns.map((column) => (
             <th key={term(by, column.value)} className="min-w-36 border-r px-3 last:border-r-0">

@@ -2,7 +2,6 @@ import { formatCount, plural } from '@/lib/display/numbers';
 import { REFUSER_WORDS } from '@/lib/display/words';
 import { sumOf } from '@/lib/model/collections';
 import type { PermissionMatrix } from '@/lib/model/permissions';
-import { ExportMenu } from '../ui/export-menu';
 import { Lead, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';
 import { OutcomeLabel } from '../ui/status';
@@ -66,7 +65,6 @@ export function PermissionsScreen({ matrix, filter }: { matrix: PermissionMatrix
               </OutcomeLabel>
             ))}
             <ExpandAll isAllOpen={rows.every(({ hasUses, uses }) => !hasUses || uses)} />
-            <ExportMenu />
           </>
         }
       >

@@ -73,9 +73,9 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
         controls={controls}
       >
         With {plural(permissions.allow.length, 'allow rule')}, {left ? `${formatCount(check.allow)} of` : 'all'}{' '}
-        {plural(check.calls, 'call')} of{' '}
-        <Link href={runsUrl(suggestion.filter)}>{plural(suggestion.runs, chosenRuns)}</Link> would run without a prompt.
-        {risky.length > 0 && ` ${plural(risky.length, 'grant needs', 'grants need')} your review.`}
+        {plural(check.calls, 'call')} in{' '}
+        <Link href={runsUrl(suggestion.filter)}>{plural(suggestion.runs, chosenRuns)}</Link>{' '}
+        {check.calls === 1 ? 'needs' : 'need'} no prompt.
       </Lead>
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)]">
         <div className="flex min-w-0 flex-col gap-5">
@@ -106,17 +106,6 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
               </ul>
             </Panel>
           )}
-          <Panel
-            title={`Against the current policy: ${formatCount(added)} added, ${formatCount(diff.length - added)} removed`}
-            aside={
-              <span className="flex gap-1.5 text-sm text-ink">
-                {tryUrl.length <= LONGEST_URL && <ButtonLink href={tryUrl}>Edit in What if</ButtonLink>}
-                <SavePolicy permissions={permissions} origin="a suggestion" />
-              </span>
-            }
-          >
-            <Diff suggestion={suggestion} />
-          </Panel>
           {unallowed.length > 0 && (
             <Panel title="Calls that the suggestion does not allow" aside={plural(left, 'call')}>
               <Rows label="Calls not allowed" shown={unallowed.length} total={suggestion.unallowedCount}>
@@ -133,6 +122,17 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
               </Rows>
             </Panel>
           )}
+          <Panel
+            title={`Against the current policy: ${formatCount(added)} added, ${formatCount(diff.length - added)} removed`}
+            aside={
+              <span className="flex gap-1.5 text-sm text-ink">
+                {tryUrl.length <= LONGEST_URL && <ButtonLink href={tryUrl}>Edit in What if</ButtonLink>}
+                <SavePolicy permissions={permissions} origin="a suggestion" />
+              </span>
+            }
+          >
+            <Diff suggestion={suggestion} />
+          </Panel>
         </div>
         <div className="min-w-0 lg:sticky lg:top-5">
           <PolicyExport policy={permissions} format={format} />

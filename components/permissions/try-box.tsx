@@ -61,7 +61,7 @@ export function TryBox({ policy, mode, cwd }: { policy: Policy; mode: string; cw
         <output aria-label="Decision" className="text-muted wrap-anywhere empty:hidden">
           {verdict && (
             <>
-              <DecisionLabel decision={verdict.decision} /> <Reason text={verdict.reason} />
+              <DecisionLabel decision={verdict.decision} className="mr-1" /> <Reason text={verdict.reason} />
             </>
           )}
         </output>

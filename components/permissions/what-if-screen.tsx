@@ -124,7 +124,7 @@ export function WhatIfScreen({ answer, policies, edits, mode }: WhatIfProps) {
                   >
                     <DecisionLabel decision={before.decision} />
                     <ArrowRight aria-label="becomes" className="mx-1.5 inline size-3" />
-                    <DecisionLabel decision={after.decision} /> <Reason text={after.reason} />
+                    <DecisionLabel decision={after.decision} className="mr-1" /> <Reason text={after.reason} />
                   </CallRow>
                 ))}
               </Rows>

@@ -33,16 +33,25 @@ export function allowViews(words: Words): Words[] {
 
 /** Quotes count, except around the program. */
 export function allowTexts(views: Words[]): string[] {
-  return views.flatMap(([first, ...rest]) =>
-    first ? [first.text, first.value].map((text) => textOf([{ ...first, text }, ...rest])) : [],
-  );
+  const texts: string[] = [];
+  for (const view of views) {
+    const [text, first] = [textOf(view), view[0]];
+    texts.push(text);
+    if (first && first.value !== first.text) texts.push(first.value + text.slice(first.text.length));
+  }
+  return texts;
 }
 
 export function denyTexts(words: Words): string[] {
-  return peeled(words, anyPrefix).flatMap((view) => {
-    const [program = '', ...args] = valuesOf(view);
-    return [textOf(view), [program, ...args].join(' '), [programName(program), ...args].join(' ')];
-  });
+  const texts = new Set<string>();
+  for (const view of peeled(words, anyPrefix)) {
+    const [program, unquoted] = [view[0]?.value ?? '', valuesOf(view).join(' ')];
+    texts
+      .add(textOf(view))
+      .add(unquoted)
+      .add(programName(program) + unquoted.slice(program.length));
+  }
+  return [...texts];
 }
 
 /** The command whose paths are checked. */

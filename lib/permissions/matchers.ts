@@ -12,7 +12,8 @@ export function toolMatcher({ list, tool }: Rule): (name: string) => boolean {
   return (name) => pattern.test(name);
 }
 
-export const singleSpaced = (text: string): string => text.replace(/[ \t]+/g, ' ');
+export const singleSpaced = (text: string): string =>
+  text.includes('  ') || text.includes('\t') ? text.replace(/[ \t]+/g, ' ') : text;
 
 export interface CommandMatcher {
   isExact: boolean;
@@ -30,9 +31,11 @@ export function commandMatcher(content: string): CommandMatcher {
   }
   // `x *` covers `x` alone too, but only where that is the rule's one wildcard.
   const alone = pieces.length === 2 && text.endsWith(' *') ? pieces[0]?.trimEnd() : null;
+  const [program = ''] = (pieces[0] ?? '').split(' ');
   return {
     isExact: false,
     matches(command) {
+      if (!command.startsWith(program)) return false;
       const spaced = singleSpaced(command);
       return spaced === alone || holdsInOrder(spaced, pieces);
     },

@@ -14,6 +14,7 @@ export const SAMPLE_POLICY: StoredPolicy = {
       'Bash(ptw:*)',
       'Bash(python:*)',
       'Bash(ruff:*)',
+      'Bash(mypy:*)',
       'Bash(git:*)',
       'Bash(git commit:*)',
       'Bash(curl:*)',

@@ -61,9 +61,24 @@ const CONSTRUCT_OF: Partial<Record<SyntaxNode['type'], Construct>> = {
   AnsiCQuoted: 'oddity',
 };
 
+/** The commonest nodes have few kinds of children, and asking them for every kind is slow. */
+const KEYS_OF: Partial<Record<SyntaxNode['type'], string[]>> = {
+  Script: ['commands'],
+  Statement: ['command'],
+  AndOr: ['commands'],
+  Pipeline: ['commands'],
+  Command: COMMAND_KEYS,
+  Word: ['parts'],
+  DoubleQuoted: ['parts'],
+  Literal: [],
+};
+
 /** `$(cat <<'EOF' … EOF)`, the usual way to pass a commit message, is only text. */
 const LITERAL_TEXT = /^\$\(\s*cat\s+<<-?\s*(['"])(\w+)\1[ \t]*\n(?:(?!\s*\2\n).*\n)*\s*\2\s*\)$/;
 const isLiteralText = (part: SyntaxNode) => part.type === 'CommandExpansion' && LITERAL_TEXT.test(part.text);
+
+/** Most words hold nothing that the shell treats specially, and the parser need not take them apart. */
+const isPlain = (text: string): boolean => /^[\w./:=,-]+$/.test(text);
 
 export const isAssignment = (word: { text: string }): boolean => /^[A-Za-z_]\w*\+?=/.test(word.text);
 
@@ -86,6 +101,7 @@ class Reader {
   constructor(private readonly line: string) {}
 
   visit(node: SyntaxNode): void {
+    if (node.type === 'Word' && isPlain(node.text)) return;
     const construct = CONSTRUCT_OF[node.type];
     if (construct) this.constructs.add(construct);
     if (node.type === 'Script' && node.errors?.length) this.constructs.add('syntax-error');
@@ -97,7 +113,7 @@ class Reader {
       this.constructs.add(this.variables.has(node.text) ? 'own-variable' : 'variable');
     if (node.type === 'Redirected') this.parts.push({ words: [], ...this.filesOf(node.redirects) });
     if (node.type === 'Command') this.command(node);
-    for (const key of node.type === 'Command' ? COMMAND_KEYS : CHILD_KEYS) {
+    for (const key of KEYS_OF[node.type] ?? CHILD_KEYS) {
       const held: unknown = Reflect.get(node, key);
       if (typeof held !== 'object' || held === null) continue;
       for (const child of (Array.isArray(held) ? held : [held]) as SyntaxNode[]) {
@@ -135,7 +151,10 @@ class Reader {
     return files;
   }
 
-  private word({ text, value, parts = [] }: Word): ShellWord {
+  private word(word: Word): ShellWord {
+    const { text } = word;
+    if (isPlain(text)) return { text, value: text, gap: '', isGlob: false, isExpanded: false };
+    const { value, parts = [] } = word;
     const inner = parts.flatMap((part): readonly WordPart[] => (part.type === 'DoubleQuoted' ? part.parts : [part]));
     const isExpanded = inner.some((part) => part.type.endsWith('Expansion') && !isLiteralText(part));
     const hasEscapedSpace = /\\ /.test(text) && !/['"]/.test(text);
