@@ -30,7 +30,7 @@ export function ScoresPanel({ arms, filter }: ArmsView) {
     meanScore !== null && Math.abs(meanScore - (passRate ?? -1)) > 1e-9;
   if (named.length === 0 && !arms.some(addsToPassRate)) return null;
   const markIf = (isModelGraded: (arm: Arm) => boolean) => ({ mark: arms.some(isModelGraded) && <ModelGradedMark /> });
-  const markOf = (name: string) => markIf((arm) => arm.modelGradedScores.includes(name));
+  const markOf = (...names: string[]) => markIf((arm) => arm.modelGradedScores.some((name) => names.includes(name)));
   const columns: Column<Arm>[] = [
     figure(
       'Mean score',
@@ -39,7 +39,12 @@ export function ScoresPanel({ arms, filter }: ArmsView) {
       markIf((arm) => arm.verdictsByModel > 0),
     ),
     ...(['precision', 'recall', 'f1'] as const).map((key) =>
-      figure(QUALITY[key], (arm: Arm) => arm[key], formatChance, markOf(key)),
+      figure(
+        QUALITY[key],
+        (arm: Arm) => arm[key],
+        formatChance,
+        key === 'f1' ? markOf('f1', 'precision', 'recall') : markOf(key),
+      ),
     ),
     ...named
       .filter((name) => !Object.hasOwn(QUALITY, name.toLowerCase()))

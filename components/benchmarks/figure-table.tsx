@@ -66,7 +66,7 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
                 {plot ? (
                   beside(name, plot.axis)
                 ) : (
-                  <span className="inline-flex items-center gap-1">
+                  <span className="inline-flex items-center gap-1 align-top">
                     {mark}
                     {name}
                   </span>

@@ -40,6 +40,8 @@ export function describeStanding({ arms, ranSameCases }: Leaderboard): string {
   const basis = ranSameCases ? '' : ' on the cases they share';
   if (tied.length && tied.every(({ passRate }) => passRate === best.passRate))
     return `${armName(best)} ${verb} ${figure}, level with ${namesOf(tied)}${behind.length ? ` and ahead of ${namesOf(behind, 'more')}` : ''}.`;
+  if (tied.some(({ passRate }) => passRate === best.passRate))
+    return `${armName(best)} shares the highest rate, ${figure}, and is too close to tell from ${namesOf(tied)}${basis}.`;
   if (tied.length)
     return `${armName(best)} leads with ${figure}, but is too close to tell from ${namesOf(tied)}${basis}.`;
   const gapOf = (arm: Arm) => Math.abs(arm.againstBest?.difference ?? 0);
@@ -52,7 +54,7 @@ export function describeRecommendation(choice: Arm | undefined, limits: Limits):
   const low = choice.interval?.[0] ?? 0;
   const doubt =
     low < limits.minPassRate
-      ? ` On ${plural(choice.cases, 'case')}, its true rate could be as low as ${Math.floor(low * 100)}%.`
+      ? ` On ${plural(choice.cases, 'case')}, its true rate could be as low as ${formatPercent(low)}.`
       : '';
   return `${armName(choice)} is the cheapest within ${describeLimits(limits)}, at ${formatMeanCost(choice)} an attempt.${doubt}`;
 }

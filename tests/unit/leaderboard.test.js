@@ -304,3 +304,19 @@ test('a large suite, which is kept in memory, follows changes made here and by a
   spoor(['import', write('more.jsonl', jsonl(sketch('b', 'F')))]);
   expect(await passes()).toEqual([9999, 0]);
 });
+
+test("a second grader's score keeps apart from named scores, and only its latest counts", async () => {
+  const regraded = (gradedAt, score, scores) =>
+    sketch('a', 'P', { grader: 'recall', score, scores, details: { gradedAt } });
+  const { arms } = await imported({
+    'a.jsonl': jsonl(sketch('a', 'P', { grader: 'weighted' })),
+    'b.jsonl': jsonl(regraded(2, 1, {})),
+    'c.jsonl': jsonl(regraded(1, 0.7, { stale: 1 })),
+  });
+  expect((await arms()).map(({ recall, scores }) => [recall, scores])).toEqual([[null, { 'score by recall': 1 }]]);
+});
+
+test('an arm that is level with another is not said to lead', async () => {
+  const { suites } = await benchOf(sketch('a', 'PPF'), sketch('b', 'PFP'), sketch('c', 'PFF'));
+  expect(suites[0].sentence).toBe('a shares the highest rate, 2 of 3 (67%), and is too close to tell from b and c.');
+});

@@ -1,6 +1,7 @@
 // The results that a benchmark counts, as statistics need them.
 import { type SQL, sql } from 'drizzle-orm';
 import { MUTANT_TAG } from '../../evals/mutation';
+import { withoutSuperseded } from '../../evals/regrading';
 import type { Term } from '../../filter/parse';
 import type { ArmId, Attempt } from '../../model/bench';
 import { getOrAdd, groupBy } from '../../model/collections';
@@ -81,7 +82,7 @@ type Known = number | null;
 // biome-ignore format: in the order of the query
 type GradeCells = [
   isDeciding: number, grader: string, score: Known, scores: Record<string, number>,
-  isModelGraded: Known, isMutant: number, expected: Known,
+  isModelGraded: Known, isMutant: number, expected: Known, gradedAt: Known,
 ];
 // biome-ignore format: in the order of the query
 type Cells = [
@@ -101,7 +102,8 @@ function readAttempts(db: Db, where: SQL): Attempt[] {
           select json_group_array(json_array(
             grades.id = grade_id, grades.grader, grades.score, json(scores),
             details ->> 'isModelGraded', details ->> 'mutant' is not null,
-            json_array_length(details, '$.expectations.found') + json_array_length(details, '$.expectations.missed')))
+            json_array_length(details, '$.expectations.found') + json_array_length(details, '$.expectations.missed'),
+            details ->> 'gradedAt'))
           from grades where result_id = results.id and (scores <> '{}' or details is not null or grades.id <> grade_id)
             and not is_deleted and +source_id not in (select id from sources where state in ('pending', 'stale'))))) as rows
     from results where ${where} group by suite, model, variant, batch`);
@@ -123,19 +125,24 @@ function readAttempts(db: Db, where: SQL): Attempt[] {
         costUsd: toUsd(cost), reportedCostUsd: toUsd(reportedCost), costIsPartial: costIsPartial > 0,
         latencyMs, tokens: { input, output, cacheRead, cacheWrite },
       };
-      // Where grades share a score's name, the deciding one wins, else the latest.
-      if (grades.length > 1) grades.sort((a, b) => a[0] - b[0]);
-      for (const grade of grades) addGrade(attempt, grade);
+      for (const grade of grades.length > 1 ? inForce(grades) : grades) addGrade(attempt, grade);
       return attempt;
     }),
   );
 }
 
+/** Each grader's latest word. The deciding grade comes last, so that it wins where grades share a score's name. */
+const inForce = (grades: GradeCells[]): GradeCells[] =>
+  withoutSuperseded(grades.map((cells) => ({ cells, grader: cells[1], details: { gradedAt: cells[7] ?? 0 } })))
+    .map(({ cells }) => cells)
+    .sort((a, b) => a[0] - b[0]);
+
 function addGrade(attempt: Attempt, cells: GradeCells): void {
   const [isDeciding, grader, score, scores, isModelGraded, isMutant, expected] = cells;
   // A case that expects nothing has no precision or recall; a zero there would mark down a perfect answer.
   if (expected === 0) for (const name of ['precision', 'recall', 'f1']) delete scores[name];
-  if (!isDeciding && score !== null && grader !== attempt.grader) scores[grader] ??= score;
+  // A grader's name alone could be taken for a score's: one scorer is called `recall`.
+  if (!isDeciding && score !== null) scores[`score by ${grader}`] = score;
   if (isModelGraded) attempt.modelGradedScores = [...(attempt.modelGradedScores ?? []), ...Object.keys(scores)];
   attempt.scores = attempt.scores ? { ...attempt.scores, ...scores } : scores;
   attempt.isModelGraded ||= Boolean(isDeciding && isModelGraded) && attempt.verdict !== 'errored';
