@@ -5,10 +5,11 @@ import { join, resolve } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { Data } from './data.mjs';
 import { IMPORT_PARTS } from './parts/import.mjs';
+import { PAGE_PARTS } from './parts/pages.mjs';
 import { describeRow } from './rows.mjs';
 
 /** A part takes `{ flags, data }` and yields rows. One that is not `isUsual` takes long, and runs only when named. */
-const PARTS = { ...IMPORT_PARTS };
+const PARTS = { ...IMPORT_PARTS, ...PAGE_PARTS };
 
 function size(text) {
   if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number above 0.');
@@ -26,6 +27,7 @@ program
   .option('--large-mb <n>', 'size of the large folder', size, 3000)
   .option('--file-mb <n>', 'size of the one huge file', size, 1000)
   .option('--runs <n>', 'number of small runs', size, 100_000)
+  .option('--import-runs', 'import all of --runs for `pages`, in place of copying the rows of 1,000')
   .option('--steps <n>', 'steps of the one huge run', size, 50_000)
   .option('--repeat <n>', 'times to take each short measurement; the median counts', size, 3)
   .option('--generator <script>', 'another generator of transcripts: node SCRIPT FOLDER MB SEED', (path) =>

@@ -6,8 +6,10 @@ import { join } from 'node:path';
 import type createNext from 'next';
 import { codeOf, messageOf, UserError } from '../model/errors';
 import { packageRoot } from '../root';
+import type { Queries, Store } from '../store';
 import type { AccessTokens } from './access';
 import { admit } from './admit';
+import { withAnswerCache } from './answer-cache';
 import { type Commands, provideBackend } from './backend';
 import { securityHeaders } from './guard';
 import { Pool } from './threads';
@@ -42,8 +44,11 @@ export async function startServer({
     new Pool(join(root, 'dist', 'worker.js'), { database, role } satisfies WorkerSetup, size);
   // SQLite has one writer, so commands queue for one worker.
   const [readers, writer] = [pool('queries', READERS), pool('commands', 1)];
+  // One connection of its own tells whether the store has changed, however busy the readers are.
+  const sentinel = pool('queries', 1);
+  const queries = withAnswerCache(readers.proxy<Queries>(), sentinel.proxy<Store>().dataVersion);
   const commands = writer.proxy<Commands>();
-  provideBackend({ queries: readers.proxy(), commands, isShared: tokens !== null });
+  provideBackend({ queries, commands, isShared: tokens !== null });
 
   // A large upload may take longer than Node's default limit.
   const server = createServer({ requestTimeout: 0 });
@@ -72,7 +77,7 @@ export async function startServer({
     async close() {
       server.close();
       server.closeAllConnections();
-      await Promise.all([readers.close(), writer.close()]);
+      await Promise.all([readers.close(), writer.close(), sentinel.close()]);
     },
   };
 }

@@ -16,6 +16,7 @@ import { listSources } from './read/sources';
 import { inventory, stats } from './read/stats';
 import { findInRun, getRawStep, getStep } from './read/steps';
 import { latencies, usage } from './read/usage';
+import { dataVersion } from './revision';
 import { backup, finishUpgrade, unfinishedUpgrade } from './upkeep';
 import { remove } from './write/remove';
 import { setPrices } from './write/reprice';
@@ -58,7 +59,7 @@ const EDITS = {
   ...evals.edits,
   ...notes.edits,
 };
-const UPKEEP = { backup, unfinishedUpgrade, finishUpgrade };
+const UPKEEP = { dataVersion, backup, unfinishedUpgrade, finishUpgrade };
 
 type Operations = Record<string, (db: Db, ...args: never[]) => unknown>;
 type Bound<T extends Operations> = {

@@ -1,4 +1,5 @@
 // A number that rises whenever a run or a result changes, in any process, so that open pages know when to look again.
+import { randomUUID } from 'node:crypto';
 import type { Db } from './db';
 
 export function noteChange(db: Db): void {
@@ -9,3 +10,9 @@ export function noteChange(db: Db): void {
 
 export const revision = (db: Db): number =>
   Number(db.$client.prepare("select value from settings where name = 'revision'").pluck().get() ?? 0);
+
+/** SQLite's count means nothing on another connection, so each thread's is marked. */
+const THREAD = randomUUID();
+
+/** Differs after anything at all is written by another connection. */
+export const dataVersion = (db: Db): string => `${THREAD} ${db.$client.pragma('data_version', { simple: true })}`;
