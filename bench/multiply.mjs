@@ -27,7 +27,8 @@ const TIMES = ['started_at', 'ended_at', 'sort_at'];
  */
 export function multiply(database, times, { withText }) {
   const db = new Database(database);
-  for (const pragma of ['journal_mode = OFF', 'synchronous = OFF', 'cache_size = -1000000']) db.pragma(pragma);
+  for (const pragma of ['journal_mode = OFF', 'synchronous = OFF', 'foreign_keys = OFF', 'cache_size = -1000000'])
+    db.pragma(pragma);
   const tables = [...OF_RUNS, ...(withText ? OF_TEXT : [])];
   for (const table of tables) db.exec(`create temp table "base_${table}" as select * from "${table}"`);
   const stride = (table) => db.prepare(`select max(id) from "base_${table}"`).pluck().get() ?? 0;

@@ -35,7 +35,10 @@ const PAGES = [
 
 async function addressesOn(url) {
   const [run, other] = (await (await fetch(`${url}/api/v1/runs?filter=case:case-1`)).json()).runs;
-  await fetch(`${url}/api/ui/policies?name=bench`, { method: 'PUT', body: POLICY });
+  await fetch(`${url}/api/ui/policies?name=bench`, {
+    method: 'POST',
+    body: JSON.stringify([{ name: 'settings.json', scope: 'project', text: POLICY }]),
+  });
   return PAGES.map((page) => url + page.replace('RUN', run?.id).replace('OTHER', other?.id));
 }
 
