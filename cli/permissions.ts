@@ -35,7 +35,7 @@ function layerOf(name: string, stored: StoredPolicy[]): PolicyLayer {
   }
 }
 
-async function policyOf(store: Store, flags: Flags): Promise<StoredPolicy | undefined> {
+export async function policyOf(store: Store, flags: Flags): Promise<StoredPolicy | undefined> {
   const stored = await store.listPolicies();
   const listed = (name: string, key: 'allowedTools' | 'disallowedTools') =>
     (flags[key] ?? []).map(

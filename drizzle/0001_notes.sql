@@ -43,3 +43,21 @@ CREATE TABLE `step_blocks` (
 	`data` blob NOT NULL,
 	PRIMARY KEY(`run_id`, `first`)
 );
+--> statement-breakpoint
+DROP INDEX `grades_source`;
+--> statement-breakpoint
+CREATE INDEX `grades_source` ON `grades` (`source_id`,`row`);
+--> statement-breakpoint
+CREATE INDEX `sources_hash` ON `sources` (`hash`);
+--> statement-breakpoint
+ALTER TABLE `parts` ADD `origin` text;
+--> statement-breakpoint
+CREATE INDEX `parts_origin` ON `parts` (origin ->> 'id',origin ->> 'place') WHERE origin is not null;
+--> statement-breakpoint
+CREATE INDEX `parts_origin_hash` ON `parts` (origin ->> 'hash') WHERE origin is not null;
+--> statement-breakpoint
+ALTER TABLE `grades` ADD `origin` text;
+--> statement-breakpoint
+CREATE INDEX `grades_origin` ON `grades` (origin ->> 'id',origin ->> 'place') WHERE origin is not null;
+--> statement-breakpoint
+CREATE INDEX `grades_origin_hash` ON `grades` (origin ->> 'hash') WHERE origin is not null;

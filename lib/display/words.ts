@@ -66,6 +66,7 @@ const FORMAT_NAMES: Record<string, string> = {
   'mini-swe-agent': 'mini-swe-agent trajectory',
   openhands: 'OpenHands trajectory',
   otlp: 'OTLP trace',
+  'spoor-export': 'Spoor export',
   'rows-json': 'Result rows (JSON)',
   'rows-csv': 'Result rows (CSV)',
 };

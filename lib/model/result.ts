@@ -1,4 +1,5 @@
 import type { Labels } from './labels';
+import type { GradeOrigin } from './origin';
 import type { Ending, Status } from './run';
 import type { Tokens } from './tokens';
 
@@ -50,6 +51,8 @@ export interface Grade {
   /** Facts about the case that results can be sliced by, such as its severity. */
   metadata?: Record<string, string>;
   details?: GradeDetails;
+  /** Set where it was read from an export. */
+  origin?: GradeOrigin;
 }
 
 const TOLERANCE = 1e-9;

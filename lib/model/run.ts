@@ -1,4 +1,5 @@
 import type { Labels } from './labels';
+import type { PartOrigin } from './origin';
 import type { Step } from './step';
 import type { Tokens } from './tokens';
 
@@ -114,4 +115,6 @@ export interface RunPart {
   statements: Statement[];
   /** Where set, the `thread` of each step and call names its enclosure, and the merge works out the threads. */
   enclosures?: Enclosure[];
+  /** Set where it was read from an export. */
+  origin?: PartOrigin;
 }

@@ -11,6 +11,7 @@ export interface PackedPart {
   family: string;
   endedAt: number | null;
   outline: Buffer;
+  origin?: RunPart['origin'];
 }
 
 export interface Batch {
@@ -22,11 +23,12 @@ export interface Batch {
 
 export const emptyBatch = (): Batch => ({ bytes: [], bodies: [], parts: [], grades: [] });
 
-export const uniqueUidOf = ({ family, externalId, idIsUnique }: RunPart): string | null =>
-  idIsUnique ? digest([family, externalId]) : null;
+export const uniqueUidOf = ({ family, externalId, idIsUnique, origin }: RunPart): string | null =>
+  origin?.runId ?? (idIsUnique ? digest([family, externalId]) : null);
 
 export function packPart(ordinal: number, part: RunPart): PackedPart {
-  return { ordinal, runUid: uniqueUidOf(part), family: part.family, endedAt: part.endedAt, outline: pack(part) };
+  const { family, endedAt, origin } = part;
+  return { ordinal, runUid: uniqueUidOf(part), family, endedAt, origin, outline: pack(part) };
 }
 
 export const runUidOf = (part: Pick<PackedPart, 'runUid' | 'family' | 'ordinal'>, sourceUid: string): string =>

@@ -8,6 +8,7 @@ import type { OwnVerdict } from '../model/notes';
 import { PERSON_GRADER } from '../model/result';
 import { type Tokens, totalTokens, UNKNOWN_TOKENS } from '../model/tokens';
 import { tokensOfRow } from './codec';
+import { asAtOrigin, counts } from './copies';
 import { type Db, once } from './db';
 import { type GradeRow, grades, ownVerdicts, type SourceRow, sources, suiteGraders } from './schema';
 
@@ -17,6 +18,10 @@ export interface StoredGrade extends GradeRow, Pick<SourceRow, 'path' | 'importe
   own: OwnVerdict | null;
 }
 
+/** A copy goes by its original's place, so that a person's verdict holds for both. */
+const SOURCE_UID = sql<string>`coalesce(origin ->> 'id', sources.uid)`;
+const ROW = sql<number>`coalesce(origin ->> 'place', grades.row)`;
+
 const readyGrades = (where: SQL) =>
   once((db) =>
     db
@@ -25,23 +30,29 @@ const readyGrades = (where: SQL) =>
         path: sources.path,
         importedAt: sources.importedAt,
         options: sources.options,
-        sourceUid: sources.uid,
+        sourceUid: SOURCE_UID,
+        row: ROW,
         chosenGrader: suiteGraders.grader,
         own: { verdict: ownVerdicts.verdict, reason: ownVerdicts.reason },
       })
       .from(grades)
       .crossJoin(sources)
-      .leftJoin(ownVerdicts, and(eq(ownVerdicts.sourceUid, sources.uid), eq(ownVerdicts.row, grades.row)))
+      .leftJoin(ownVerdicts, and(eq(ownVerdicts.sourceUid, SOURCE_UID), eq(ownVerdicts.row, ROW)))
       .leftJoin(suiteGraders, eq(suiteGraders.suite, grades.suite))
-      .where(and(where, eq(sources.id, grades.sourceId), eq(sources.state, 'ready')))
-      .orderBy(sources.name, sources.uid, grades.row)
+      .where(and(where, eq(sources.id, grades.sourceId), eq(sources.state, 'ready'), counts('grades')))
+      .orderBy(sql`coalesce(origin ->> 'name', sources.name)`, SOURCE_UID, ROW)
       .prepare(),
   );
 
 const bySeries = readyGrades(eq(grades.series, sql.placeholder('series')));
 const byResult = readyGrades(eq(grades.resultId, sql.placeholder('id')));
 
-export const gradesOfSeries = (db: Db, series: string): StoredGrade[] => bySeries(db).all({ series });
+const placed = (grade: StoredGrade): StoredGrade =>
+  grade.origin ? { ...grade, ...asAtOrigin(grade.origin, grade.options) } : grade;
+
+export const gradesOfSeries = (db: Db, series: string): StoredGrade[] => bySeries(db).all({ series }).map(placed);
+
+export const gradesOfResult = (db: Db, id: number): StoredGrade[] => byResult(db).all({ id }).map(placed);
 
 export interface Attempt {
   /** The deciding grade first. */
@@ -81,7 +92,7 @@ export function attemptOf(unordered: StoredGrade[]): Attempt | null {
   };
 }
 
-export const loadAttempt = (db: Db, id: number): Attempt | null => attemptOf(byResult(db).all({ id }));
+export const loadAttempt = (db: Db, id: number): Attempt | null => attemptOf(gradesOfResult(db, id));
 
 /** The labels that a result and its run share: flags first, then the files, the result's before the run's; then fallbacks. */
 export function sharedLabels({ stated, grades: [grade] }: Attempt, run: { stated: Labels; flagged: Labels } | null) {

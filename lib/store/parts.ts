@@ -5,6 +5,7 @@ import { type MergedRun, mergeParts } from '../assemble/merge';
 import { type Labels, overlayLabels } from '../model/labels';
 import type { RunPart } from '../model/run';
 import { unpack } from '../packing/compress';
+import { asAtOrigin, counts } from './copies';
 import { type Db, once } from './db';
 import { parts, type SourceRow, sources } from './schema';
 
@@ -28,16 +29,36 @@ const readyParts = once((db) => {
     })
     .from(parts)
     .crossJoin(sources)
-    .where(and(eq(parts.runUid, sql.placeholder('uid')), eq(sources.id, parts.sourceId), eq(sources.state, 'ready')))
-    .orderBy(sources.hash, parts.ordinal)
+    .where(
+      and(
+        eq(parts.runUid, sql.placeholder('uid')),
+        eq(sources.id, parts.sourceId),
+        eq(sources.state, 'ready'),
+        counts('parts'),
+      ),
+    )
+    .orderBy(sql`coalesce(origin ->> 'hash', hash)`, sql`coalesce(origin ->> 'place', ordinal)`)
     .prepare();
 });
 
+/** As each source has it, before any merging. */
+export const loadParts = (db: Db, uid: string): StoredPart[] =>
+  readyParts(db)
+    .all({ uid })
+    .map(({ outline, ordinal, source }) => {
+      const part = unpack<RunPart>(outline);
+      if (!part.origin) return { ...part, ordinal, source };
+      const { aliases, fallbacks } = part.origin;
+      return {
+        ...part,
+        ordinal,
+        source: { ...source, ...asAtOrigin(part.origin, source.options), aliases, fallbacks },
+      };
+    });
+
 /** Null if no source holds the run, or only files that label it. */
 export function loadRun(db: Db, uid: string): StoredRun | null {
-  const stored = readyParts(db)
-    .all({ uid })
-    .map(({ outline, ...place }) => ({ ...unpack<RunPart>(outline), ...place }));
+  const stored = loadParts(db, uid);
   if (!stored.some((part) => part.ending !== null || part.steps.length > 0)) return null;
   const run = mergeParts(stored);
   const isBeingWritten = stored.some(({ source }) => source.runningRuns.includes(uid));

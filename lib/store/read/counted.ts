@@ -57,7 +57,8 @@ export function omittingFailures(db: Db): { sizeUnknown: ArmBatch[]; sizeKnown: 
     db.all<ArmBatch>(sql`select distinct +suite as suite, model, variant, batch from results where ${condition}`);
   return {
     sizeUnknown: batchesWhere(sql`id in (select result_id from grades where source_id in (
-      select id from sources where state = 'ready' and instr(summaries, '"listsOnlyPassed":true')))`),
+      select id from sources where state = 'ready' and instr(summaries, '"listsOnlyPassed":true'))
+      union select result_id from grades indexed by grades_origin where origin is not null and origin ->> 'listsOnlyPassed')`),
     sizeKnown: batchesWhere(sql`"case" glob '(unlisted [0-9]*)'`),
   };
 }

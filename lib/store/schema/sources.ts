@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Labels } from '../../model/labels';
+import type { GradeOrigin, PartOrigin } from '../../model/origin';
 import type { GradeDetails, Verdict } from '../../model/result';
 import type { Fallbacks, ImportOptions, Mapping } from '../../model/source';
 import type { StatedSummary } from '../../model/summary';
@@ -66,6 +67,7 @@ export const sources = sqliteTable(
   },
   (t) => [
     index('sources_uid').on(t.uid),
+    index('sources_hash').on(t.hash),
     index('sources_head').on(t.head),
     index('sources_content').on(t.contentId),
     index('sources_state').on(t.state, t.sample),
@@ -107,8 +109,14 @@ export const parts = sqliteTable(
     runUid: text('run_uid').notNull(),
     /** The compressed `RunPart`: narrow steps and model calls, without their text. */
     outline: bytes('outline'),
+    origin: json<PartOrigin>('origin'),
   },
-  (t) => [uniqueIndex('parts_source').on(t.sourceId, t.ordinal, t.runUid), index('parts_run').on(t.runUid, t.sourceId)],
+  (t) => [
+    uniqueIndex('parts_source').on(t.sourceId, t.ordinal, t.runUid),
+    index('parts_run').on(t.runUid, t.sourceId),
+    index('parts_origin').on(sql`origin ->> 'id'`, sql`origin ->> 'place'`).where(sql`origin is not null`),
+    index('parts_origin_hash').on(sql`origin ->> 'hash'`).where(sql`origin is not null`),
+  ],
 );
 
 /** Consecutive bodies of one part, compressed. Each block becomes a document of the `body_index` FTS5 table. */
@@ -158,9 +166,12 @@ export const grades = sqliteTable(
     answer: text('answer'),
     metadata: json<Record<string, string>>('metadata'),
     details: json<GradeDetails>('details'),
+    origin: json<GradeOrigin>('origin'),
   },
   (t) => [
-    index('grades_source').on(t.sourceId),
+    index('grades_source').on(t.sourceId, t.row),
+    index('grades_origin').on(sql`origin ->> 'id'`, sql`origin ->> 'place'`).where(sql`origin is not null`),
+    index('grades_origin_hash').on(sql`origin ->> 'hash'`).where(sql`origin is not null`),
     index('grades_series').on(t.series),
     index('grades_result').on(t.resultId),
   ],

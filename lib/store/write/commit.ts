@@ -1,7 +1,9 @@
 // Showing sources. Each appears whole, in place of its earlier reading, or not at all.
 import { eq, sql } from 'drizzle-orm';
 import { distinct } from '../../model/collections';
+import { EXPORT_FORMAT } from '../../model/origin';
 import { type Batch, runUidOf } from '../../packing/batch';
+import { adoptNotes } from '../copies';
 import { type Db, write } from '../db';
 import { type SourceRow, sources } from '../schema';
 import { omitRuns, restoreRuns, stillDeleted } from './omit';
@@ -64,6 +66,9 @@ function show(db: Db, { source: given, batch, findings, ...showing }: Commit): {
     const deleted = distinct([...runs, ...stillDeleted(db, id)]);
     if ((deleted.length || rows.length) && omitRuns(db, id, deleted)) replaced.push(id);
   }
+  // Only once, so that a note which the user then changes or removes stays so.
+  const isNew = !showing.isReread && earlier.every(({ size }) => size < source.size);
+  if (isNew && findings.format === EXPORT_FORMAT) adoptNotes(db, id);
   return { id, replaced };
 }
 

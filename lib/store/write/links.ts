@@ -16,6 +16,7 @@ import type { Labels } from '../../model/labels';
 import { isPlaceholderId } from '../../model/names';
 import { MAIN_THREAD } from '../../model/step';
 import { loadAttempt } from '../attempts';
+import { runAtOrigin } from '../copies';
 import type { Db } from '../db';
 import type { StoredRun } from '../parts';
 import type { ResultKeys } from './result-rows';
@@ -84,7 +85,7 @@ export function relink(db: Db, changed: ResultKeys[], removed: ResultKeys[], run
     ),
   ];
   const unnamed = [...new Map(mayName.map((one) => [one.id, one])).values()].filter((result) => {
-    const named = findNamed(db, result);
+    const named = runAtOrigin(db, result.id) ?? findNamed(db, result);
     if (named !== null || result.runId !== null) link(result, named, named !== null);
     return named === null;
   });
@@ -145,7 +146,7 @@ function runsMarked(db: Db, field: string, value: string, where: SQL): Linkable[
   const ofRun = sql`parts cross join sources on sources.id = source_id where run_uid = runs.uid and state = 'ready'`;
   const rows = db.all<{ id: number; stated: string; paths: string; importedAt: number }>(sql`
     select runs.id, runs.stated, (select min(imported_at) from ${ofRun}) as importedAt,
-      (select json_group_array(json_array(path, json(aliases))) from ${ofRun}) as paths
+      (select json_group_array(json_array(coalesce(origin ->> 'path', path), json(coalesce(origin -> 'aliases', aliases)))) from ${ofRun}) as paths
     from run_marks cross join runs on runs.id = run_id where field = ${field} and value = ${value} and ${where}`);
   return rows.map(({ stated, paths, ...row }) => ({
     ...row,

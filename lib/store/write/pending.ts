@@ -65,7 +65,13 @@ export function addBatch(db: Db, source: Written, batch: Batch): void {
   for (const block of batch.bytes) insertBytes(db, { ...block, contentId: source.contentId });
   for (const block of batch.bodies) insertBodies(db, { ...block, sourceId });
   for (const part of batch.parts)
-    insertPart(db, { sourceId, ordinal: part.ordinal, runUid: runUidOf(part, source.uid), outline: part.outline });
+    insertPart(db, {
+      sourceId,
+      ordinal: part.ordinal,
+      runUid: runUidOf(part, source.uid),
+      outline: part.outline,
+      origin: part.origin ?? null,
+    });
   const omitted = new Set(source.omitted.rows);
   for (const { row, grade } of batch.grades) {
     const isDeleted = omitted.has(row);
@@ -102,15 +108,15 @@ function addGrade(
   db: Db,
   source: Written,
   row: number,
-  { labels, tokens, output, metadata, details, ...grade }: Grade,
+  { labels, tokens, output, metadata, details, origin, ...grade }: Grade,
   isDeleted: boolean,
 ): void {
   const { options, fallbacks, path } = source;
   const stated = { case: labels.case, ...overlayLabels(labels, options.labels) };
   const resolved = {
-    suite: stated.suite ?? fallbacks.suite,
-    model: stated.model ?? guessModel(path, stated.case, fallbacks.nameRepeats),
-    batch: stated.batch ?? fallbacks.batch,
+    suite: stated.suite ?? origin?.filedAs.suite ?? fallbacks.suite,
+    model: stated.model ?? origin?.filedAs.model ?? guessModel(path, stated.case, fallbacks.nameRepeats),
+    batch: stated.batch ?? origin?.filedAs.batch ?? fallbacks.batch,
   };
   const id = insertGrade(db, {
     ...grade,
@@ -123,7 +129,8 @@ function addGrade(
     isDeleted,
     stated,
     trial: stated.trial ?? null,
-    trajectory: grade.trajectory && trajectoryPath(grade.trajectory, path),
+    trajectory: origin ? grade.trajectory : grade.trajectory && trajectoryPath(grade.trajectory, path),
+    origin: origin ?? null,
     answer: output,
     metadata: isDeleted ? null : (metadata ?? null),
     details: isDeleted ? null : (details ?? null),

@@ -2,6 +2,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import { distinct, groupBy } from '../../model/collections';
 import { UserError } from '../../model/errors';
 import type { Removal } from '../../model/source';
+import { withCopies } from '../copies';
 import { type Db, write } from '../db';
 import { type Scope, selection } from '../selection';
 import { forgetNotesOfRemoved } from './forget-notes';
@@ -65,10 +66,12 @@ function removeMatches(db: Db, scope: Scope): void {
   const parts = db.all<{ sourceId: number; uid: string }>(sql`
     select distinct source_id as sourceId, run_uid as uid from parts
     where run_uid in (select uid from runs where ${chosen.runs}) and source_id in (select id from sources where state = 'ready')`);
+  const matching = sql`
+    select id from grades
+    where result_id in (select id from results where ${chosen.results} or run_id in (select id from runs where ${chosen.runs}))`;
   const grades = db.all<{ id: number; sourceId: number; row: number; series: string }>(sql`
     select id, source_id as sourceId, row, series from grades
-    where result_id in (select id from results where ${chosen.results} or run_id in (select id from runs where ${chosen.runs}))
-      and source_id in (select id from sources where state = 'ready')`);
+    where id in (${withCopies(matching)}) and source_id in (select id from sources where state = 'ready')`);
   for (const { id } of grades) {
     db.run(
       sql`update grades set is_deleted = 1, result_id = null, reason = null, error = null, answer = null, details = null, metadata = null where id = ${id}`,

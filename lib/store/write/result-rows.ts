@@ -48,6 +48,8 @@ export function regroupSeries(db: Db, series: string, pricer: Pricer): { kept: R
   );
   const kept: ResultKeys[] = [];
   noteChange(db);
+  // A copy that has given way to its original belongs to no result.
+  db.$client.prepare('update grades set result_id = null where series = ? and +origin is not null').run(series);
   for (const [trial, own] of groupAttempts(gradesOfSeries(db, series))) {
     const attempt = attemptOf(own);
     if (!attempt) continue;

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { distinct, isPresent } from '../../model/collections';
+import { kinOf } from '../copies';
 import { type Db, inserter } from '../db';
 import { loadRun, runLabels, type StoredRun } from '../parts';
 import { pricerOf } from '../prices';
@@ -19,10 +20,12 @@ export function contentsOf(db: Db, sourceIds: number[]): Touched {
   const ids = sql`(select value from json_each(${JSON.stringify(sourceIds)}))`;
   const names = (rows: { name: string }[]) => rows.map(({ name }) => name);
   return {
-    runs: names(db.all(sql`select run_uid as name from parts where source_id in ${ids} order by id`)),
+    runs: names(db.all(sql`select run_uid as name from parts where source_id in ${ids} order by id`)).concat(
+      kinOf(db, 'parts', ids),
+    ),
     series: names(
       db.all(sql`select series as name from grades where source_id in ${ids} group by series order by min(id)`),
-    ),
+    ).concat(kinOf(db, 'grades', ids)),
   };
 }
 

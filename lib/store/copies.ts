@@ -1,0 +1,82 @@
+// Parts and grades that came from an export. A copy gives way to its original, and to a later copy.
+import { type SQL, sql } from 'drizzle-orm';
+import { overlayLabels } from '../model/labels';
+import type { Origin } from '../model/origin';
+import type { ImportOptions } from '../model/source';
+import type { Db } from './db';
+
+type Table = 'parts' | 'grades';
+
+/** The same bytes are the same source, unless flags have made them into something else. */
+const isOriginal = (source: string, copy: string): string => `
+  (${source}.uid = ${copy}.origin ->> 'id'
+    or ${source}.hash = ${copy}.origin ->> 'hash' and ${source}.options -> 'labels' in ('{}', ${copy}.origin -> 'flagged'))`;
+
+/** A condition on `table` joined with its `sources`. */
+export function counts(table: Table): SQL {
+  const [place, isLive] = table === 'parts' ? ['ordinal', '1'] : ['row', 'not other.is_deleted'];
+  return sql.raw(`(${table}.origin is null or
+    not exists (
+      select 1 from sources holder cross join ${table} other on other.source_id = holder.id
+      where ${isOriginal('holder', table)} and +holder.state = 'ready' and other.${place} = ${table}.origin ->> 'place' and ${isLive})
+    and not exists (
+      select 1 from ${table} other cross join sources holder on holder.id = other.source_id
+      where other.origin is not null and other.origin ->> 'id' = ${table}.origin ->> 'id'
+        and other.origin ->> 'place' = ${table}.origin ->> 'place' and holder.state = 'ready' and ${isLive}
+        and (holder.imported_at, holder.uid, other.id) > (sources.imported_at, sources.uid, ${table}.id)))`);
+}
+
+/** The facts of the source that a copy came from, under any flags that the export was imported with. */
+export const asAtOrigin = ({ path, importedAt, flagged }: Origin, options: ImportOptions) => ({
+  path,
+  importedAt,
+  options: { labels: overlayLabels(flagged, options.labels) },
+});
+
+/** The runs or series elsewhere that may start or stop counting when these sources come or go. */
+export function kinOf(db: Db, table: Table, ids: SQL): string[] {
+  if (!db.$client.prepare(`select 1 from ${table} indexed by ${table}_origin where origin is not null limit 1`).get())
+    return [];
+  const [name, from] = [sql.raw(table === 'parts' ? 'run_uid' : 'series'), sql.raw(table)];
+  const rows = db.all<{ name: string }>(sql`
+    with family as materialized (
+      select uid, hash from sources where id in ${ids}
+      union select origin ->> 'id', origin ->> 'hash' from ${from} where source_id in ${ids} and +origin is not null)
+    select ${name} as name from ${from} where origin is not null and origin ->> 'id' in (select uid from family)
+    union select ${name} from ${from} where origin is not null and origin ->> 'hash' in (select hash from family)
+    union select ${name} from ${from} where source_id in (
+      select id from sources where uid in (select uid from family) or hash in (select hash from family))`);
+  return rows.map((row) => row.name);
+}
+
+/** The ids of the given grades and of all their copies, which a deletion must take too. */
+export const withCopies = (gradeIds: SQL): SQL => sql`
+  with given as materialized (
+    select grades.id, coalesce(origin ->> 'id', uid) as uid, coalesce(origin ->> 'place', row) as place
+    from grades cross join sources on sources.id = source_id where grades.id in (${gradeIds}))
+  select id from given union select copy.id from given cross join grades copy
+  where origin is not null and origin ->> 'id' = +given.uid and origin ->> 'place' = +given.place`;
+
+/** The run that an exported result had. */
+export function runAtOrigin(db: Db, resultId: number): number | null {
+  const found = db.$client
+    .prepare<[number], { id: number }>(
+      `select runs.id from grades cross join runs on uid = origin ->> 'runId' where grades.result_id = ? and +origin is not null`,
+    )
+    .get(resultId);
+  return found?.id ?? null;
+}
+
+/** Makes an export's notes and verdicts the user's own. Those that are here already stay. */
+export function adoptNotes(db: Db, sourceId: number): void {
+  db.run(sql`
+    insert or ignore into notes (run_uid, step, text, tags)
+    select run_uid, coalesce(value ->> 'step', ''), value ->> 'text', value -> 'tags'
+    from parts, json_each(origin, '$.notes') where source_id = ${sourceId}`);
+  const verdict = sql`origin ->> 'place', origin ->> '$.ownVerdict.verdict', origin ->> '$.ownVerdict.reason'`;
+  const hasOne = sql`source_id = ${sourceId} and not is_deleted and origin -> 'ownVerdict' is not null`;
+  db.run(sql`
+    insert or ignore into own_verdicts (source_uid, row, verdict, reason)
+    select origin ->> 'id', ${verdict} from grades where ${hasOne}
+    union select uid, ${verdict} from grades cross join sources where ${hasOne} and ${sql.raw(isOriginal('sources', 'grades'))}`);
+}
