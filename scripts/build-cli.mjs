@@ -2,6 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
+// Each is many small files, and loading them one by one would slow the start of every command and worker.
+const BUNDLED = ['drizzle-orm', 'zod', 'diff', 'unbash'];
+
 const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
 const commonJs = { format: 'cjs', define: { 'import.meta.url': '__filename' } };
 const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -13,8 +16,7 @@ await build({
   outdir: 'dist',
   splitting: true,
   format: 'esm',
-  // Loading Drizzle's several hundred files would cost every command a quarter of a second.
-  external: Object.keys({ ...dependencies, ...devDependencies }).filter((name) => name !== 'drizzle-orm'),
+  external: Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !BUNDLED.includes(name)),
 });
 
 // The hook starts before every tool call. One CommonJS file with its libraries inside loads far sooner than modules do.
