@@ -13,7 +13,7 @@ const OF_RUNS = [
   'run_tools',
   'run_usage',
   'tool_calls',
-  'model_calls',
+  'call_times',
   'call_claims',
 ];
 const OF_TEXT = ['parts', 'body_blocks'];

@@ -61,3 +61,13 @@ ALTER TABLE `grades` ADD `origin` text;
 CREATE INDEX `grades_origin` ON `grades` (origin ->> 'id',origin ->> 'place') WHERE origin is not null;
 --> statement-breakpoint
 CREATE INDEX `grades_origin_hash` ON `grades` (origin ->> 'hash') WHERE origin is not null;
+--> statement-breakpoint
+DROP TABLE `model_calls`;
+--> statement-breakpoint
+CREATE TABLE `call_times` (
+	`run_id` integer NOT NULL,
+	`tool` text NOT NULL,
+	`model` text NOT NULL,
+	`times` text NOT NULL,
+	PRIMARY KEY(`run_id`, `tool`, `model`)
+) WITHOUT ROWID;

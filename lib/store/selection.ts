@@ -90,9 +90,9 @@ function condition(table: Table, term: Term): SQL {
 }
 
 function tookCondition({ tool, from, to }: Term & { kind: 'took' }): SQL {
-  const calls =
-    tool === null ? sql`model_calls calls where` : sql`tool_calls calls where ${matchesTool(sql`tool`, [tool])} and`;
-  return sql`exists (select 1 from ${calls} calls.run_id = runs.id and calls.duration_ms >= ${from} and calls.duration_ms < ${to})`;
+  return sql`exists (
+    select 1 from call_times, json_each('[' || times || ']')
+    where run_id = runs.id and ${tool === null ? sql`tool = ''` : sql`tool <> '' and ${matchesTool(sql`tool`, [tool])}`} and value >= ${from} and value < ${to})`;
 }
 
 const throughRun = (ofRun: SQL): SQL => sql`results.run_id in (select id from runs where ${ofRun})`;

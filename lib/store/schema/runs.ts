@@ -131,10 +131,19 @@ export const callClaims = sqliteTable('call_claims', { call: text('call').notNul
   index('call_claims_run').on(t.runId),
 ]);
 
-export const modelCalls = sqliteTable(
-  'model_calls',
-  { runId: ofRun(), number: integer('number').notNull(), model: text('model'), durationMs: integer('duration_ms') },
-  (t) => [primaryKey({ columns: [t.runId, t.number] })],
+/** How long a run's calls took. A row for each call would be most of the store's rows, and ten times slower to read. */
+export const callTimes = sqliteTable(
+  'call_times',
+  {
+    runId: ofRun(),
+    /** Empty for calls to a model. */
+    tool: text('tool').notNull(),
+    /** The model that was called; empty for a tool. */
+    model: text('model').notNull(),
+    /** Whole milliseconds, with commas between. */
+    times: text('times').notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.runId, t.tool, t.model] })],
 );
 
 /** Model names in order of first import. */

@@ -18,21 +18,21 @@ import { writeStepBlocks } from '../long-runs';
 import { repeatedCalls, runLabels, type StoredRun } from '../parts';
 import { notesOfRun } from '../read/notes';
 import { noteChange } from '../revision';
-import { modelCalls, type RunRow, runMarks, runs, runUsage, stepBlocks } from '../schema';
+import { callTimes, type RunRow, runMarks, runs, runUsage, stepBlocks } from '../schema';
 import { clearContractRows, writeContractRows } from './contract-rows';
 import { clearFailureRows, writeFailureRows } from './failure-rows';
+import { writeTimeRows } from './time-rows';
 import { clearToolRows, writeToolRows } from './tool-rows';
 
 const saveRun = inserter(runs, { replace: true });
 const insertMark = inserter(runMarks);
-const insertModelCall = inserter(modelCalls);
 const insertUsage = inserter(runUsage);
 
 /** Marks that filters use. The others belong to linking, which comes before these rows are written. */
 const FILTER_MARKS = ['has', 'command', 'tag', 'broke'];
 
 export function clearRunRows(db: Db, id: number): void {
-  for (const table of [modelCalls, runUsage, stepBlocks]) db.run(sql`delete from ${table} where run_id = ${id}`);
+  for (const table of [callTimes, runUsage, stepBlocks]) db.run(sql`delete from ${table} where run_id = ${id}`);
   noteChange(db);
   clearToolRows(db, id);
   clearContractRows(db, id);
@@ -133,9 +133,7 @@ export function writeRunRows(db: Db, { id, uid }: { id: number; uid: string }, r
   saveRun(db, row);
   for (const own of usage) insertUsage(db, { ...own, runId: id, project: project ?? '', suite: labels.suite ?? '' });
   for (const model of distinct([labels.model, ...usage.map((row) => row.model)])) noteModel(db, model);
-  for (const [number, call] of account.calls.entries()) {
-    insertModelCall(db, { runId: id, number, model: call.model, durationMs: elapsed(call) });
-  }
+  writeTimeRows(db, id, account.calls, calls);
   writeStepBlocks(db, id, run, account, repeated);
   const settled = { row, run, grade, calls };
   writeToolRows(db, settled);

@@ -1,0 +1,18 @@
+import { groupBy, isPresent } from '../../model/collections';
+import type { ModelCall } from '../../model/run';
+import { elapsed, type ToolStep } from '../../model/step';
+import { type Db, inserter } from '../db';
+import { callTimes } from '../schema';
+
+const insertTimes = inserter(callTimes);
+
+export function writeTimeRows(db: Db, runId: number, modelCalls: ModelCall[], toolCalls: ToolStep[]): void {
+  const add = (tool: string, model: string, calls: (ModelCall | ToolStep)[]) => {
+    const times = calls.map(elapsed).filter(isPresent).map(Math.round).join();
+    if (times) insertTimes(db, { runId, tool, model, times });
+  };
+  for (const [model, own] of groupBy(modelCalls, (call) => call.model ?? '')) add('', model, own);
+  // A refused call never ran, so its wait says nothing about the tool.
+  const ran = toolCalls.filter(({ tool, outcome }) => tool && outcome !== 'denied');
+  for (const [tool, own] of groupBy(ran, (call) => call.tool)) add(tool, '', own);
+}
