@@ -6,9 +6,11 @@ import { EVAL_FORMATS } from './evals';
 import type { Format } from './format';
 import { HOOK_FORMATS } from './hooks';
 import { csvRows, jsonRows } from './rows/rows';
+import { spoorExport } from './spoor/export';
 
 /** The first to recognise a file reads it. Plain rows accept almost any table, so they come last. */
 export const FORMATS: Format[] = [
+  spoorExport,
   claudeTranscript,
   claudeStream,
   claudeSubagentMeta,

@@ -1,0 +1,25 @@
+import { attachment } from '@/app/_lib/attachment';
+import { route } from '@/app/_lib/route';
+import { EXPORT_FORMATS } from '@/lib/model/exported';
+import { queries } from '@/lib/server/backend';
+import { startExport } from '@/lib/sharing/export';
+
+const FILES = {
+  jsonl: ['spoor-export.jsonl', 'application/x-ndjson'],
+  csv: ['spoor-runs.csv', 'text/csv'],
+  atif: ['spoor-atif.jsonl', 'application/x-ndjson'],
+} as const;
+
+export const GET = route(async (params) => {
+  const format = params.choice('format', EXPORT_FORMATS) ?? 'jsonl';
+  const { pieces } = await startExport(queries(), { ...params.scope(), format, mask: params.flag('mask') });
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await pieces.next();
+      if (done) controller.close();
+      else controller.enqueue(Buffer.from(value));
+    },
+  });
+  const [name, type] = FILES[format];
+  return attachment(name, type, body);
+});

@@ -1,0 +1,29 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ExportFormat } from '../lib/model/exported';
+import { startExport } from '../lib/sharing/export';
+import { withStore } from './context';
+import { tell } from './output';
+import { type OutFlags, tellWritten, writeOut } from './write-out';
+
+interface Flags extends OutFlags {
+  format?: ExportFormat;
+  mask?: boolean;
+}
+
+const isFolder = (path: string): boolean => /[\\/]$/.test(path) || (existsSync(path) && statSync(path).isDirectory());
+
+export function run(flags: Flags): Promise<void> {
+  const { filter, mask, out = '' } = flags;
+  const format = flags.format ?? (/\.csv$/i.test(out) ? 'csv' : 'jsonl');
+  return withStore(flags, async (store) => {
+    const exported = await startExport(store, { filter, format, mask });
+    if (exported.runs + exported.results === 0)
+      tell(`warning: nothing to export${filter ? ` matches ${filter}` : ''}.`);
+    if (format === 'atif' && isFolder(out)) {
+      for await (const text of exported.pieces)
+        await writeOut({ ...flags, out: join(out, `${JSON.parse(text).extra.spoor.id}.json`) }, [text]);
+    } else await writeOut(flags, exported.pieces);
+    tellWritten(flags, exported);
+  });
+}

@@ -1,0 +1,52 @@
+import { createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { plural } from '../lib/display/numbers';
+import { codeOf, messageOf, UserError } from '../lib/model/errors';
+import { type CommonFlags, databasePath } from './context';
+import { answer } from './output';
+
+export interface OutFlags extends CommonFlags {
+  out?: string;
+}
+
+type Pieces = Iterable<string> | AsyncIterable<string>;
+
+const isStandardOutput = (out?: string): out is undefined | '-' => out === undefined || out === '-';
+
+/** A file is replaced only by a whole one, so a failure leaves an earlier baseline as it was. */
+export async function writeOut(flags: OutFlags, pieces: Pieces): Promise<void> {
+  const { out } = flags;
+  if (isStandardOutput(out)) {
+    if (flags.json) throw new UserError('--json describes what was written, so it needs --out FILE.');
+    return pipeline(pieces, process.stdout, { end: false }).catch((error: unknown) => {
+      if (codeOf(error) !== 'EPIPE') throw error;
+    });
+  }
+  if (resolve(out) === databasePath(flags)) throw new UserError(`${out} is the database. Choose another --out.`);
+  const draft = `${out}.${process.pid}.part`;
+  let hasDraft = false;
+  try {
+    // A device or a pipe can't be replaced.
+    if (statSync(out, { throwIfNoEntry: false })?.isFile() === false)
+      return await pipeline(pieces, createWriteStream(out));
+    mkdirSync(dirname(out), { recursive: true });
+    hasDraft = true;
+    await pipeline(pieces, createWriteStream(draft));
+    renameSync(draft, out);
+  } catch (error) {
+    if (hasDraft) rmSync(draft, { force: true });
+    throw /^E[A-Z]+$/.test(codeOf(error) ?? '')
+      ? new UserError(`${out}: cannot be written: ${messageOf(error)}`)
+      : error;
+  }
+}
+
+export function tellWritten({ out, json }: OutFlags, { runs, results }: { runs: number; results: number }): void {
+  if (isStandardOutput(out)) return;
+  answer(
+    { file: out, runs, results },
+    json,
+    () => `Wrote ${out}: ${plural(runs, 'run')}, ${plural(results, 'result')}.`,
+  );
+}

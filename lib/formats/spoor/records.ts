@@ -1,0 +1,209 @@
+// The records of an export, for writing and reading alike. Later releases may add optional fields, and nothing else.
+import { z } from 'zod';
+import { OWN_VERDICTS } from '../../model/notes';
+import { type Grade, type GradeDetails, VERDICTS } from '../../model/result';
+import { ENDINGS, type ModelCall, type RunPart } from '../../model/run';
+import { type Body, REFUSERS, TOOL_KINDS, type ToolStep } from '../../model/step';
+
+/** A field that is added to the model does not compile until it is exported too. */
+type ShapeOf<T, Except extends keyof T = never> = Record<Exclude<keyof T, Except>, z.ZodType>;
+
+const LATEST_TIME = 8.64e15;
+
+const text = z.string();
+const texts = z.array(text);
+const flag = z.boolean();
+const maybeText = text.nullable();
+const figure = z.number().nullable();
+const time = z.number().min(-LATEST_TIME).max(LATEST_TIME);
+const maybeTime = time.nullable();
+const tokens = z.object({ input: figure, output: figure, cacheRead: figure, cacheWrite: figure });
+const labels = z
+  .object({ suite: text, case: text, model: text, variant: text, batch: text, trial: z.number(), tags: texts })
+  .partial();
+
+const origin = z.object({
+  id: text,
+  hash: text,
+  place: z.int().nonnegative(),
+  name: text,
+  path: text,
+  importedAt: time,
+  flagged: labels,
+});
+
+const body = z
+  .object({
+    text,
+    images: z.array(z.object({ mediaType: text, base64: text })),
+    json: z.unknown(),
+    command: text,
+    edits: z.array(z.object({ before: text, after: text, path: text.optional() })),
+    hunks: z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: texts })),
+    firstLine: z.number(),
+    note: text,
+  } satisfies ShapeOf<Body>)
+  .partial()
+  .nullable();
+
+const anyStep = {
+  id: text,
+  thread: text,
+  startedAt: maybeTime,
+  endedAt: maybeTime,
+  summary: text,
+  call: maybeText,
+  hasSecret: flag.optional(),
+};
+
+const step = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['prompt', 'message', 'thought']), ...anyStep }),
+  z.object({
+    kind: z.literal('event'),
+    ...anyStep,
+    event: z.enum([
+      'retry',
+      'api_error',
+      'hook',
+      'compaction',
+      'interrupt',
+      'limit',
+      'command',
+      'context',
+      'notice',
+      'end',
+    ]),
+    isError: flag,
+  }),
+  z.object({
+    kind: z.literal('tool'),
+    ...anyStep,
+    tool: text,
+    toolKind: z.enum(TOOL_KINDS),
+    outcome: z.enum(['ok', 'error', 'denied', 'unanswered']),
+    refusedBy: z.enum(REFUSERS).nullable(),
+    allowed: flag,
+    path: text.optional(),
+    otherPaths: texts.optional(),
+    url: text.optional(),
+    command: text.optional(),
+    commands: z.array(z.object({ program: text, args: texts, redirects: texts })).optional(),
+    lines: z.object({ added: z.number(), removed: z.number() }).optional(),
+    delegate: z.object({ name: maybeText, type: maybeText.optional(), brief: text }).optional(),
+    errorLine: text.optional(),
+  } satisfies ShapeOf<ToolStep, 'content' | 'result' | 'inputDigest' | 'outputDigest'>),
+]);
+
+const call = z.object({
+  id: text,
+  portable: flag,
+  thread: text,
+  model: maybeText,
+  startedAt: maybeTime,
+  endedAt: maybeTime,
+  tokens,
+  cacheWrite1h: z.number(),
+  outputIsFloor: flag,
+  reportedCostUsd: figure,
+} satisfies ShapeOf<ModelCall>);
+
+const totals = z.array(z.object({ model: maybeText, tokens, costUsd: figure }));
+
+const part = {
+  family: text,
+  externalId: maybeText,
+  idIsUnique: flag,
+  role: z.enum(['record', 'stream', 'audit']),
+  origin: origin.extend({
+    runId: text.regex(/^\w{1,64}$/),
+    aliases: texts,
+    fallbacks: z.object({ suite: text, batch: text, nameRepeats: flag }),
+    notes: z.array(z.object({ step: maybeText, text, tags: texts })).optional(),
+  }),
+  labels,
+  title: maybeText,
+  cwd: maybeText,
+  agent: maybeText,
+  agentVersion: maybeText,
+  model: maybeText,
+  permissionMode: maybeText,
+  policy: z.unknown().default(null),
+  offeredTools: texts.nullable(),
+  ending: z.enum(ENDINGS).nullable(),
+  endingDetail: maybeText,
+  startedAt: maybeTime,
+  endedAt: maybeTime,
+  threads: z.array(z.object({ id: text, name: maybeText, parentStep: maybeText, brief: maybeText })),
+  calls: z.array(call),
+  statements: z.array(
+    z.object({
+      id: text,
+      at: maybeTime,
+      lastCall: maybeText,
+      costUsd: figure,
+      models: totals,
+      carried: totals.nullable(),
+      increment: tokens.nullable(),
+      durationMs: figure,
+    }),
+  ),
+  enclosures: z
+    .array(
+      z.object({
+        id: text,
+        parent: maybeText,
+        role: z.enum(['agent', 'model', 'tool']).nullable(),
+        name: text,
+        startedAt: maybeTime,
+        error: maybeText,
+      }),
+    )
+    .optional(),
+} satisfies ShapeOf<RunPart, 'steps'>;
+
+const details = z
+  .object({
+    criteria: z.array(z.object({ name: text, score: figure, passed: flag.optional(), reasoning: text.optional() })),
+    isModelGraded: flag,
+    graderCostUsd: z.number(),
+    expectations: z.object({ found: texts, missed: texts, unexpected: texts }),
+    problems: texts,
+    gradedAt: z.number(),
+    requestDigest: text,
+    mutant: z.object({ of: maybeText, change: text, isBenign: flag.optional(), killedBy: texts.optional() }),
+  } satisfies ShapeOf<GradeDetails>)
+  .partial();
+
+const grade = z.object({
+  labels: labels.extend({ case: text }),
+  grader: text,
+  verdict: z.enum(VERDICTS),
+  score: figure,
+  scores: z.record(text, z.number()),
+  reason: maybeText,
+  output: maybeText,
+  error: maybeText,
+  latencyMs: figure,
+  costUsd: figure,
+  tokens,
+  startedAt: maybeTime,
+  sessionId: maybeText,
+  trajectory: maybeText,
+  metadata: z.record(text, text).optional(),
+  details: details.optional(),
+  origin: origin.extend({
+    runId: maybeText,
+    filedAs: z.object({ suite: text, model: text, batch: text }),
+    listsOnlyPassed: flag.optional(),
+    ownVerdict: z.object({ verdict: z.enum(OWN_VERDICTS), reason: text }).optional(),
+  }),
+} satisfies ShapeOf<Grade, 'line'>);
+
+export const exportRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('part'), ...part }),
+  z.object({ type: z.literal('step'), runId: text, step, input: body, output: body }),
+  z.object({ type: z.literal('result'), grades: z.array(grade) }),
+  z.object({ type: z.literal('end'), records: z.int() }),
+]);
+
+export type ExportRecord = z.infer<typeof exportRecord>;

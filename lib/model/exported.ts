@@ -1,0 +1,47 @@
+// What the store hands to an export.
+import type { Note } from './notes';
+import type { GradeOrigin, PartOrigin } from './origin';
+import type { ResultSummary, RunSummary } from './reports';
+import type { Grade } from './result';
+import type { ModelCall, RunPart, Thread } from './run';
+import type { Body, Step } from './step';
+import type { Tokens } from './tokens';
+
+export const EXPORT_FORMATS = ['jsonl', 'csv', 'atif'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+/** Public ids, in the order of their import. */
+export interface ExportPlan {
+  runs: string[];
+  results: string[];
+}
+
+export interface FullStep {
+  step: Step;
+  input: Body | null;
+  output: Body | null;
+}
+
+export interface CopiedPart extends Omit<RunPart, 'steps'> {
+  origin: PartOrigin;
+  steps: FullStep[];
+}
+
+export type CopiedGrade = Omit<Grade, 'line'> & { origin: GradeOrigin };
+
+export type RunLine = RunSummary & { grader: string | null; notes: Note[] };
+
+export type ResultLine = Omit<ResultSummary, 'output' | 'runId'> &
+  Pick<RunSummary, 'status' | 'tags' | 'startedAt' | 'costIsPartial'> & { tokens: Tokens };
+
+/** A run with its parts merged. */
+export interface WholeRun extends Pick<RunPart, 'agent' | 'agentVersion' | 'cwd' | 'offeredTools'> {
+  line: RunLine;
+  /** Its own id, where that is unique. */
+  sessionId: string | null;
+  threads: Thread[];
+  steps: FullStep[];
+  calls: ModelCall[];
+  /** Calls that an earlier run counts. */
+  repeatedCalls: string[];
+}

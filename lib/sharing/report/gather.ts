@@ -1,0 +1,47 @@
+// A report's figures, from the queries behind the pages.
+import { RECORDED_POLICY, type StoredPolicy } from '../../model/policy';
+import type { Queries, Scope } from '../../store';
+
+export interface ReportQuery extends Scope {
+  /** A policy, or the name of a stored one. */
+  policy?: string | StoredPolicy;
+}
+
+const MOST_EXAMPLES = 12;
+
+/** As on the policy pages: the runs' own policies, or failing those the latest stored. */
+async function policyFor(store: Queries, { policy }: ReportQuery) {
+  if (policy) return policy;
+  return (await store.hasRecordedPolicies()) ? RECORDED_POLICY : (await store.listPolicies())[0]?.name;
+}
+
+export async function gatherReport(store: Queries, query: ReportQuery) {
+  const scope = { filter: query.filter, timeZone: query.timeZone };
+  const [stats, failures, recurring, bench, matrix, contracts, violations, usage, policy, inventory] =
+    await Promise.all([
+      store.stats(scope),
+      store.failureGroups(scope),
+      store.recurringErrors(scope),
+      store.bench(scope),
+      store.permissionMatrix({ ...scope, open: [] }),
+      store.contractGrid(scope),
+      store.latestViolations(scope),
+      store.usage(scope),
+      policyFor(store, query),
+      store.inventory(),
+    ]);
+  const [details, coverage, denied, dearest] = await Promise.all([
+    Promise.all(failures.groups.slice(0, MOST_EXAMPLES).map(({ id }) => store.failureGroup(id, scope))),
+    policy ? store.policyCoverage({ ...scope, policy }) : null,
+    stats.deniedCalls ? store.permissionCalls({ ...scope, outcome: 'denied', limit: 10 }) : null,
+    store.listRuns({ ...scope, sort: 'cost', limit: 5 }),
+  ]);
+  return {
+    ...{ stats, failures, details, recurring, bench, matrix, coverage, denied, contracts, violations, usage },
+    filter: query.filter?.trim() ?? '',
+    hasSample: inventory.hasSample,
+    dearest: dearest.runs.filter(({ costUsd }) => costUsd),
+  };
+}
+
+export type ReportFacts = Awaited<ReturnType<typeof gatherReport>>;

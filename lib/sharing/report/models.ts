@@ -1,0 +1,62 @@
+import { describePasses, formatMeanCost, STANDING_WORDS } from '../../display/arms';
+import { formatDuration, formatInterval, formatPercent, plural } from '../../display/numbers';
+import { describeBasis } from '../../display/standing';
+import { armName } from '../../display/words';
+import type { Arm, SuiteReport } from '../../model/bench';
+import type { ReportFacts } from './gather';
+import { type Content, html } from './html';
+import { badge, leftOut, note, range, type Section, table } from './parts';
+
+const MOST_ARMS = 30;
+const MOST_SUITES = 30;
+const MOST_SUITES_IN_LEAD = 3;
+
+const rowOf = (arm: Arm): Content[] => [
+  html`${armName(arm)} ${arm.standing && badge(STANDING_WORDS[arm.standing], arm.standing === 'best' ? 'good' : 'quiet')}`,
+  describePasses(arm),
+  formatPercent(arm.passRate),
+  html`${arm.passRate !== null && arm.interval && range(arm.passRate, arm.interval)}<span class="interval">${formatInterval(arm.interval)}</span>`,
+  formatMeanCost(arm),
+  formatDuration(arm.meanLatencyMs),
+];
+
+function suiteOf(
+  { suite, sentence, recommendation, warnings, cases }: SuiteReport,
+  arms: Arm[],
+  isAlone: boolean,
+): Content {
+  const rows = arms.slice(0, MOST_ARMS).map(rowOf);
+  return html`<h3>${suite} <small>${describeBasis(arms, cases)}</small></h3>
+<p>${!isAlone && sentence} ${recommendation}</p>
+${table(`Results of ${suite}`, ['Model (variant)', '#Passed', '#Rate', '#95% interval', '#Mean cost', '#Mean time'], rows)}
+${leftOut(arms.length, rows.length)}${warnings.map((warning) => html`<p class="caution">${warning}</p>`)}`;
+}
+
+function leadOf(suites: SuiteReport[]): string {
+  if (suites.length === 0) return 'No graded results, so models can’t be compared.';
+  if (suites.length > MOST_SUITES_IN_LEAD) return `${plural(suites.length, 'test suite')}, each with its own verdict.`;
+  return suites.map(({ suite, sentence }) => `On ${suite}, ${sentence}`).join(' ');
+}
+
+export function modelsSection({ bench: { suites, arms } }: ReportFacts): Section {
+  const shown = suites.slice(0, MOST_SUITES);
+  return {
+    id: 'models',
+    title: 'Which model is better',
+    lead: leadOf(suites),
+    body: [
+      shown.map((one) =>
+        suiteOf(
+          one,
+          arms.filter(({ suite }) => suite === one.suite),
+          suites.length === 1,
+        ),
+      ),
+      leftOut(suites.length, shown.length),
+      shown.length > 0 &&
+        note(
+          'Each row is an arm: a model with one variant of the prompt or settings. It counts its latest batch, unless the filter names batches. The interval is where its true pass rate probably lies; “tied” means that its gap to the best could be chance.',
+        ),
+    ],
+  };
+}
