@@ -203,14 +203,14 @@ test('the sample is the same every time, imports cleanly, and is removed whole',
   const { store, add, ids } = await workspace();
   const { files } = await loadSample(store, T0);
   expect(files.flatMap(({ error, warnings }) => [error ?? [], warnings].flat())).toEqual([]);
-  const { stats, causes } = await store.overview({ filter: 'tag:sample has:run' });
+  const { stats } = await store.overview({ filter: 'tag:sample has:run' });
   expect(stats).toMatchObject({
     runs: 540,
     results: 540,
     models: ['heron-3', 'kestrel-2', 'wren-1'],
     unpricedModels: [],
   });
-  expect(causes.length).toBeGreaterThanOrEqual(4);
+  expect((await store.failureGroups()).groups.length).toBeGreaterThanOrEqual(4);
 
   await add({ own: simpleRun('own') });
   await store.remove({ sample: true });
