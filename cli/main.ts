@@ -8,6 +8,7 @@ import { defineEvalCommands } from './definitions/evals';
 import { defineFailureCommands } from './definitions/failures';
 import { definePermissionCommands } from './definitions/permissions';
 import { program } from './definitions/shared';
+import { defineSharingCommands } from './definitions/sharing';
 import { tell } from './output';
 
 defineDataCommands();
@@ -16,6 +17,7 @@ defineBenchmarkCommands();
 definePermissionCommands();
 defineContractCommands();
 defineEvalCommands();
+defineSharingCommands();
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => {

@@ -11,6 +11,7 @@ import { saveCookie, TIME_ZONE_COOKIE } from './cookies';
 import { FilterBar } from './filter-bar';
 import { Navigation } from './navigation';
 import { SavedFilters } from './saved-filters';
+import { ShareMenu } from './share-menu';
 import { useLive } from './use-live';
 
 export function Shell({
@@ -46,6 +47,7 @@ export function Shell({
                 <SavedFilters saved={inventory.savedFilters} />
               </div>
               {inventory.hasSample && <SampleBanner />}
+              {!inventory.isEmpty && <ShareMenu />}
               <ImportButton />
             </header>
             <main id="main" className="relative min-h-0 flex-1 overflow-y-auto">

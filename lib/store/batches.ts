@@ -1,16 +1,22 @@
 import { type SQL, sql } from 'drizzle-orm';
+import { SQLiteSyncDialect } from 'drizzle-orm/sqlite-core';
 import { groupBy, naturalOrder } from '../model/collections';
-import type { Db } from './db';
+import { type Db, remembered } from './db';
+
+const dialect = new SQLiteSyncDialect();
 
 /** Batches are ordered by when they began; with no times, by when they were imported. */
 export function batchesNewestFirst(db: Db, ofRuns: SQL, ofResults: SQL): string[] {
-  const rows = db.all<{ batch: string; began: number }>(sql`
+  const query = sql`
     select batch, coalesce(min(started), min(imported)) as began from (
       select batch, min(started_at) as started, min(imported_at) as imported, min(id) as first from runs
       where ${ofRuns} and batch is not null group by batch
       union all
       select batch, min(started_at), min(imported_at), min(id) from results where ${ofResults} group by batch)
-    group by batch order by began desc, min(first) desc`);
+    group by batch order by began desc, min(first) desc`;
+  const rows = remembered(db, JSON.stringify(dialect.sqlToQuery(query)), () =>
+    db.all<{ batch: string; began: number }>(query),
+  );
   // Batches of one import are in the order of their rows, unless their names are numbered.
   return [...groupBy(rows, ({ began }) => began).values()].flatMap((tied) => {
     const names = tied.map(({ batch }) => batch);

@@ -12,6 +12,7 @@ export type Db = BetterSQLite3Database & { $client: Database.Database };
 
 const WRITE_LOCK_WAIT_MS = 120_000;
 const MOST_STATEMENTS = 500;
+const MOST_REMEMBERED = 16;
 
 export function openDb(path: string): Db {
   let client: Database.Database | undefined;
@@ -51,8 +52,35 @@ function reuseStatements(client: Database.Database): void {
 /** Takes the write lock at the start, so that it waits for another writer and does not fail half-way. */
 export const write = <T>(db: Db, work: () => T): T => db.$client.transaction(work).immediate();
 
+const memories = new WeakMap<Db, { version: string; isReading: boolean; values: Map<string, unknown> }>();
+
 /** Several queries on one snapshot. */
-export const read = <T>(db: Db, work: () => T): T => db.$client.transaction(work).deferred();
+export function read<T>(db: Db, work: () => T): T {
+  const client = db.$client;
+  return client
+    .transaction(() => {
+      const version = String(
+        client.prepare("select data_version || ' ' || total_changes() from pragma_data_version").pluck().get(),
+      );
+      const before = memories.get(db);
+      const memory = { version, isReading: true, values: before?.version === version ? before.values : new Map() };
+      memories.set(db, memory);
+      try {
+        return work();
+      } finally {
+        memory.isReading = false;
+      }
+    })
+    .deferred();
+}
+
+/** A step that many queries share is worked out once while the data stays the same. A writer always works it out. */
+export function remembered<T>(db: Db, key: string, compute: () => T): T {
+  const memory = memories.get(db);
+  if (!memory?.isReading) return compute();
+  if (!memory.values.has(key) && memory.values.size >= MOST_REMEMBERED) memory.values.clear();
+  return getOrAdd(memory.values, key, compute) as T;
+}
 
 const prepared = new WeakMap<Db, Map<unknown, unknown>>();
 

@@ -2,13 +2,13 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { NameField, NumberField } from '../filter/fields';
 import { type Filter, parseFilter, type Term } from '../filter/parse';
-import { phraseOf } from '../filter/search';
 import { PERSON_GRADER } from '../model/result';
 import { systemTimeZone } from '../stats/calendar';
 import { batchesNewestFirst } from './batches';
 import { causeCondition } from './cause-terms';
 import { toNanos } from './codec';
 import type { Db } from './db';
+import { textCondition } from './text-terms';
 
 /** Which runs and results a query is about. */
 export interface Scope {
@@ -34,18 +34,21 @@ export function selectTerms(db: Db, typed: Filter): Selection {
   return {
     terms: typed,
     isEverything: terms.length === 0,
-    runs: where('runs', terms),
-    results: where('results', terms),
+    runs: where(db, 'runs', terms),
+    results: where(db, 'results', terms),
   };
 }
 
 const any = (conditions: SQL[]): SQL => (conditions.length ? sql`(${sql.join(conditions, sql` or `)})` : sql`0`);
 
-function where(table: Table, terms: Filter): SQL {
+function where(db: Db, table: Table, terms: Filter): SQL {
   // An unknown value matches no term, so it matches every negated one.
-  const conditions = terms.map((term) =>
-    term.negated ? sql`not coalesce(${condition(table, term)}, 0)` : condition(table, term),
-  );
+  const conditions = terms.map((term) => {
+    // Said directly, so that the few results with no run are found by their index.
+    if (table === 'results' && term.kind === 'name' && term.field === 'has' && term.values.join() === 'run')
+      return term.negated ? sql`results.run_id is null` : sql`+results.run_id is not null`;
+    return term.negated ? sql`not coalesce(${condition(db, table, term)}, 0)` : condition(db, table, term);
+  });
   return conditions.length ? sql`(${sql.join(conditions, sql` and `)})` : sql`1`;
 }
 
@@ -74,9 +77,9 @@ const NUMBER_COLUMNS: Record<NumberField, string> = {
   errors: 'tool_errors',
 };
 
-function condition(table: Table, term: Term): SQL {
+function condition(db: Db, table: Table, term: Term): SQL {
   const column = (name: string) => sql.raw(`${table}."${name}"`);
-  if (term.kind === 'text') return textCondition(table, term.text);
+  if (term.kind === 'text') return textCondition(db, table, term.text);
   if (term.kind === 'name') return nameCondition(table, term.field, term.values);
   if (term.kind === 'took') return table === 'runs' ? tookCondition(term) : throughRun(tookCondition(term));
   if (term.kind === 'time') {
@@ -84,7 +87,7 @@ function condition(table: Table, term: Term): SQL {
     return sql`${column(table === 'runs' ? 'ended_at' : 'started_at')} >= ${term.time}`;
   }
   if (table === 'results' && (term.field === 'calls' || term.field === 'errors'))
-    return throughRun(condition('runs', term));
+    return throughRun(condition(db, 'runs', term));
   const amounts = term.values.map((value) => (term.field === 'cost' ? toNanos(value) : value));
   return any(amounts.map((amount) => sql`${column(NUMBER_COLUMNS[term.field])} ${sql.raw(term.comparison)} ${amount}`));
 }
@@ -196,29 +199,6 @@ function runCondition(field: NameField, values: string[]): SQL {
   }
 }
 
-/** Only letters and digits reach FTS5, inside quotes, so no text is ever taken for its syntax. */
-function ftsQuery(text: string): string {
-  const { words, isPrefix } = phraseOf(text);
-  return `"${words.join(' ')}"${isPrefix && words.length ? '*' : ''}`;
-}
-
-/** Body blocks that hold the text, with their run's public id. */
-export const matchingBlocks = (text: string): SQL => sql`
-  select blocks.id as block, parts.run_uid from body_index
-  cross join body_blocks blocks on blocks.id = body_index.rowid
-  cross join parts on parts.source_id = blocks.source_id and parts.ordinal = blocks.part
-  where body_index match ${ftsQuery(text)} and blocks.source_id not in (select id from sources where state in ('pending', 'stale'))`;
-
-function textCondition(table: Table, text: string): SQL {
-  const noted = sql`select run_uid from notes where instr(lower(text), ${text.toLowerCase()})`;
-  const inSteps = sql`runs.uid in (select run_uid from (${matchingBlocks(text)}) union all ${noted})`;
-  const graded = sql`
-    select result_id from grade_index cross join grades on grades.id = grade_index.rowid
-    where grade_index match ${ftsQuery(text)} and grades.source_id not in (select id from sources where state in ('pending', 'stale'))`;
-  if (table === 'results') return any([sql`results.id in (${graded})`, throughRun(inSteps)]);
-  return any([inSteps, sql`runs.id in (select run_id from results where id in (${graded}))`]);
-}
-
 const RELATIVE_BATCHES = ['latest', 'previous'];
 
 /** `batch:latest` is the latest batch of the suites that the filter names, else of the whole store. */
@@ -226,7 +206,7 @@ function withNamedBatches(db: Db, term: Term, terms: Filter): Term {
   if (term.kind !== 'name' || term.field !== 'batch' || !term.values.some((value) => RELATIVE_BATCHES.includes(value)))
     return term;
   const suites = terms.filter((other) => other.kind === 'name' && other.field === 'suite');
-  const batches = batchesNewestFirst(db, where('runs', suites), where('results', suites));
+  const batches = batchesNewestFirst(db, where(db, 'runs', suites), where(db, 'results', suites));
   const resolve = (value: string) =>
     RELATIVE_BATCHES.includes(value) ? (batches[RELATIVE_BATCHES.indexOf(value)] ?? []) : value;
   return { ...term, values: term.values.flatMap(resolve) };

@@ -31,7 +31,7 @@ export function facets(db: Db, scope: Scope = {}): Facet[] {
       if (value !== null) counts.set(value, (counts.get(value) ?? 0) + count);
     return { field, values: [...counts].map(([value, count]) => ({ value, count })) };
   });
-  found.push({ field: 'has', values: featureCounts(db, except('has')) });
+  found.push({ field: 'has', values: featureCounts(db, except('has'), all.isEverything) });
   const batches = new Map(batchesNewestFirst(db, sql`1`, sql`1`).map((batch, index) => [batch, index]));
   return found.map(({ field, values }) => {
     const rank = ({ value, count }: Counts[number]) => (field === 'batch' ? (batches.get(value) ?? 0) : -count);
@@ -42,11 +42,12 @@ export function facets(db: Db, scope: Scope = {}): Facet[] {
   });
 }
 
-function featureCounts(db: Db, where: SQL): Counts {
+function featureCounts(db: Db, where: SQL, isEverything: boolean): Counts {
+  const among = isEverything ? sql`1` : sql`+run_id in (select id from runs where ${where})`;
   const counted = db.get<Record<string, number>>(sql`
     select count(*) filter (where tool_errors > 0) as error, count(*) filter (where denied_calls > 0) as denial from runs where ${where}`);
   const marked: Counts = db.all(sql`
-    select value, count(*) as count from run_marks where field = 'has' and +run_id in (select id from runs where ${where}) group by value`);
+    select value, count(*) as count from run_marks where field = 'has' and ${among} group by value`);
   return [
     ...Object.entries(counted).map(([value, count]) => ({ value, count })),
     ...marked.filter(({ value }) => !(value in counted)),

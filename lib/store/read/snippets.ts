@@ -5,7 +5,7 @@ import type { Snippet } from '../../model/reports';
 import { loadAttempt } from '../attempts';
 import type { Db } from '../db';
 import type { RunRow } from '../schema';
-import { matchingBlocks } from '../selection';
+import { ftsQuery } from '../text-terms';
 import { bodiesOfBlock } from './bodies';
 
 /** For each run, where the filter's first search term stands. The index holds no text, so snippets are cut here. */
@@ -15,8 +15,12 @@ export function snippetsFor(db: Db, rows: RunRow[], terms: Filter): Map<string, 
   if (term?.kind !== 'text' || rows.length === 0) return snippets;
   const phrase = phraseOf(term.text);
   const firstBlocks = db.all<{ uid: string; block: number }>(sql`
-    select run_uid as uid, min(block) as block from (${matchingBlocks(term.text)})
-    where run_uid in (select value from json_each(${JSON.stringify(rows.map(({ uid }) => uid))})) group by run_uid`);
+    select run_uid as uid, min(blocks.id) as block from parts
+    cross join sources on sources.id = parts.source_id and +state = 'ready'
+    cross join body_blocks blocks on blocks.source_id = parts.source_id and blocks.part = parts.ordinal
+    where run_uid in (select value from json_each(${JSON.stringify(rows.map(({ uid }) => uid))}))
+      and +blocks.id in (select rowid from body_index where body_index match ${ftsQuery(term.text)})
+    group by run_uid`);
   const blocks = new Map(firstBlocks.map(({ uid, block }) => [uid, block]));
   for (const { uid, resultId } of rows) {
     const block = blocks.get(uid);

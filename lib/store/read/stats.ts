@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
-import { distinct, sumOf } from '../../model/collections';
+import { distinct } from '../../model/collections';
 import type { Inventory, Spend, Stats } from '../../model/reports';
-import type { Ending } from '../../model/run';
+import { ENDINGS, type Ending } from '../../model/run';
 import { mapTokens } from '../../model/tokens';
 import type { Db } from '../db';
 import { revision } from '../revision';
@@ -9,16 +9,8 @@ import { type Scope, selection } from '../selection';
 import { listSavedFilters } from './notes';
 import { spendOf, spendRows } from './spend';
 
-const COUNTS = [
-  'runs',
-  'failedRuns',
-  'modelCalls',
-  'toolCalls',
-  'toolErrors',
-  'deniedCalls',
-  'partialTokens',
-  'partialCost',
-] as const;
+type Count =
+  'runs' | 'failedRuns' | 'modelCalls' | 'toolCalls' | 'toolErrors' | 'deniedCalls' | 'partialTokens' | 'partialCost';
 
 /** With nothing selected, nothing was spent: that is known. */
 const NOTHING: Spend = {
@@ -32,40 +24,38 @@ const NOTHING: Spend = {
 
 export function stats(db: Db, scope: Scope = {}): Stats {
   const chosen = selection(db, scope);
-  const byEnding = db.all<{ ending: Ending } & Record<(typeof COUNTS)[number], number>>(sql`
-    select ending, count(*) as runs, sum(status = 'failed') as failedRuns, sum(model_calls) as modelCalls,
-      sum(tool_calls) as toolCalls, sum(tool_errors) as toolErrors, sum(denied_calls) as deniedCalls,
-      sum(tokens_are_partial) as partialTokens, sum(cost_is_partial) as partialCost
-    from runs where ${chosen.runs} group by ending order by 2 desc, 1`);
-  const results = db.get<{
-    results: number;
-    alone: number;
-    failed: number;
-    partialTokens: number;
-    partialCost: number;
-  }>(sql`
-    select count(*) as results, count(*) filter (where run_id is null) as alone,
-      count(*) filter (where run_id is null and status = 'failed') as failed,
-      count(*) filter (where run_id is null and verdict <> 'skipped' and total_tokens is null) as partialTokens,
-      count(*) filter (where run_id is null and verdict <> 'skipped' and (cost is null or cost_is_partial)) as partialCost
-    from results where ${chosen.results}`);
-  const total = (name: (typeof COUNTS)[number]) => sumOf(byEnding, (row) => row[name]);
+  // One pass with a sum for each ending, because grouping by it would sort every run.
+  const endings = ENDINGS.map((ending) => sql.raw(`total(ending = '${ending}') as "${ending}"`));
+  const counts = db.get<Record<Count | Ending, number>>(sql`
+    select count(*) as runs, total(status = 'failed') as failedRuns, total(model_calls) as modelCalls,
+      total(tool_calls) as toolCalls, total(tool_errors) as toolErrors, total(denied_calls) as deniedCalls,
+      total(tokens_are_partial) as partialTokens, total(cost_is_partial) as partialCost, ${sql.join(endings, sql`, `)}
+    from runs where ${chosen.runs}`);
+  const results = db.get<Record<'results' | 'alone' | 'failed' | 'partialTokens' | 'partialCost', number>>(sql`
+    select (select count(*) from results where ${chosen.results}) as results, count(*) as alone,
+      total(status = 'failed') as failed, total(verdict <> 'skipped' and total_tokens is null) as partialTokens,
+      total(verdict <> 'skipped' and (cost is null or cost_is_partial)) as partialCost
+    from results where run_id is null and ${chosen.results}`);
   const spent = spendRows(db, chosen);
   return {
-    runs: total('runs'),
-    failedRuns: total('failedRuns'),
+    runs: counts.runs,
+    failedRuns: counts.failedRuns,
     results: results.results,
     resultsWithoutRun: results.alone,
     failedResultsWithoutRun: results.failed,
-    modelCalls: total('modelCalls'),
-    toolCalls: total('toolCalls'),
-    toolErrors: total('toolErrors'),
-    deniedCalls: total('deniedCalls'),
+    modelCalls: counts.modelCalls,
+    toolCalls: counts.toolCalls,
+    toolErrors: counts.toolErrors,
+    deniedCalls: counts.deniedCalls,
     models: distinct(spent.map(({ model }) => model).filter(Boolean)).sort(),
-    ...(total('runs') + results.results === 0 ? NOTHING : spendOf(spent)),
-    partialTokens: total('partialTokens') + results.partialTokens,
-    partialCost: total('partialCost') + results.partialCost,
-    endings: Object.fromEntries(byEnding.map(({ ending, runs }) => [ending, runs])),
+    ...(counts.runs + results.results === 0 ? NOTHING : spendOf(spent)),
+    partialTokens: counts.partialTokens + results.partialTokens,
+    partialCost: counts.partialCost + results.partialCost,
+    endings: Object.fromEntries(
+      ENDINGS.filter((ending) => counts[ending] > 0)
+        .sort((a, b) => counts[b] - counts[a] || a.localeCompare(b))
+        .map((ending) => [ending, counts[ending]]),
+    ),
   };
 }
 
