@@ -10,8 +10,6 @@ import { BETWEEN_BODIES } from '../../packing/bodies';
 import { type Db, inserter, once, write } from '../db';
 import { bodyBlocks, grades, parts, type SourceRow, sourceBlocks, sources } from '../schema';
 
-export type { StoredBody } from '../../packing/bodies';
-
 /** What a source is, apart from what reading it finds. */
 export type SourceDraft = Pick<
   SourceRow,
