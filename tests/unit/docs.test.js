@@ -6,6 +6,7 @@ import { ALL_FIELDS } from '../../lib/filter/fields';
 
 const PAGES = [
   'README.md',
+  'CONTRIBUTING.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -14,8 +15,8 @@ const read = (path) => readFileSync(path, 'utf8');
 const matches = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 
 test.each(PAGES)('the links and paths in %s exist', (page) => {
-  const links = matches(read(page), /\]\(([^)]+)\)/g).map((link) => join(dirname(page), link));
-  const paths = matches(read(page), /`((?:lib|app|cli|components)\/[\w./-]*)`/g);
+  const links = matches(read(page), /\]\(([^)]+)\)/g).map((link) => join(dirname(page), link.replace(/#.*/, '')));
+  const paths = matches(read(page), /`((?:lib|app|cli|components|tests|bench)\/[\w./-]*)`/g);
   expect([...links, ...paths].filter((path) => !existsSync(path))).toEqual([]);
 });
 
