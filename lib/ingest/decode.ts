@@ -1,10 +1,8 @@
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { checkExpansion, unpackerOf } from './unpack';
 
-/** A file's content as UTF-8, whether it was gzipped or, as PowerShell does, saved as UTF-16. */
+/** A file's content as UTF-8, whether it was compressed or, as PowerShell does, saved as UTF-16. */
 export async function* decode(raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const zipped = await peek(raw);
-  const { first, all } = isGzip(zipped.first) ? await peek(gunzip(zipped.all)) : zipped;
+  const { first, all } = await unpacked(raw, checkExpansion);
   const encoding = utf16Of(first);
   if (!encoding) return yield* all;
   const decoder = new TextDecoder(encoding);
@@ -12,14 +10,33 @@ export async function* decode(raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer
   yield Buffer.from(decoder.decode());
 }
 
-const isGzip = ([a, b]: Buffer): boolean => a === 0x1f && b === 0x8b;
-
 /** True if a file that begins with these bytes is its own content. */
-export const isPlain = (first: Buffer): boolean => !isGzip(first) && !utf16Of(first);
+export const isPlain = (first: Buffer): boolean => !unpackerOf(first) && !utf16Of(first);
 
-// The last stream is destroyed with any earlier one's error, so its reader throws it.
-const gunzip = (chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> =>
-  pipeline(Readable.from(chunks), createGunzip({ chunkSize: 256 * 1024 }), () => {});
+/** A stream with its compression, if any, undone. `check` is told both sizes as they grow. */
+export async function unpacked(raw: AsyncIterable<Buffer>, check: typeof checkExpansion): ReturnType<typeof peek> {
+  const packed = await peek(raw);
+  const unpack = unpackerOf(packed.first);
+  if (!unpack) return packed;
+  let packedSize = 0;
+  const input = counted(packed.all, (size) => {
+    packedSize = size;
+  });
+  return peek(counted(unpack(input), (size) => check(packedSize, size)));
+}
+
+/** Tells the size so far before each chunk is passed on. */
+export async function* counted<Chunk extends Uint8Array>(
+  chunks: AsyncIterable<Chunk>,
+  tell: (size: number) => void,
+): AsyncGenerator<Chunk> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    tell(size);
+    yield chunk;
+  }
+}
 
 function utf16Of([a, b, c, d]: Buffer): 'utf-16le' | 'utf-16be' | null {
   if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';

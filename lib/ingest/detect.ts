@@ -6,6 +6,7 @@ import { FORMATS } from '../formats/registry';
 import type { Fields } from '../formats/text/fields';
 import { headOf } from '../formats/text/head';
 import { readJsonRecords } from '../formats/text/json-records';
+import { TOO_DEEP } from '../formats/text/soundness';
 import { UserError } from '../model/errors';
 import { oneLine } from '../model/text';
 import type { Input } from './find';
@@ -36,21 +37,28 @@ export async function detectFormat(file: SourceFile): Promise<Format> {
   const opening = openingOf(head);
   const early = opening && DOCUMENT_FORMATS.find((candidate) => candidate.detect({ ...about, records: [opening] }));
   if (early) return early;
-  const probe: Probe = { ...about, records: await firstRecords(file) };
+  const { records, isTooDeep } = await firstRecords(file);
+  const probe: Probe = { ...about, records };
   const format = FORMATS.find((candidate) => candidate.detect(probe));
-  if (!format) throw new UnknownFormat(describeText(probe));
+  if (!format) throw new UnknownFormat(isTooDeep ? `JSON ${TOO_DEEP}` : describeText(probe));
   return format;
 }
 
-async function firstRecords(file: SourceFile): Promise<Fields[]> {
+async function firstRecords(file: SourceFile): Promise<{ records: Fields[]; isTooDeep: boolean }> {
   const found: Fields[] = [];
   let noise = 0;
-  const warnings = { warn: () => void noise++ };
-  for await (const records of readJsonRecords(inSlices(file.open()), warnings)) {
+  let isTooDeep = false;
+  const warnings = {
+    warn(_: number | null, message: string) {
+      noise++;
+      isTooDeep ||= message.includes(TOO_DEEP);
+    },
+  };
+  for await (const records of readJsonRecords(inSlices(file.open()), warnings, { checksFigures: false })) {
     for (const { value } of records.slice(0, RECORDS_SEEN)) found.push(value);
     if (found.length >= RECORDS_SEEN || noise > MOST_NOISE) break;
   }
-  return found;
+  return { records: found, isTooDeep };
 }
 
 async function* inSlices(chunks: AsyncIterable<Buffer>, bytes = 32 * 1024): AsyncGenerator<Buffer> {
@@ -64,6 +72,10 @@ const SIGNATURES: [string, string][] = [
   ['\x89PNG', 'a PNG image'],
   ['\xff\xd8\xff', 'a JPEG image'],
   ['PK\x03\x04', 'a zip archive inside another archive'],
+  ['\x1f\x8b', 'a file that is compressed twice over'],
+  ['BZh', 'a bzip2 file; unpack it first'],
+  ['\xfd7zXZ', 'an xz file; unpack it first'],
+  ['7z\xbc\xaf', 'a 7-Zip archive; unpack it first'],
   ['PAR1', 'a Parquet file'],
 ];
 

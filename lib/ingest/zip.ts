@@ -1,12 +1,13 @@
 import { open as openFile } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import { Decompress } from 'fzstd';
 import { type Entry, open, type ZipFile } from 'yauzl';
 import { inspectLogIn } from '../formats/evals/inspect/archive';
 import { naturalOrder, sumOf } from '../model/collections';
 import { messageOf, UserError } from '../model/errors';
+import { counted, unpacked } from './decode';
 import type { Input } from './find';
 import { withSpool } from './scratch';
+import { checkExpansion, unpackerOf, unzstd } from './unpack';
 
 export async function isZip({ file }: Input): Promise<boolean> {
   const handle = file === undefined ? null : await openFile(file).catch(() => null);
@@ -20,9 +21,6 @@ export async function isZip({ file }: Input): Promise<boolean> {
 }
 
 const ZSTANDARD = 93;
-/** An archive may unpack to this size, or to this many times its own. Real logs shrink some 10 to 100 times. */
-const ALWAYS_UNPACKED_BYTES = 1024 ** 3;
-const MOST_EXPANSION = 1000;
 
 /**
  * Lends the members of a zip archive as inputs. They are streamed, never unpacked to disk.
@@ -33,15 +31,24 @@ export async function withZipMembers<T>(archive: Input, work: (members: Input[])
     throw new UserError(`the zip archive is damaged or cut short (${messageOf(error)})`);
   });
   try {
-    const size = sumOf(entries, ({ uncompressedSize }) => uncompressedSize);
-    if (size > Math.max(ALWAYS_UNPACKED_BYTES, zip.fileSize * MOST_EXPANSION)) {
-      const gigabytes = (size / 1024 ** 3).toFixed(1);
-      throw new UserError(
-        `it would unpack to ${gigabytes} GB, over ${MOST_EXPANSION} times its size, so it is not read`,
-      );
-    }
+    let total = sumOf(entries, ({ uncompressedSize }) => uncompressedSize);
+    checkExpansion(zip.fileSize, total);
+    // A member that is compressed in its turn counts as what it unpacks to, once however often it is read.
+    const opener = (entry: Entry) => {
+      let size = entry.uncompressedSize;
+      const grow = (_: number, now: number) => {
+        total += Math.max(now - size, 0);
+        size = Math.max(now, size);
+        checkExpansion(zip.fileSize, total);
+      };
+      return async function* () {
+        const { first, all } = await unpacked(readMember(zip, entry), grow);
+        if (unpackerOf(first)) throw new UserError('it is compressed twice over; unpack it first');
+        yield* all;
+      };
+    };
     // Of members with one name, the last is the current one.
-    const files = new Map(entries.map((entry) => [entry.fileName, () => readMember(zip, entry)]));
+    const files = new Map(entries.map((entry) => [entry.fileName, opener(entry)]));
     const log = inspectLogIn(files);
     if (log) return await work([{ ...archive, file: undefined, open: log }]);
     return await withSpool(async (spool) => {
@@ -70,32 +77,19 @@ async function* readMember(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
         error ? reject(error) : resolve(opened),
       ),
     );
-    yield* isZstandard ? unzstd(stream, entry.uncompressedSize) : stream;
+    yield* isZstandard ? ofSize(unzstd(stream), entry.uncompressedSize) : stream;
   } catch (error) {
     throw new UserError(`the archive's ${entry.fileName} can't be unpacked (${messageOf(error)})`);
   }
 }
 
-/** Four bytes can stand for 128 KB, so little is fed at a time. */
-const ZSTANDARD_SLICE = 2048;
-
-/** Node 20's zlib has no Zstandard. */
-async function* unzstd(chunks: AsyncIterable<Buffer>, statedSize: number): AsyncGenerator<Buffer> {
-  const blocks: Buffer[] = [];
+/** The zip library checks the size only of what it unpacks itself. */
+async function* ofSize(chunks: AsyncIterable<Buffer>, statedSize: number): AsyncGenerator<Buffer> {
   let size = 0;
-  const decoder = new Decompress((block) => {
-    size += block.length;
+  yield* counted(chunks, (soFar) => {
+    size = soFar;
     if (size > statedSize) throw new Error('it is larger than the archive says');
-    if (block.length) blocks.push(Buffer.from(block));
   });
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += ZSTANDARD_SLICE) {
-      decoder.push(chunk.subarray(at, at + ZSTANDARD_SLICE));
-      yield* blocks.splice(0);
-    }
-  }
-  if (size < statedSize) decoder.push(new Uint8Array(), true);
-  yield* blocks;
   if (size < statedSize) throw new Error('it is cut short');
 }
 

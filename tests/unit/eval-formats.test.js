@@ -139,7 +139,7 @@ describe('Inspect', () => {
   });
 
   test.each([
-    [2 ** 32 - 2, /would unpack to 4.0 GB/],
+    [2 ** 32 - 2, /unpacks to over 1 GB and over 500 times/],
     [10, /header.json can't be unpacked \(it is larger than the archive says/],
     [100_000, /header.json can't be unpacked/],
   ])('a member said to hold %i bytes is refused', async (size, error) => {

@@ -2,15 +2,18 @@
 import { UserError } from '../../model/errors';
 import type { Span } from '../../model/step';
 import type { SourceFile, Warnings } from '../format';
+import { LIMITS } from '../limits';
 import { type Fields, isFields } from '../text/fields';
-import { type JsonRecord, MAX_RECORD_BYTES, readJsonRecords } from '../text/json-records';
-import { decoded } from '../tools/describe';
+import { type JsonRecord, recordTooLarge, repaired } from '../text/json-records';
+import { checkRecord } from '../text/soundness';
 
 const byteOf = (character: string): number => character.charCodeAt(0);
 const [NEWLINE, QUOTE, BACKSLASH, COMMA, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = [...'\n"\\,{}[]'].map(byteOf);
 const LONGEST_KEY = 40;
 const DEEPEST_LIST = 2;
-const SILENT: Warnings = { warn() {} };
+/** A log line may hold braces too, but not at its start. */
+const DOCUMENT_START = /^(?:\xef\xbb\xbf)?[ \t[]*\{(?=\s*")/m;
+const BETWEEN_DOCUMENTS = new Set([...Buffer.from('\ufeff \t\r\n,[]{')]);
 
 interface Piece extends Span {
   /** An outline is a document with its long lists emptied. */
@@ -32,10 +35,10 @@ export async function readDocuments<About>(
   read: (item: JsonRecord, about: About) => void,
 ): Promise<About[]> {
   const documents = new Map<number, About>();
-  for await (const piece of split(file, lists, 'outline')) {
+  for await (const piece of split(file, lists, 'outline', warnings)) {
     if (piece.isCutShort)
       warnings.warn(piece.line, 'the JSON that begins here is not closed; the file may be cut short');
-    const outline = piece.isCutShort ? openingOf(Buffer.concat(piece.bytes)) : await parse(piece, warnings);
+    const outline = piece.isCutShort ? openingOf(Buffer.concat(piece.bytes)) : parse(piece, warnings);
     const about = outline && prepare(outline);
     if (about) documents.set(piece.document, about);
   }
@@ -43,33 +46,31 @@ export async function readDocuments<About>(
   for await (const piece of split(file, lists, 'item')) {
     const about = documents.get(piece.document);
     if (piece.isCutShort) warnings.warn(piece.line, 'the entry that begins here is cut short or damaged, skipped');
-    const value = about && !piece.isCutShort ? await parse(piece, warnings) : null;
+    const value = about && !piece.isCutShort ? parse(piece, warnings) : null;
     if (about && value) read({ value, line: piece.line, offset: piece.offset, length: piece.length }, about);
   }
   return [...documents.values()];
 }
 
-async function parse({ bytes, line }: Piece, warnings: Warnings): Promise<Fields | null> {
-  async function* whole() {
-    yield Buffer.concat(bytes);
-  }
-  const text = Buffer.concat(bytes).toString();
-  const value = parsed(text);
-  if (value) return value;
-  // The slower reader mends what Python and people leave in JSON.
-  for await (const [record] of readJsonRecords(whole(), SILENT)) if (record?.offset === 0) return record.value;
-  warnings.warn(line, 'damaged JSON in the entry that begins here, skipped');
-  return null;
+function parse({ bytes, line }: Piece, warnings: Warnings): Fields | null {
+  const value = parsed(Buffer.concat(bytes).toString());
+  if (!value) warnings.warn(line, 'damaged JSON in the entry that begins here, skipped');
+  return value && checkRecord(value, line, warnings, true) ? value : null;
 }
 
-function parsed(text: string): Fields | null {
-  const value = decoded(text);
-  return isFields(value) ? value : null;
+function parsed(text: string, isRepaired = false): Fields | null {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isFields(value) ? value : null;
+  } catch {
+    return isRepaired ? null : parsed(repaired(text), true);
+  }
 }
 
 /** As much of a JSON object as its first bytes hold; null if they hold all of it, or none. */
 export function openingOf(head: Buffer): Fields | null {
-  const start = head.indexOf('{');
+  const found = DOCUMENT_START.exec(head.toString('latin1'));
+  const start = found ? found.index + found[0].length - 1 : -1;
   let closers = '';
   let cut = { at: 0, closers };
   for (let at = start; at >= 0 && at < head.length; at++) {
@@ -78,14 +79,19 @@ export function openingOf(head: Buffer): Fields | null {
     else if (byte === OPEN || byte === OPEN_LIST) closers = (byte === OPEN ? '}' : ']') + closers;
     else if (byte === CLOSE || byte === CLOSE_LIST) closers = closers.slice(1);
     else if (byte === COMMA) cut = { at, closers };
-    if (!closers || closers.length > 1000) return null;
+    if (!closers) return null;
+    if (closers.length > LIMITS.nesting) break;
   }
-  const text = head.toString('utf8', start, cut.at) + cut.closers;
-  return parsed(text) ?? parsed(text.replace(/(?<=[:,[]\s*)-?(?:NaN|Infinity)\b/g, 'null'));
+  return parsed(head.toString('utf8', start, cut.at) + cut.closers);
 }
 
-async function* split(file: SourceFile, lists: string[], wanted: Piece['kind']): AsyncGenerator<Piece> {
-  const splitter = new Splitter(lists, wanted);
+async function* split(
+  file: SourceFile,
+  lists: string[],
+  wanted: Piece['kind'],
+  warnings?: Warnings,
+): AsyncGenerator<Piece> {
+  const splitter = new Splitter(lists, wanted, warnings);
   for await (const chunk of file.open()) yield* splitter.push(chunk);
   yield* splitter.end();
 }
@@ -97,6 +103,7 @@ class Splitter {
   private document = -1;
   private isInString = false;
   private isEscaped = false;
+  private isInLogLine = false;
   /** The last string seen near the top, which is the key of whatever opens next. */
   private key = '';
   private readonly path: string[] = [];
@@ -109,13 +116,18 @@ class Splitter {
   constructor(
     private readonly lists: string[],
     private readonly wanted: Piece['kind'],
+    private readonly warnings?: Warnings,
   ) {}
 
   *push(chunk: Buffer): Generator<Piece> {
     for (let at = 0; at < chunk.length; at++) {
       if (this.isInString) at = this.crossString(chunk, at);
-      else if (chunk[at] === QUOTE) {
-        this.isInString = this.depth > 0;
+      else if (this.isInLogLine) this.isInLogLine = chunk[at] !== NEWLINE;
+      else if (this.depth === 0 && !BETWEEN_DOCUMENTS.has(chunk[at] ?? 0)) {
+        this.isInLogLine = true;
+        this.warnings?.warn(this.line, 'not a JSON object, skipped');
+      } else if (chunk[at] === QUOTE) {
+        this.isInString = true;
         this.key = '';
       } else if (chunk[at] === OPEN || (chunk[at] === OPEN_LIST && this.depth > 0)) this.open(chunk, at);
       else if ((chunk[at] === CLOSE || chunk[at] === CLOSE_LIST) && this.depth > 0) {
@@ -181,7 +193,6 @@ class Splitter {
     this.piece.bytes.push(chunk.subarray(this.from, end));
     this.piece.length += end - this.from;
     this.from = null;
-    if (this.piece.length > MAX_RECORD_BYTES)
-      throw new UserError(`line ${this.piece.line}: one entry is larger than 256 MB`);
+    if (this.piece.length > LIMITS.recordBytes) throw recordTooLarge(this.piece.line);
   }
 }

@@ -1,12 +1,15 @@
-import { StringDecoder } from 'node:string_decoder';
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { messageOf, UserError } from '../../model/errors';
 import type { Verdict } from '../../model/result';
 import { stripAnsi } from '../../model/text';
 import type { Format, Output } from '../format';
-import { numberOf } from '../rows/cells';
+import { LIMITS } from '../limits';
+import { isBlank, numberOf } from '../rows/cells';
 import { plainName } from '../rows/columns';
-import { asName } from '../text/fields';
+import { asAmount, asName } from '../text/fields';
+import { headOf } from '../text/head';
+import { recordTooLarge } from '../text/json-records';
+import { notAnAmount, TOO_DEEP } from '../text/soundness';
 import { asTime } from '../text/time';
 import { caseMetadata, LONGEST_TEXT, newGrade, secondsToMs, share } from './grade';
 
@@ -103,15 +106,23 @@ class Report {
     this.suites.push({ attributes, properties: new Map() });
   }
 
+  private amount(name: string, text: string | undefined, line: number): number | null {
+    const amount = asAmount(numberOf(text, '.'));
+    if (amount === null && !isBlank(text)) this.output.warn(line, notAnAmount(name, text));
+    return amount;
+  }
+
   private grade({ attributes, properties: own, outcomes, line }: Test): void {
     const { classname, name, file, status } = attributes;
     const suite = this.suites.at(-1)?.attributes ?? {};
     const properties = [...this.suites.flatMap((one) => [...one.properties]), ...own];
     const labelled = new Map(properties.map(([key, value]) => [plainName(key), asName(value) ?? undefined]));
     // A suite's cost is not each test's.
-    const figures = new Map([...own].map(([key, value]) => [plainName(key), numberOf(value, '.')]));
-    const figure = (key: string) => ((figures.get(key) ?? -1) >= 0 ? (figures.get(key) ?? null) : null);
-    const count = (key: string) => (figure(key) === null ? null : Math.round(figure(key) ?? 0));
+    const figures = new Map([...own].map(([key, value]) => [plainName(key), value]));
+    const figure = (key: string) => this.amount(key, figures.get(key), line);
+    const [input = null, output = null] = ['inputtokens', 'outputtokens']
+      .map(figure)
+      .map((count) => count && Math.round(count));
     const kind = [...VERDICTS.keys()].find((one) => outcomes.has(one)) ?? '';
     const isDisabled = /^(?:notrun|disabled|skipped)$/.test(status ?? '');
     const verdict = VERDICTS.get(kind) ?? (isDisabled ? 'skipped' : 'passed');
@@ -141,7 +152,7 @@ class Report {
         output: outcomes.get('system-out')?.text.trim(),
         latencyMs: secondsToMs(numberOf(attributes.time, '.')),
         costUsd: figure('costusd') ?? figure('totalcostusd') ?? figure('cost'),
-        tokens: { input: count('inputtokens'), output: count('outputtokens'), cacheRead: null, cacheWrite: null },
+        tokens: { input, output, cacheRead: null, cacheWrite: null },
         startedAt: asTime(attributes.timestamp ?? suite.timestamp),
         sessionId: labelled.get('sessionid') ?? null,
         trajectory: labelled.get('trajectory') ?? null,
@@ -151,32 +162,65 @@ class Report {
   }
 }
 
+const HEAD_BYTES = 64 * 1024;
+
+/** Where the report begins: a runner that prints it may log first. A page or a table that quotes one is no report. */
+function startOf(head: Buffer): number | null {
+  const text = head.toString('latin1', 0, HEAD_BYTES);
+  const found = /^(?:\xef\xbb\xbf)?[ \t]*(?=<)/m.exec(text);
+  if (!found) return null;
+  const start = found.index + found[0].length;
+  const before = text.slice(0, start);
+  const isQuoted = before.includes('```') || before.split('"').length % 2 === 0;
+  return !isQuoted && ROOT.test(text.slice(start, start + 8192)) ? start : null;
+}
+
+/** UTF-16 has been undone by now, whatever the declaration says. */
+const encodingOf = (opening: string): string =>
+  /^<\?xml[^>]*encoding=["'](?:iso-8859-1|latin-?1|windows-1252|cp1252)["']/i.test(opening) ? 'windows-1252' : 'utf-8';
+
 export const junit: Format = {
   id: 'junit',
   description: 'JUnit XML',
-  detect: ({ head }) => ROOT.test(head.toString('utf8', 0, 8192)),
+  detect: ({ head }) => startOf(head) !== null,
   async read(file, output) {
     const report = new Report(output);
     // The parser knows only the five built-in entities. Those that a DOCTYPE declares are never expanded or fetched.
     const parser = new SaxesParser({ xmlns: false, fragment: false });
     let fault: string | null = null;
-    parser.on('opentag', (tag) => report.open(tag, parser.line));
-    parser.on('closetag', ({ name }) => report.close(name));
+    const head = await headOf(file.open(), HEAD_BYTES);
+    let toSkip = startOf(head) ?? 0;
+    const before = head.toString('utf8', 0, toSkip);
+    const linesBefore = before.split('\n').length - 1;
+    const line = () => linesBefore + parser.line;
+    if (before.trim()) output.warn(1, 'the text before the XML is skipped');
+    let [depth, lastTagAt] = [0, 0];
+    parser.on('opentag', (tag) => {
+      if (++depth > LIMITS.nesting) throw new UserError(`line ${line()}: XML ${TOO_DEEP}`);
+      lastTagAt = parser.position;
+      report.open(tag, line());
+    });
+    parser.on('closetag', ({ name }) => {
+      depth--;
+      report.close(name);
+    });
     parser.on('text', (text) => report.text(text));
     parser.on('cdata', (text) => report.text(text));
     parser.on('error', (error) => {
       const cause = messageOf(error).replace(/^\d+:\d+: |\.$/g, '');
       const isCut = cause.startsWith('unclosed tag');
       if (cause !== fault && !(isCut && fault?.startsWith('unclosed tag')))
-        output.warn(parser.line, `damaged XML: ${cause}${isCut ? '; the file may be cut short' : ''}`);
+        output.warn(line(), `damaged XML: ${cause}${isCut ? '; the file may be cut short' : ''}`);
       fault = cause;
     });
-    const decoder = new StringDecoder();
-    let hasBegun = false;
+    const decoder = new TextDecoder(encodingOf(head.toString('latin1', toSkip, toSkip + 200)));
+    let size = 0;
     for await (const chunk of file.open()) {
-      const text = stripAnsi(decoder.write(chunk)).replace(FORBIDDEN, '');
-      parser.write(hasBegun ? text : text.trimStart());
-      hasBegun ||= text.trim() !== '';
+      const text = stripAnsi(decoder.decode(chunk.subarray(toSkip), { stream: true })).replace(FORBIDDEN, '');
+      toSkip = Math.max(toSkip - chunk.length, 0);
+      parser.write(text);
+      size += text.length;
+      if (size - lastTagAt > LIMITS.recordBytes) throw recordTooLarge(line());
     }
     parser.close();
     if (report.tests === 0 && fault) throw new UserError('no test could be read');

@@ -5,6 +5,7 @@ import type { ColumnMap } from '../../model/source';
 import { caseMetadata } from '../evals/grade';
 import type { Warnings } from '../format';
 import { asFields, asTexts, type Fields, isFields } from '../text/fields';
+import { decoded } from '../tools/describe';
 import { type DecimalMark, isBlank, numberOf } from './cells';
 import { plainName } from './columns';
 import type { Row } from './table';
@@ -55,7 +56,7 @@ export function metadataOf(row: Row, map: ColumnMap, warnings: Warnings): Record
     if (name) facts[name] = cell;
     else if (CASE_FACTS.has(plainName(column))) facts[column.toLowerCase()] = cell;
   }
-  const own = structured(row.cells.get('metadata'));
+  const own = decoded(row.cells.get('metadata'));
   if (!isBlank(own) && !isFields(own))
     warnings.warn(row.line, 'metadata is not an object of names and values; left out');
   return caseMetadata({ ...facts, ...asFields(own) });
@@ -66,7 +67,7 @@ export function detailsOf(row: Row, mark: DecimalMark, warnings: Warnings): Grad
   for (const [column, cell] of row.cells) {
     const [group = '', ...rest] = column.split('.');
     const name = plainName(group);
-    if (name === 'problems' && asTexts(structured(cell)).length) details.problems = asTexts(structured(cell));
+    if (name === 'problems' && asTexts(decoded(cell)).length) details.problems = asTexts(decoded(cell));
     if (name !== 'criteriascores' || !rest.length || isFields(cell)) continue;
     details.isModelGraded = true;
     details.criteria = [...(details.criteria ?? []), { name: rest.join('.'), score: numberOf(cell, mark) }];
@@ -77,21 +78,11 @@ export function detailsOf(row: Row, mark: DecimalMark, warnings: Warnings): Grad
 
 /** A field of the wrong shape costs that field. */
 function ownDetails(row: Row, warnings: Warnings): GradeDetails {
-  const given = structured(row.cells.get('details'));
+  const given = decoded(row.cells.get('details'));
   if (!isFields(given)) return {};
   const faults = DETAILS.safeParse(given).error?.issues ?? [];
   for (const { path, message } of faults) warnings.warn(row.line, `details.${path.join('.')} is left out: ${message}`);
   const sound = Object.entries(given).filter(([key]) => !faults.some(({ path }) => path[0] === key));
   const parsed = DETAILS.parse(Object.fromEntries(sound));
   return Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== undefined));
-}
-
-/** A CSV cell holds an object or a list as JSON text. */
-function structured(cell: unknown): unknown {
-  if (typeof cell !== 'string' || !/^[[{]/.test(cell)) return cell;
-  try {
-    return JSON.parse(cell);
-  } catch {
-    return cell;
-  }
 }

@@ -5,9 +5,10 @@ import { parse as parseSync } from 'csv-parse/sync';
 import { ROW_FIELDS } from '../../model/source';
 import type { Span } from '../../model/step';
 import type { SourceFile, Warnings } from '../format';
+import { LIMITS } from '../limits';
 import { asFields, asTexts, type Fields, isFields } from '../text/fields';
 import { headOf } from '../text/head';
-import { MAX_RECORD_BYTES, readJsonRecords } from '../text/json-records';
+import { readJsonRecords, recordTooLarge } from '../text/json-records';
 import { rankOf } from './columns';
 
 export interface Row {
@@ -24,13 +25,18 @@ export type RowReader = (file: SourceFile, warnings: Warnings) => AsyncIterable<
 const DEEPEST_COLUMN = 3;
 const WRAPPERS = ['results', 'rows', 'cases', 'records', 'data', 'items', 'verdicts'];
 
+/** These columns are looked up by name, where all others are guessed. */
+const OWN_COLUMN = /^(?:grader|tags|metadata|details)$/i;
+const columnName = (written: string): string => (OWN_COLUMN.test(written) ? written.toLowerCase() : written);
+
 export function flatten(
   record: Fields,
   prefix = '',
   depth = 1,
   cells = new Map<string, unknown>(),
 ): Map<string, unknown> {
-  for (const [key, value] of Object.entries(record)) {
+  for (const [written, value] of Object.entries(record)) {
+    const key = depth === 1 ? columnName(written) : written;
     cells.set(prefix + key, value);
     if (isFields(value) && depth < DEEPEST_COLUMN) flatten(value, `${prefix}${key}.`, depth + 1, cells);
   }
@@ -49,7 +55,8 @@ export function unwrap(record: Fields): Fields[] {
 }
 
 export const readJsonRows: RowReader = async function* (file, warnings) {
-  for await (const records of readJsonRecords(file.open(), warnings)) {
+  // A row's figures may be dressed, as "$0.25" is, and are checked as they are graded.
+  for await (const records of readJsonRecords(file.open(), warnings, { checksFigures: false })) {
     for (const { value, ...span } of records)
       for (const record of unwrap(value)) yield { line: span.line, cells: flatten(record), record, span };
   }
@@ -70,9 +77,9 @@ const TOLERANT: Options = {
   skip_records_with_error: true,
   record_delimiter: ['\r\n', '\n', '\r'],
   ltrim: true,
-  max_record_size: MAX_RECORD_BYTES,
 };
 const LOOKED_AT = 30;
+const SURE_NAMES = 3;
 
 /** Finds the delimiter and the header: the first row that is as wide as most, and that reads as column names. */
 export function sniffDialect(head: Buffer): Dialect | null {
@@ -84,9 +91,10 @@ export function sniffDialect(head: Buffer): Dialect | null {
       const names = header.filter(Boolean);
       const below = rows.slice(preamble + 1);
       const fits = below.filter((other) => other.length >= names.length && other.length <= row.length + 1).length;
-      if (names.length < 2 || fits * 2 < below.length || !names.every((name) => /^[^{}<>=`"]{1,80}$/.test(name)))
-        continue;
+      if (names.length < 2 || !names.every((name) => /^[^{}<>=`"]{1,80}$/.test(name))) continue;
       const known = names.filter((name) => ROW_FIELDS.some((field) => rankOf(name, field) !== null)).length;
+      // Under a header that leaves no doubt, log lines may outnumber the rows.
+      if (fits * 2 < below.length && (known < SURE_NAMES || fits === 0)) continue;
       const isPlausible = known > 0 || (preamble === 0 && fits === below.length && fits > 0);
       if (isPlausible && (!best || known > best.known + (delimiter === best.delimiter ? 1 : 0))) {
         best = { delimiter, preamble, header, known };
@@ -118,10 +126,18 @@ export const readCsvRows: RowReader = async function* (file, warnings) {
   const dialect = sniffDialect(await headOf(file.open()));
   if (!dialect) return;
   const { delimiter, preamble } = dialect;
-  const parser = parse({ ...TOLERANT, delimiter, from: preamble + 1, info: true, encoding: null });
-  parser.on('skip', (error: Error & { lines?: number }) =>
-    warnings.warn(error.lines ?? null, `damaged CSV, skipped: ${error.message}`),
-  );
+  const parser = parse({
+    ...TOLERANT,
+    delimiter,
+    from: preamble + 1,
+    info: true,
+    encoding: null,
+    max_record_size: LIMITS.recordBytes,
+  });
+  parser.on('skip', (error: Error & { lines?: number; code?: string }) => {
+    if (error.code === 'CSV_MAX_RECORD_SIZE') parser.destroy(recordTooLarge(error.lines ?? 1));
+    else warnings.warn(error.lines ?? null, `damaged CSV, skipped: ${error.message}`);
+  });
   let header: string[] | null = null;
   // The parser is destroyed with any error of the source, so the loop below throws it.
   for await (const item of pipeline(Readable.from(file.open()), parser, () => {})) {
@@ -131,8 +147,10 @@ export const readCsvRows: RowReader = async function* (file, warnings) {
     const line = Number(asFields(info).lines) - breaks;
     const names = cells.map((cell) => cell.trim());
     if (!header)
-      header = names.map((name, index) => (names.indexOf(name) < index && name ? `${name} (${index + 1})` : name));
-    else if (names.every((name, index) => name === header?.[index])) continue;
+      header = names.map((name, index) =>
+        names.indexOf(name) < index && name ? `${name} (${index + 1})` : columnName(name),
+      );
+    else if (names.every((name, index) => columnName(name) === header?.[index])) continue;
     else if (isTotal(names)) warnings.warn(line, 'a row of totals, skipped');
     else if (cells.length <= header.findLastIndex(Boolean) || names.slice(header.length).some(Boolean)) {
       warnings.warn(line, `${cells.length} cells where the header has ${header.length}, skipped`);

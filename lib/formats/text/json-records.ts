@@ -1,13 +1,12 @@
 import { UserError } from '../../model/errors';
 import { oneLine } from '../../model/text';
 import type { Format, JsonRecord, Warnings } from '../format';
+import { LIMITS, sizeInWords } from '../limits';
 import { type Fields, isFields } from './fields';
 import { joined } from './head';
+import { checkRecord } from './soundness';
 
 export type { JsonRecord };
-
-/** Half of the longest string that V8 can hold. */
-export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -28,21 +27,25 @@ const BROKEN = -2;
 export async function* readJsonRecords(
   chunks: AsyncIterable<Buffer>,
   warnings: Warnings,
+  { checksFigures = true } = {},
 ): AsyncGenerator<JsonRecord[]> {
-  const scanner = new RecordScanner(warnings);
+  const scanner = new RecordScanner(warnings, checksFigures);
   let waiting: Buffer[] = [];
   let waitingBytes = 0;
   for await (const chunk of chunks) {
     waiting.push(chunk);
     waitingBytes += chunk.length;
     // Doubling keeps the rescans of one long record linear.
-    if (waitingBytes < scanner.unread) continue;
+    if (waitingBytes < scanner.unread && waitingBytes + scanner.unread <= LIMITS.recordBytes) continue;
     yield scanner.scan(waiting, false);
     waiting = [];
     waitingBytes = 0;
   }
   yield scanner.scan(waiting, true);
 }
+
+export const recordTooLarge = (line: number): UserError =>
+  new UserError(`line ${line}: one record is larger than ${sizeInWords(LIMITS.recordBytes)}`);
 
 /** Both ways to read a format whose reader takes a record at a time. */
 export function recordByRecord(follow: NonNullable<Format['follow']>): Pick<Format, 'read' | 'follow'> {
@@ -70,7 +73,10 @@ export class RecordScanner {
   private damagedIndent: number | null = null;
   private isFinal = false;
 
-  constructor(private readonly warnings: Warnings) {}
+  constructor(
+    private readonly warnings: Warnings,
+    private readonly checksFigures = true,
+  ) {}
 
   get unread(): number {
     return this.buffer.length - this.position;
@@ -94,7 +100,7 @@ export class RecordScanner {
     this.isFinal = isFinal;
     const records: JsonRecord[] = [];
     while (this.position < this.buffer.length && this.advance(records));
-    if (this.unread > MAX_RECORD_BYTES) throw new UserError(`line ${this.line}: one record is larger than 256 MB`);
+    if (this.unread > LIMITS.recordBytes) throw recordTooLarge(this.line);
     if (isFinal && this.listDepth > 0)
       this.warnings.warn(this.line, 'the JSON array is not closed; the file may be cut short');
     return records;
@@ -158,7 +164,8 @@ export class RecordScanner {
       if (!value) this.warnings.warn(this.line, `damaged JSON, skipped: ${oneLine(text, 60)}`);
       for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++;
     }
-    if (value) records.push({ value, line: this.line, offset: this.base + position, length: end - position });
+    if (value && checkRecord(value, this.line, this.warnings, this.checksFigures))
+      records.push({ value, line: this.line, offset: this.base + position, length: end - position });
     this.line += lines;
     return this.skip(end - position);
   }
@@ -215,7 +222,7 @@ function parse(text: string): Fields | null {
 }
 
 /** Python writes NaN and Infinity bare, which mean "no number"; people leave a comma before a closing bracket. */
-function repaired(text: string): string {
+export function repaired(text: string): string {
   let isInString = false;
   return text.replace(/\\.|"|-?\b(?:NaN|Infinity)\b|,(?=\s*[}\]])/g, (token) => {
     if (token === '"') isInString = !isInString;

@@ -3,6 +3,7 @@ import { isPresent } from '../../model/collections';
 import { oneLine } from '../../model/text';
 import { describeCall } from '../claude/tools';
 import { asFields, asList, asText, asTexts, type Fields, isFields } from '../text/fields';
+import { nestsTooDeep } from '../text/soundness';
 import { commandLineOf } from './command-line';
 import { actionOf } from './names';
 import { readPatch } from './patch';
@@ -44,7 +45,8 @@ export function describeTool(name: string, given: unknown): Described {
 export function decoded(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
-    return JSON.parse(value);
+    const parsed: unknown = JSON.parse(value);
+    return nestsTooDeep(parsed) ? value : parsed;
   } catch {
     return value;
   }

@@ -1,5 +1,6 @@
 import { route } from '@/app/_lib/route';
 import { withSpool } from '@/lib/ingest/scratch';
+import { sizeChecked, TooLarge } from '@/lib/ingest/upload-size';
 import { UserError } from '@/lib/model/errors';
 import { commands } from '@/lib/server/backend';
 
@@ -14,7 +15,13 @@ export const POST = route(async (params, _, { body, headers }) => {
     nameRepeats: params.flag('name-repeats'),
     isFound: params.flag('in-folder'),
   };
-  const report = await withSpool(async (spool) => commands().importUpload({ ...upload, file: await spool(body) }));
-  const error = report.files.find((file) => file.error)?.error;
-  return error ? Response.json({ ...report, error }, { status: 422 }) : report;
+  try {
+    const chunks = sizeChecked(body, headers);
+    const report = await withSpool(async (spool) => commands().importUpload({ ...upload, file: await spool(chunks) }));
+    const error = report.files.find((file) => file.error)?.error;
+    return error ? Response.json({ ...report, error }, { status: 422 }) : report;
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw error;
+    return Response.json({ error: `${upload.name}: ${error.message}` }, { status: 413 });
+  }
 });

@@ -3,13 +3,14 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { digest } from '../../../digest';
 import { codeOf, messageOf, UserError } from '../../../model/errors';
+import { LIMITS, sizeInWords } from '../../limits';
 import { type Fields, isFields } from '../../text/fields';
+import { nestsTooDeep, TOO_DEEP } from '../../text/soundness';
 import { decodeExport } from './protobuf';
 import { resourcesOf, spansOf } from './spans';
 
 export const PROTOBUF = 'application/x-protobuf';
-const MOST_MEGABYTES = 64;
-const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
+const MOST_BYTES = LIMITS.traceRequestBytes;
 
 export class Refusal extends UserError {
   constructor(
@@ -20,7 +21,8 @@ export class Refusal extends UserError {
   }
 }
 
-const tooLarge = () => new Refusal(413, `The request holds more than ${MOST_MEGABYTES} MB; send smaller batches.`);
+const tooLarge = () =>
+  new Refusal(413, `The request holds more than ${sizeInWords(MOST_BYTES)}; send smaller batches.`);
 
 export const isProtobuf = (headers: Headers): boolean =>
   /^application\/(?:x-)?protobuf\b/i.test(headers.get('content-type') ?? '');
@@ -32,6 +34,7 @@ export async function fileOfDelivery(
 ): Promise<{ name: string; text: string } | null> {
   if (!isProtobuf(headers) && !/^application\/json\b/i.test(headers.get('content-type') ?? ''))
     throw new Refusal(415, `The Content-Type must be application/json or ${PROTOBUF}.`);
+  if (Number(headers.get('content-length')) > MOST_BYTES) throw tooLarge();
   const document = parse(await expanded(body, headers.get('content-encoding')), isProtobuf(headers));
   if (!resourcesOf(document) && Object.keys(document).length) throw new Refusal(400, 'The body has no resourceSpans.');
   const spans = [...spansOf(document)];
@@ -72,8 +75,7 @@ function parse(bytes: Buffer, isBinary: boolean): Fields {
   try {
     const document: unknown = isBinary ? decodeExport(bytes) : JSON.parse(new TextDecoder().decode(bytes));
     if (!isFields(document)) throw new Error('it is no object');
-    // Nesting too deep to write out is refused here, with the other faults of the body.
-    JSON.stringify(document);
+    if (nestsTooDeep(document)) throw new Error(`it is ${TOO_DEEP}`);
     return document;
   } catch (error) {
     throw new Refusal(400, `The body is not an OTLP export in ${isBinary ? 'protobuf' : 'JSON'}: ${messageOf(error)}.`);
