@@ -46,6 +46,8 @@ const testOf = (row: Fields): string => JSON.stringify([varsOf(row), asFields(ro
 
 /** Names that need the whole eval: they are only as long as it takes to tell its cases and its prompts apart. */
 class Names {
+  /** Tells repeats of a row apart, whatever the file's layout. */
+  rowsRead = 0;
   private readonly prompts = new Set<string>();
   private readonly testsByName = new Map<string, Set<string>>();
   private readonly columns = new Map<string, Set<unknown>>();
@@ -135,7 +137,7 @@ function readRow(record: JsonRecord, { document, names }: Eval, output: Output):
   const cost = asAmount(row.cost ?? response.cost);
   // A cache hit reports no tokens, often no cost, and the time of the look-up unless it kept the model's own.
   const tokens = isCached ? UNKNOWN_TOKENS : splitPrompt({ prompt: usage.prompt, output: usage.completion });
-  const externalId = digest([asName(timestamp), record.offset, JSON.stringify(row)]);
+  const externalId = digest([asName(timestamp), names.rowsRead++, JSON.stringify(row)]);
   const run = new RunBuilder(output, { family: 'promptfoo', externalId, labels, agent: 'promptfoo' });
   run.part.model = labels.model ?? null;
   const conversation = new Conversation(run);

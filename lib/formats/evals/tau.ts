@@ -26,7 +26,8 @@ const unmet = (criteria: Criteria): string | null =>
 const lastWord = (messages: Fields[]): string =>
   textOf(messages.findLast(({ role, content }) => role === 'assistant' && content)?.content);
 
-const trialOf = ({ trial }: Fields): number | undefined => (Number.isInteger(trial) ? Number(trial) : undefined);
+const trialOf = ({ trial }: Fields): number | undefined =>
+  Number.isInteger(trial) ? (asAmount(trial) ?? undefined) : undefined;
 
 const DATABASE_CHECK = 'the database ends as expected';
 

@@ -28,7 +28,7 @@ function readTrial(row: Fields, line: number, about: Labels, output: Output): vo
   output.addGrade(
     newGrade({
       line,
-      labels: { batch: run, ...about, case: asName(row.task_id) ?? '', trial: trial ? Number(trial) : undefined },
+      labels: { batch: run, ...about, case: asName(row.task_id) ?? '', trial: asAmount(trial) ?? undefined },
       grader: 'terminal-bench',
       verdict: isGraded ? (row.is_resolved ? 'passed' : 'failed') : 'errored',
       reason: failed.length ? `Failed ${someOf(failed)}` : null,

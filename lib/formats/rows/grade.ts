@@ -6,7 +6,8 @@ import type { Tokens } from '../../model/tokens';
 import { LONGEST_TEXT } from '../evals/grade';
 import type { Warnings } from '../format';
 import { asName, asTexts } from '../text/fields';
-import { asTime } from '../text/time';
+import { asTime, fromDayNumber } from '../text/time';
+import { decoded } from '../tools/describe';
 import { isBlank, numberOf, textOf, timeUnitOf, verdictOf } from './cells';
 import { isPartOfInput, NAMED_SCORES, plainName, SCORE_GROUPS } from './columns';
 import { detailsOf, metadataOf } from './extras';
@@ -51,7 +52,8 @@ export class RowGrader {
     const score = this.number(row, 'score');
     const error = /^(?:false|0)$/i.test(String(this.cell(row, 'error'))) ? null : this.text(row, 'error');
 
-    const startedAt = asTime(this.cell(row, 'timestamp'));
+    const time = this.cell(row, 'timestamp');
+    const startedAt = asTime(time) ?? fromDayNumber(numberOf(time, this.table.decimalMark));
     if (startedAt === null && has('timestamp')) {
       this.warnings.warn(
         row.line,
@@ -99,7 +101,7 @@ export class RowGrader {
       model,
       variant,
       batch,
-      tags: asTexts(row.cells.get('tags')),
+      tags: asTexts(decoded(row.cells.get('tags'))),
     };
     const trial = this.amount(row, 'trial');
     if (trial === null || !Number.isInteger(trial)) return labels;
@@ -110,7 +112,7 @@ export class RowGrader {
       return { ...labels, trial };
     }
     // In Spoor's own rows the labels are the attempt. In other tables a column that was not recognised may tell rows apart.
-    const isOwn = this.map.case === 'case' && this.map.trial === 'trial';
+    const isOwn = this.map.case?.toLowerCase() === 'case' && this.map.trial?.toLowerCase() === 'trial';
     const outcome = isOwn
       ? 'the attempt counts once, by its first row'
       : 'counted as a further trial; if a column tells them apart, use --map variant=COLUMN';

@@ -15,7 +15,7 @@ const FREE_TEXT: RowField[] = ['reason', 'output', 'error'];
 export function guessMapping(table: TableProfile, given: ColumnMap, warnings: Warnings): Mapping {
   const map = resolveGiven(table, given);
   // In Spoor's own rows these describe the case and the grading, and hold none of the attempt's fields.
-  const isOwnTable = table.columns.some(({ name }) => name === 'case');
+  const isOwnTable = table.columns.some(({ name }) => name.toLowerCase() === 'case');
   const guessable = table.columns.filter(({ name }) => !(isOwnTable && /^(?:details|metadata)\./.test(name)));
   const named = (field: RowField): ColumnProfile[] =>
     guessable
@@ -49,7 +49,7 @@ export function guessMapping(table: TableProfile, given: ColumnMap, warnings: Wa
   const isChosen = Boolean(map.passed || map.score) || ('passed' in map && 'score' in map);
   // In Spoor's own rows a bad value is a damaged line, not a reason to doubt the column.
   const isOwn = (column: ColumnProfile, name: string, good: number) =>
-    map.case === 'case' && column.name === name && good * 2 >= column.filled && good > 0;
+    map.case?.toLowerCase() === 'case' && column.name.toLowerCase() === name && good * 2 >= column.filled && good > 0;
   const verdicts =
     isChosen || 'passed' in map
       ? []

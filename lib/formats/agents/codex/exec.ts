@@ -112,7 +112,7 @@ class Thread {
       id: asName(id),
       name,
       input: name === 'file_change' ? { ...input, patch: patchOf(input) } : input,
-      as: name === 'file_change' ? 'apply_patch' : name === 'collab_tool_call' ? String(input.tool) : name,
+      as: name === 'file_change' ? 'apply_patch' : name === 'collab_tool_call' ? (asText(input.tool) ?? name) : name,
     });
     if (name === 'mcp_tool_call') step.summary = oneLine(`${input.server}.${input.tool}`);
     return step;

@@ -64,6 +64,14 @@ export function usageOf(span: TraceSpan): { model: string | null; tokens: Tokens
   };
 }
 
+/** The usage attributes whose values are no amounts. */
+export const faultyUsage = ({ attributes }: TraceSpan): [string, unknown][] =>
+  [NAMES.prompt, NAMES.output, NAMES.cacheRead, NAMES.cacheWrite, NAMES.cost]
+    .flat()
+    .flatMap((name) =>
+      isPresent(attributes[name]) && asAmount(attributes[name]) === null ? [[name, attributes[name]]] : [],
+    );
+
 const ROLES: [RegExp, Enclosure['role']][] = [
   [/^(?:execute_tool|tool)$/, 'tool'],
   [/^(?:chat|text_completion|completion|generate_content|embeddings?|llm)$/, 'model'],

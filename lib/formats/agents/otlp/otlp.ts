@@ -7,9 +7,10 @@ import { totalTokens } from '../../../model/tokens';
 import type { Format, Output } from '../../format';
 import { asFields, asName, asText, type Fields, isFields } from '../../text/fields';
 import { readJsonRecords } from '../../text/json-records';
+import { notAnAmount } from '../../text/soundness';
 import { decoded } from '../../tools/describe';
 import { type Place, RunBuilder } from '../../tools/run-builder';
-import { attribute, followsConventions, kindOf, roleOf, usageOf } from './conventions';
+import { attribute, faultyUsage, followsConventions, kindOf, roleOf, usageOf } from './conventions';
 import { inputsOf, type Message, outputsOf } from './messages';
 import { resourcesOf, scopesOf, spansOf, type TraceSpan } from './spans';
 
@@ -26,6 +27,7 @@ export const otlp: Format = {
       for (const record of records) {
         if (!resourcesOf(record.value)) output.countUnknown(Object.keys(record.value)[0] ?? '(empty)');
         for (const span of spansOf(record.value)) {
+          for (const [name, value] of span ? faultyUsage(span) : []) output.warn(record.line, notAnAmount(name, value));
           if (span) getOrAdd(traces, span.trace, () => new Trace(output, span.trace)).add(record, span);
           else output.warn(record.line, 'a span has no traceId or no spanId, skipped');
         }
