@@ -1,4 +1,4 @@
-import { checkExpansion, unpackerOf } from './unpack';
+import { checkExpansion, unpackerOf } from '../formats/unpack';
 
 /** A file's content as UTF-8, whether it was compressed or, as PowerShell does, saved as UTF-16. */
 export async function* decode(raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

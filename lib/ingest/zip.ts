@@ -2,12 +2,12 @@ import { open as openFile } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { type Entry, open, type ZipFile } from 'yauzl';
 import { inspectLogIn } from '../formats/evals/inspect/archive';
+import { checkExpansion, unpackerOf, unzstd } from '../formats/unpack';
 import { naturalOrder, sumOf } from '../model/collections';
 import { messageOf, UserError } from '../model/errors';
 import { counted, unpacked } from './decode';
 import type { Input } from './find';
 import { withSpool } from './scratch';
-import { checkExpansion, unpackerOf, unzstd } from './unpack';
 
 export async function isZip({ file }: Input): Promise<boolean> {
   const handle = file === undefined ? null : await openFile(file).catch(() => null);

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { fileOfDelivery } from '../../lib/formats/agents/otlp/delivery';
 import { LIMITS, MB, sizeInWords } from '../../lib/formats/limits';
-import { sizeChecked, TooLarge } from '../../lib/ingest/upload-size';
+import { sizeChecked, TooLarge } from '../../lib/ingest/scratch';
 import { jsonl, simpleRun } from '../support/lines';
 import { read, SAMPLES, totalsOf } from '../support/samples';
 import { imported } from '../support/workspace';

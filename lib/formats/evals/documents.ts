@@ -3,9 +3,9 @@ import { UserError } from '../../model/errors';
 import type { Span } from '../../model/step';
 import type { SourceFile, Warnings } from '../format';
 import { LIMITS } from '../limits';
+import { checkRecord } from '../soundness';
 import { type Fields, isFields } from '../text/fields';
 import { type JsonRecord, recordTooLarge, repaired } from '../text/json-records';
-import { checkRecord } from '../text/soundness';
 
 const byteOf = (character: string): number => character.charCodeAt(0);
 const [NEWLINE, QUOTE, BACKSLASH, COMMA, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = [...'\n"\\,{}[]'].map(byteOf);

@@ -6,10 +6,10 @@ import type { Format, Output } from '../format';
 import { LIMITS } from '../limits';
 import { isBlank, numberOf } from '../rows/cells';
 import { plainName } from '../rows/columns';
+import { notAnAmount, TOO_DEEP } from '../soundness';
 import { asAmount, asName } from '../text/fields';
 import { headOf } from '../text/head';
 import { recordTooLarge } from '../text/json-records';
-import { notAnAmount, TOO_DEEP } from '../text/soundness';
 import { asTime } from '../text/time';
 import { caseMetadata, LONGEST_TEXT, newGrade, secondsToMs, share } from './grade';
 

@@ -2,9 +2,9 @@ import { UserError } from '../../model/errors';
 import { oneLine } from '../../model/text';
 import type { Format, JsonRecord, Warnings } from '../format';
 import { LIMITS, sizeInWords } from '../limits';
+import { checkRecord } from '../soundness';
 import { type Fields, isFields } from './fields';
 import { joined } from './head';
-import { checkRecord } from './soundness';
 
 export type { JsonRecord };
 

@@ -2,8 +2,8 @@
 import { isPresent } from '../../model/collections';
 import { oneLine } from '../../model/text';
 import { describeCall } from '../claude/tools';
+import { nestsTooDeep } from '../soundness';
 import { asFields, asList, asText, asTexts, type Fields, isFields } from '../text/fields';
-import { nestsTooDeep } from '../text/soundness';
 import { commandLineOf } from './command-line';
 import { actionOf } from './names';
 import { readPatch } from './patch';

@@ -1,6 +1,5 @@
 import { route } from '@/app/_lib/route';
-import { withSpool } from '@/lib/ingest/scratch';
-import { sizeChecked, TooLarge } from '@/lib/ingest/upload-size';
+import { sizeChecked, TooLarge, withSpool } from '@/lib/ingest/scratch';
 import { UserError } from '@/lib/model/errors';
 import { commands } from '@/lib/server/backend';
 

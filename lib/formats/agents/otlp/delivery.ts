@@ -4,8 +4,8 @@ import { gunzip } from 'node:zlib';
 import { digest } from '../../../digest';
 import { codeOf, messageOf, UserError } from '../../../model/errors';
 import { LIMITS, sizeInWords } from '../../limits';
+import { nestsTooDeep, TOO_DEEP } from '../../soundness';
 import { type Fields, isFields } from '../../text/fields';
-import { nestsTooDeep, TOO_DEEP } from '../../text/soundness';
 import { decodeExport } from './protobuf';
 import { resourcesOf, spansOf } from './spans';
 

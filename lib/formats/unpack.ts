@@ -2,8 +2,8 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import { LIMITS, sizeInWords } from '../formats/limits';
 import { codeOf, isUserError, messageOf, UserError } from '../model/errors';
+import { LIMITS, sizeInWords } from './limits';
 
 type Chunks = AsyncIterable<Buffer>;
 

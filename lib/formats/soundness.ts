@@ -1,8 +1,8 @@
 // What is checked of a JSON record in any format, so that no reader has to.
-import { oneLine } from '../../model/text';
-import type { Warnings } from '../format';
-import { LIMITS } from '../limits';
-import { asAmount, type Fields, isFields } from './fields';
+import { oneLine } from '../model/text';
+import type { Warnings } from './format';
+import { LIMITS } from './limits';
+import { asAmount, type Fields, isFields } from './text/fields';
 
 export const TOO_DEEP = `nested more than ${LIMITS.nesting} levels deep`;
 
