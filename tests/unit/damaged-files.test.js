@@ -102,13 +102,11 @@ function damagesOf(sample) {
   }
   if (values) {
     const places = placesIn(values);
-    damages['a value of the wrong type'] = fc
-      .tuple(pick(places), fc.constantFrom(...WRONG))
-      .map(([at, value]) => ({
-        content: replaced(sample, places[at].path, value),
-        rule: anything,
-        note: [places[at].path.join('.'), value],
-      }));
+    damages['a value of the wrong type'] = fc.tuple(pick(places), fc.constantFrom(...WRONG)).map(([at, value]) => ({
+      content: replaced(sample, places[at].path, value),
+      rule: anything,
+      note: [places[at].path.join('.'), value],
+    }));
   }
   return damages;
 }
