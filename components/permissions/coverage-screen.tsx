@@ -3,6 +3,7 @@ import { describeBasis, REPLAY_CAVEAT } from '@/lib/display/permissions';
 import { REFUSER_WORDS } from '@/lib/display/words';
 import type { Disagreement, PolicyCoverage } from '@/lib/model/permissions';
 import type { Mode, PolicyEdit } from '@/lib/model/policy';
+import { OBSERVED_ON } from '@/lib/permissions/facts';
 import { formatEdits } from '@/lib/permissions/policy';
 import { Lead, Panel, PanelNote } from '../ui/page';
 import { url } from '../ui/urls';
@@ -47,7 +48,7 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
           ? `, and ${formatPercent(coverage.unpromptedShare)} of ${plural(coverage.calls, 'call')} would be decided without a prompt.`
           : ': these runs called no tool.'}
       </Lead>
-      <Panel title="Predicted decisions">
+      <Panel title="Predicted decisions" aside={`Following ${OBSERVED_ON}`}>
         <DecisionBar totals={coverage} />
       </Panel>
       {findings.length > 0 && (

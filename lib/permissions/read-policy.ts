@@ -42,7 +42,7 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Rules apart by commas, spaces or lines, as `--allowedTools` takes them. */
-export function splitRules(text: string): string[] {
+function splitRules(text: string): string[] {
   const rules = [''];
   let depth = 0;
   for (const letter of text) {

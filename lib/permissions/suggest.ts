@@ -12,6 +12,7 @@ import type { Rule } from './rule';
 import { RuleSet } from './rule-set';
 import { rulesSlippedPast } from './slips';
 import { addTo, noTotals, rulingOf, Tallies } from './tally';
+import type { Need } from './verdict';
 
 export interface SuggestOptions {
   policy: StoredPolicy | null;
@@ -21,7 +22,7 @@ export interface SuggestOptions {
 }
 
 /** In its real folder, which a rule on an absolute path may cover. */
-type DeniedCall = PermissionCall & { cwd: string | null };
+type DeniedCall = PermissionCall & { cwd: string | null; needs: Need[] };
 
 const MOST_EXAMPLES = 3;
 /** Nobody would review more. The rules that the fewest calls need are left out. */
@@ -43,11 +44,12 @@ export function suggest(history: History, options: SuggestOptions): Omit<Suggest
   const survey = (permissions: Policy) => {
     const [wanted, denied] = [new Map<Judged, number>(), new Map<string, DeniedCall>()];
     replayOf(history, permissions).forEach((judged, run, _, result) => {
-      if (judged.verdict.needs.length === 0) return;
+      const { needs } = judged.verdict;
+      if (needs.length === 0) return;
       const { id, tool, target } = judged.call;
       const evaded = getOrAdd(evasions, judged, () => rulesSlippedPast(judged).find(({ list }) => list === 'deny'));
       if (isRefusal(result) || evaded)
-        denied.set(`${id} ${run.cwd}`, { tool, target: withFolder(target, run.cwd), cwd: run.cwd });
+        denied.set(`${id} ${run.cwd}`, { tool, target: withFolder(target, run.cwd), cwd: run.cwd, needs });
       else if (isChosen(run)) wanted.set(judged, (wanted.get(judged) ?? 0) + 1);
     });
     return { base: permissions, wanted, denied: [...denied.values()] };
@@ -55,10 +57,13 @@ export function suggest(history: History, options: SuggestOptions): Omit<Suggest
 
   const guards: Policy = { allow: [], ask: current.ask, deny: current.deny };
   const first = survey(guards);
-  const additionalDirectories = (current.additionalDirectories ?? []).filter((folder) =>
-    [...first.wanted.keys()].some(({ verdict }) =>
-      verdict.needs.some((need) => need.kind === 'path' && isUnder(resolvePath(folder, need.place), need.path)),
-    ),
+  const reach = (calls: { needs: Need[] }[], folder: string) =>
+    calls.some(({ needs }) =>
+      needs.some((need) => need.kind === 'path' && isUnder(resolvePath(folder, need.place), need.path)),
+    );
+  const verdicts = [...first.wanted.keys()].map(({ verdict }) => verdict);
+  const additionalDirectories = (current.additionalDirectories ?? []).filter(
+    (folder) => reach(verdicts, folder) && !reach(first.denied, folder),
   );
   const { base, wanted, denied } = additionalDirectories.length ? survey({ ...guards, additionalDirectories }) : first;
   const { granted, blocked } = chooseGrants(base, wanted, denied);

@@ -265,6 +265,20 @@ describe('suggest', () => {
     expect(unallowed).toMatchObject([{ text: 'git -C lib push', reason: expect.stringContaining('means to stop') }]);
   });
 
+  test('keeps an additional directory that was used, unless something in it was denied', async () => {
+    const made = [
+      ['Read', '/srv/a/1'],
+      ['Read', '/srv/b/1'],
+      ['Read', '/srv/b/2', BY_RULE],
+    ];
+    const { store } = await imported({ a: runOf('a', made) });
+    const policy = named({ additionalDirectories: ['/srv/a', '/srv/b', '/srv/c'] });
+    expect((await store.suggestPolicy({ policy })).permissions).toMatchObject({
+      allow: ['Read(//srv/b/1)'],
+      additionalDirectories: ['/srv/a'],
+    });
+  });
+
   test('narrows around what was denied, even in a failed run, and keeps secrets out', async () => {
     const token = `ghp_${'aB3dE5fG7hJ9'.repeat(3)}`;
     const { store } = await imported({
