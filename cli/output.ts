@@ -24,14 +24,19 @@ export function tell(text: string): void {
   process.stderr.write(`${plain(text)}\n`);
 }
 
+/** JSON.stringify leaves these controls as they are. */
+export const inertJson = (json: string): string =>
+  json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+
 export function answer<T>(value: T, asJson: boolean | undefined, describe: (value: T) => string): void {
   showProgress(null);
-  if (asJson) process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  if (asJson) process.stdout.write(`${inertJson(JSON.stringify(value, null, 2))}\n`);
   else print(describe(value));
 }
 
 /** Columns whose index is in `numeric` align right. */
-export function table(rows: string[][], numeric: number[] = []): string {
+export function table(cells: string[][], numeric: number[] = []): string {
+  const rows = cells.map((row) => row.map((cell) => cell.replaceAll('\n', ' ')));
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );

@@ -19,6 +19,8 @@ export interface ShellCommand {
   args: string[];
   /** Files that its output is redirected into. */
   redirects: string[];
+  /** The subshells that it runs in, outermost first, each named by the index of its first command. */
+  subshells?: number[];
 }
 
 /** Where a record sits in its source's bytes. */
