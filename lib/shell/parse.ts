@@ -7,6 +7,7 @@ const NONE: never[] = [];
 /** Only a word with one of these can hold another command. */
 const MAY_NEST = /[(`]/;
 export const WRITING = new Set(['>', '>>', '>|', '&>', '&>>', '<>']);
+const SUBSHELLS = new Set(['Subshell', 'CommandExpansion', 'ProcessSubstitution']);
 
 interface SyntaxNode {
   type?: string;
@@ -25,7 +26,7 @@ const listOf = (value: unknown): SyntaxNode[] => (Array.isArray(value) ? value :
 export function parseShell(line: string): ShellCommand[] {
   const commands: ShellCommand[] = [];
   try {
-    collect(parse(line), [], commands);
+    collect(parse(line), NONE, NONE, commands);
   } catch (error) {
     // Nesting deep enough to overflow the stack costs the commands, not the import.
     if (!(error instanceof RangeError)) throw error;
@@ -34,26 +35,35 @@ export function parseShell(line: string): ShellCommand[] {
 }
 
 /** Written with plain loops, because every imported command passes through it. */
-function collect(node: unknown, inherited: string[], commands: ShellCommand[]): void {
+function collect(node: unknown, inherited: string[], outer: number[], commands: ShellCommand[]): void {
   if (Array.isArray(node)) {
-    for (const item of node) collect(item, inherited, commands);
+    for (const item of node) collect(item, inherited, outer, commands);
     return;
   }
   if (!isNode(node) || (node.type === 'Word' && !MAY_NEST.test(String(node.text)))) return;
   let redirects = inherited;
   for (const { operator, target } of listOf(node.redirects)) {
-    if (WRITING.has(String(operator))) redirects = [...redirects, wordOf(target)];
+    // `>&` names a file unless a descriptor follows.
+    if (WRITING.has(String(operator)) || (operator === '>&' && !/^\d*-?$|^\$/.test(wordOf(target))))
+      redirects = [...redirects, wordOf(target)];
   }
   if (node.type !== 'Command') {
-    for (const key of CHILD_KEYS) if (node[key]) collect(node[key], redirects, commands);
+    const subshells = SUBSHELLS.has(node.type ?? '') ? [...outer, commands.length] : outer;
+    for (const key of CHILD_KEYS) if (node[key]) collect(node[key], redirects, subshells, commands);
     return;
   }
-  if (node.name) {
+  // `> file` runs no program, and still empties the file.
+  if (node.name || redirects.length > inherited.length) {
     const args: string[] = [];
     for (const item of listOf(node.suffix)) if (item.type === 'Word') args.push(wordOf(item));
-    commands.push({ program: wordOf(node.name), args, redirects: [...redirects] });
+    commands.push({
+      program: wordOf(node.name),
+      args,
+      redirects: [...redirects],
+      ...(outer.length > 0 && { subshells: outer }),
+    });
   }
-  for (const key of COMMAND_KEYS) collect(node[key], NONE, commands);
+  for (const key of COMMAND_KEYS) collect(node[key], NONE, outer, commands);
 }
 
 /** Children are named because the parser computes some lazily. A command's prefix and suffix hold its redirections. */
