@@ -60,7 +60,7 @@ export const test = base.extend({
       (message) =>
         message.type() === 'error' &&
         !/status of 422|CONNECTION_(?:REFUSED|RESET)|EMPTY_RESPONSE|INCOMPLETE_CHUNKED/.test(message.text()) &&
-        faults.push(message.text()),
+        faults.push(`${message.text()} ${message.location().url}`),
     );
     page.on(
       'request',
