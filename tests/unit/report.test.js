@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { makeReport } from '../../lib/sharing/report/report';
+import { COLOURS } from '../../lib/sharing/report/style';
+import { jsonl, simpleRun } from '../support/lines';
+import { sketch } from '../support/results';
+import { imported } from '../support/workspace';
+
+const TOKEN = `ghp_${'aB3dE6gH9jK2'.repeat(3)}`;
+const FILES = {
+  'a.jsonl': simpleRun('run-a', {
+    cost: 0.25,
+    command: `git push ${TOKEN}`,
+    output: 'fatal: no remote',
+    isError: true,
+  }),
+  'b.jsonl': simpleRun('run-b', { cost: 0.5 }),
+  'rows.jsonl': jsonl([
+    ...sketch('large', 'PPPPPPPPPP'),
+    ...sketch('small', 'PFFFFFFFFF', (index) => (index ? { reason: 'wrong total' } : {})),
+  ]),
+};
+
+const wordsOf = ({ html }) =>
+  html
+    .replace(/<style>[^<]*|<[^>]*>/g, ' ')
+    .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
+    .replace(/\s+/g, ' ');
+
+test('it gives causes with an example, the verdict, tools, contracts and cost', async () => {
+  const { store } = await imported(FILES);
+  await store.setContracts([{ blockedCommands: ['git push'] }]);
+  const words = wordsOf(await makeReport(store));
+  for (const expected of [
+    'Runs 2 Failed runs 1 50% Test results 20',
+    '1 run and 9 results with no run failed, from 2 causes.',
+    'Result fatal: no remote',
+    (await store.bench()).suites[0].sentence,
+    'large best 10 of 10 100%',
+    'Bash Execute 1 1 0 0',
+    'No permission policy was given',
+    '1 of 2 runs broke a contract.',
+    '$0.75 in all, as reported',
+  ])
+    expect(words).toContain(expected);
+});
+
+test('it follows the filter, and says so when nothing matches', async () => {
+  const { store } = await imported(FILES);
+  expect(wordsOf(await makeReport(store, { filter: 'id:run-b' }))).toMatch(
+    /match id:run-b .* Nothing failed.*\$0\.50 in all/,
+  );
+  expect(wordsOf(await makeReport(store, { filter: 'model:none' }))).toContain('There are no such runs or results.');
+});
+
+test('the command masks secrets unless told not to, and judges a policy', async () => {
+  const { store, spoor, write, folder } = await imported(FILES);
+  await store.setContracts([{ blockedCommands: ['git push'] }]);
+  write('policy.json', JSON.stringify({ permissions: { allow: ['Bash(npm test:*)', 'Bash(python:*)'] } }));
+  expect(spoor(['report', '--policy', 'policy.json']).stdout).toBe('Wrote spoor-report.html: 2 runs, 20 results.\n');
+  const words = wordsOf({ html: readFileSync(join(folder, 'spoor-report.html'), 'utf8') });
+  expect(words).toContain('Of 2 calls, 1 would be allowed (50%), 1 would wait for approval');
+  expect(words).toContain('Runs anything allow Bash(python:*)');
+  expect(words).toContain('git push [redacted');
+  expect(words).not.toContain(TOKEN.slice(0, 10));
+  expect(spoor(['report', '--no-mask', '--out', '-']).stdout).toContain(TOKEN);
+}, 60_000);
+
+test("its colours are the app's", () => {
+  const theme = readFileSync('app/globals.css', 'utf8');
+  for (const [name, [light, dark]] of Object.entries(COLOURS))
+    expect(theme).toContain(`--color-${name}: light-dark(${light}, ${dark});`);
+});
