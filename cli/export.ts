@@ -22,7 +22,7 @@ export function run(flags: Flags): Promise<void> {
       tell(`warning: nothing to export${filter ? ` matches ${filter}` : ''}.`);
     if (format === 'atif' && isFolder(out)) {
       for await (const text of exported.pieces)
-        await writeOut({ ...flags, out: join(out, `${JSON.parse(text).extra.spoor.id}.json`) }, [text]);
+        await writeOut({ ...flags, out: join(out, `${JSON.parse(text).trajectory_id}.json`) }, [text]);
     } else await writeOut(flags, exported.pieces);
     tellWritten(flags, exported);
   });

@@ -120,6 +120,7 @@ export function atifOf(run: WholeRun): Fields {
   return known({
     schema_version: SCHEMA_VERSION,
     session_id: session,
+    trajectory_id: line.id,
     agent: known({
       name: run.agent ?? 'unknown',
       version,

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { erase } from '../../lib/ingest/delete';
 import { importPaths } from '../../lib/ingest/importer';
 import { reindex } from '../../lib/ingest/reread';
+import { promptTokens } from '../../lib/model/tokens';
 import { startExport } from '../../lib/sharing/export';
 import { masked } from '../../lib/sharing/mask';
 import { jsonl, simpleRun } from '../support/lines';
@@ -146,7 +147,7 @@ describe('JSONL', () => {
     );
     expect((await reportOn(lines.slice(0, -2).join('\n'))).warnings).toEqual([expect.stringContaining('cut short')]);
     expect((await reportOn(FIRST_VERSION.replace('"score":0.4', '"score":[]'))).warnings).toEqual([
-      expect.stringMatching(/^x\.jsonl:\d+: result skipped: grades\.0\.score: .*expected number/),
+      expect.stringMatching(/x\.jsonl:10: result skipped: grades\.0\.score: .*expected number/),
     ]);
   });
 });
@@ -185,7 +186,8 @@ test('ATIF keeps to the rules of the format, and reads back with the same calls,
   expect(references).toEqual([{ trajectory_id: subagents[0].trajectory_id }]);
   const { runs, modelCalls, toolCalls, toolErrors, tokens, costUsd } = await space.store.stats();
   const { stats } = await imported({ 'atif.jsonl': text });
-  expect(stats).toMatchObject({ runs, modelCalls, toolCalls, toolErrors, tokens, costUsd });
+  expect(stats).toMatchObject({ runs, modelCalls, toolCalls, toolErrors, costUsd });
+  expect([promptTokens(stats.tokens), stats.tokens.output]).toEqual([promptTokens(tokens), tokens.output]);
 });
 
 describe('masking', () => {

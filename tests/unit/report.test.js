@@ -41,7 +41,8 @@ test('it gives causes with an example, the verdict, tools, contracts and cost', 
     'Bash Execute 1 1 0 0',
     'No permission policy was given',
     '1 of 2 runs broke a contract.',
-    '$0.75 in all, as reported',
+    '$0.75+ in all, as reported, with gaps.',
+    'only a lower bound for 20 of the runs and results',
   ])
     expect(words).toContain(expected);
 });

@@ -8,7 +8,7 @@ import type { ReportFacts } from './gather';
 import { type Content, html } from './html';
 import { badge, bar, leftOut, note, type Section, table, titled } from './parts';
 
-const MOST_CAUSES = 40;
+const MOST_CAUSES = 20;
 const MOST_RECURRING = 10;
 const LINES_AT_EACH_END = 7;
 const LONGEST_LINE = 400;
@@ -31,9 +31,9 @@ const quoted = (label: string, text: string | null): Content =>
 
 const STEP_WORDS = { prompt: 'Prompt', message: 'Agent said', thought: 'Agent thought', event: 'Event', tool: 'Call' };
 
-function exampleOf({ title, model, sentence, step, detail, output }: FailureExample): Content {
+function exampleOf({ title, model, sentence, step, detail, output }: FailureExample, cause: string): Content {
   const place = [oneLine(title, 100), model, step && `step ${step.number}`].filter(Boolean).join(' · ');
-  return html`<p class="note">Example: ${place}</p>${sentence && html`<p>${sentence}</p>`}
+  return html`<p class="note">Example: ${place}</p>${sentence && sentence !== `${cause}.` && html`<p>${sentence}</p>`}
 ${step && quoted(step.tool ?? STEP_WORDS[step.kind], textOf(detail?.input) || step.summary)}
 ${quoted('Result', textOf(detail?.output))}${quoted('Answer', output)}`;
 }
@@ -54,7 +54,7 @@ function causeOf(group: FailureGroup, detail: GroupDetail, number: number): Cont
     group.inPassingRuns && `also seen in ${plural(group.inPassingRuns, 'passing run')}`,
   ];
   return html`<article id="cause-${number}"><header><h4>${number}. ${nameOfGroup(group)} ${marksOf(group)}</h4>
-${note(facts.filter(Boolean).join(' · '))}</header>${exampleOf(detail.example)}</article>`;
+${note(facts.filter(Boolean).join(' · '))}</header>${exampleOf(detail.example, nameOfGroup(group))}</article>`;
 }
 
 export function failuresSection({ failures, details, recurring }: ReportFacts): Section {
@@ -78,7 +78,7 @@ export function failuresSection({ failures, details, recurring }: ReportFacts): 
     .map(({ title, runs, calls, unresolved }) => [title, ...[runs, calls, unresolved].map(formatCount)]);
   const most =
     largest && groups.length > 1
-      ? ` The largest, with ${formatCount(largest.count)}: ${oneLine(nameOfGroup(largest), 140)}`
+      ? ` The largest, with ${formatCount(largest.count)}, is “${oneLine(nameOfGroup(largest), 140)}”.`
       : '';
   return {
     id: 'failures',

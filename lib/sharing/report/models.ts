@@ -9,7 +9,7 @@ import { badge, leftOut, note, range, type Section, table } from './parts';
 
 const MOST_ARMS = 30;
 const MOST_SUITES = 30;
-const MOST_SUITES_IN_LEAD = 3;
+const MOST_SUITES_IN_LEAD = 2;
 
 const rowOf = (arm: Arm): Content[] => [
   html`${armName(arm)} ${arm.standing && badge(STANDING_WORDS[arm.standing], arm.standing === 'best' ? 'good' : 'quiet')}`,
@@ -27,15 +27,17 @@ function suiteOf(
 ): Content {
   const rows = arms.slice(0, MOST_ARMS).map(rowOf);
   return html`<h3>${suite} <small>${describeBasis(arms, cases)}</small></h3>
-<p>${!isAlone && sentence} ${recommendation}</p>
+<p>${!isAlone && sentence} ${arms.some(({ missedLimits }) => missedLimits.length === 0) && recommendation}</p>
 ${table(`Results of ${suite}`, ['Model (variant)', '#Passed', '#Rate', '#95% interval', '#Mean cost', '#Mean time'], rows)}
 ${leftOut(arms.length, rows.length)}${warnings.map((warning) => html`<p class="caution">${warning}</p>`)}`;
 }
 
 function leadOf(suites: SuiteReport[]): string {
   if (suites.length === 0) return 'No graded results, so models can’t be compared.';
-  if (suites.length > MOST_SUITES_IN_LEAD) return `${plural(suites.length, 'test suite')}, each with its own verdict.`;
-  return suites.map(({ suite, sentence }) => `On ${suite}, ${sentence}`).join(' ');
+  const largest = suites.toSorted((a, b) => b.cases - a.cases).slice(0, MOST_SUITES_IN_LEAD);
+  const others = suites.length - largest.length;
+  const verdicts = largest.map(({ suite, sentence }) => `${suite}: ${sentence}`).join(' ');
+  return others ? `${verdicts} The verdicts on ${plural(others, 'smaller suite')} are below.` : verdicts;
 }
 
 export function modelsSection({ bench: { suites, arms } }: ReportFacts): Section {

@@ -47,7 +47,7 @@ section,footer{margin-top:44px;padding-top:28px;border-top:1px solid var(--line)
 .figures div{flex:1 0 120px;padding:14px 18px}
 .figures dt{font-size:12px;color:var(--muted)}
 .figures dd{font-size:22px;line-height:30px;font-weight:600}
-.answers{display:grid;grid-template-columns:230px 1fr;gap:12px 20px;margin-top:24px}
+.answers{display:grid;grid-template-columns:256px 1fr;gap:12px 20px;margin-top:24px}
 .answers dt{font-weight:600;color:var(--accent)}
 .table{margin-top:14px;border:1px solid var(--line);border-radius:8px;overflow-x:auto}
 table{width:100%;min-width:600px;border-collapse:collapse;font-size:13px;line-height:20px;font-variant-numeric:tabular-nums}
@@ -58,7 +58,7 @@ td.text{min-width:130px}
 .figure{text-align:right;white-space:nowrap}
 .word{white-space:nowrap}
 .share,.interval{display:inline-block;width:44px}
-.interval{width:68px}
+.interval{width:76px}
 .bad{color:var(--bad)}.warn{color:var(--warn)}.good{color:var(--good)}.quiet{color:var(--muted)}
 .badge{padding:1px 7px;border-radius:10px;background:var(--hover);font-size:12px;font-weight:500;white-space:nowrap}
 .badge.bad{background:var(--bad-soft)}.badge.warn{background:var(--warn-soft)}.badge.good{background:var(--good-soft)}
