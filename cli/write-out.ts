@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { plural } from '../lib/display/numbers';
 import { codeOf, messageOf, UserError } from '../lib/model/errors';
 import { type CommonFlags, databasePath } from './context';
-import { answer } from './output';
+import { answer, print } from './output';
 
 export interface OutFlags extends CommonFlags {
   out?: string;
@@ -19,6 +19,11 @@ export async function writeOut(flags: OutFlags, pieces: Pieces): Promise<void> {
   const { out } = flags;
   if (isStandardOutput(out)) {
     if (flags.json) throw new UserError('--json describes what was written, so it needs --out FILE.');
+    if (process.stdout.isTTY) {
+      // A cell's text must not drive the terminal.
+      for await (const piece of pieces) print(piece.replace(/\r?\n$/, ''));
+      return;
+    }
     return pipeline(pieces, process.stdout, { end: false }).catch((error: unknown) => {
       if (codeOf(error) !== 'EPIPE') throw error;
     });

@@ -29,7 +29,12 @@ function* pagesOf(ids: string[]): Generator<string[]> {
   for (let at = 0; at < ids.length; at += PAGE) yield ids.slice(at, at + PAGE);
 }
 
-const lineOf = (value: unknown): string => `${JSON.stringify(value)}\n`;
+/** JSON leaves these raw, but a terminal obeys some of them, and some readers break lines at the others. */
+const UNSAFE = /[\u007f-\u009f\u2028\u2029]/g;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+const lineOf = (value: unknown): string => `${JSON.stringify(value).replace(UNSAFE, escaped)}\n`;
 
 const WRITERS: Record<ExportFormat, Writer> = {
   async *jsonl(store, plan, shown) {

@@ -130,6 +130,14 @@ describe('JSONL', () => {
     expect(await copy.arms('case:acme*')).toMatchObject([{ passed: 2, passRate: null }]);
   });
 
+  test('control characters are escaped, and come back as they were', async () => {
+    const output = 'a\u009b2Jb\u2028c';
+    const text = await exported(await imported({ 'run.jsonl': simpleRun(SESSION, { output }) }));
+    expect(text).not.toMatch(/[\u009b\u2028]/);
+    const { store, run } = await imported({ 'export.jsonl': text });
+    expect((await store.getStep(run.id, run.steps[0].id)).output.text).toBe(output);
+  });
+
   const FIRST_VERSION = readFileSync('tests/fixtures/formats/spoor-export/version-1.jsonl', 'utf8');
 
   test('the first version is read', async () => {
