@@ -1,5 +1,6 @@
 import { formatCost, formatCount, formatDuration, plural } from '@/lib/display/numbers';
 import { armName } from '@/lib/display/words';
+import { narrow, term } from '@/lib/filter/edit';
 import type { CaseDetail, CaseResult } from '@/lib/model/cases';
 import { distinct, groupBy } from '@/lib/model/collections';
 import { PERSON_GRADER } from '@/lib/model/result';
@@ -7,6 +8,7 @@ import { armKey } from '@/lib/stats/arms';
 import { VerdictButton } from '../notes/verdict-button';
 import { Grades } from '../run/grades';
 import { cx } from '../ui/cx';
+import { ExportMenu } from '../ui/export-menu';
 import { Link } from '../ui/link';
 import { Panel } from '../ui/page';
 import { Pager } from '../ui/pager';
@@ -38,11 +40,20 @@ export function CaseScreen({
   const note = Object.entries(metadata)
     .map(([key, value]) => `${key}: ${value}`)
     .join(' · ');
-  const pager = total > results.length && <Pager offset={offset} shown={results.length} total={total} />;
+  const allRows = url('/api/ui/tables/results', {
+    filter: narrow(filter, term('suite', suite), term('case', name)),
+    latest: 1,
+  });
+  const controls = (
+    <>
+      {total > results.length && <Pager offset={offset} shown={results.length} total={total} />}
+      <ExportMenu allRows={allRows} name={`case ${name}`} />
+    </>
+  );
   const passing = results.filter(({ verdict, runId }) => verdict === 'passed' && runId);
   const twinOf = (result: CaseResult) => (passing.find((one) => armKey(one) === armKey(result)) ?? passing[0])?.runId;
   return (
-    <SuitePage suite={suite} filter={filter} tab="cases" lead={lead} note={note} controls={pager}>
+    <SuitePage suite={suite} filter={filter} tab="cases" lead={lead} note={note} controls={controls}>
       {prompt && (
         <Panel title="Prompt">
           <Text label="Prompt" className="max-h-40 px-4 py-2.5">

@@ -18,9 +18,9 @@ import { armUrl } from './links';
 
 /** `per` is how many of the field's unit make one of the limit's. */
 const FIELDS = [
-  { limit: 'minPassRate', param: 'min-pass-rate', label: 'Pass rate from (%)', per: 100, max: 100 },
-  { limit: 'maxLatencyMs', param: 'max-latency-ms', label: 'Mean latency to (ms)', per: 1, max: undefined },
-  { limit: 'maxCostUsd', param: 'max-cost-usd', label: 'Mean cost to ($)', per: 1, max: undefined },
+  { limit: 'minPassRate', param: 'min-pass-rate', label: 'Min. pass rate (%)', per: 100, max: 100 },
+  { limit: 'maxLatencyMs', param: 'max-latency-ms', label: 'Max. mean latency (ms)', per: 1, max: undefined },
+  { limit: 'maxCostUsd', param: 'max-cost-usd', label: 'Max. mean cost ($)', per: 1, max: undefined },
 ] as const;
 
 const withoutFloatNoise = (value: number) => Number(value.toPrecision(12));

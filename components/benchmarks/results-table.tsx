@@ -7,8 +7,7 @@ import { Link } from '../ui/link';
 import { Table } from '../ui/page';
 import { StatusLabel } from '../ui/status';
 import { runUrl } from '../ui/urls';
-import { ModelName } from '../ui/viewer';
-import { ModelGradedMark } from './arm-label';
+import { ArmLabel, ModelGradedMark } from './arm-label';
 import { caseUrl } from './links';
 
 export function ResultsTable({
@@ -62,8 +61,8 @@ export function ResultsTable({
                 <Link href={href}>{result.case}</Link>
               </th>
               {showsSuite && <td className="max-w-48 truncate text-muted">{result.suite}</td>}
-              <td className="max-w-72 truncate">
-                <ModelName model={result.model} /> <span className="text-muted">{result.variant}</span>
+              <td className="max-w-72">
+                <ArmLabel arm={result} />
               </td>
               <td className="num">{result.trial}</td>
               {hasScores && <td className="num">{formatScore(result.score)}</td>}

@@ -3,7 +3,7 @@
 import { useRouter } from 'next/navigation';
 import { describePasses } from '@/lib/display/arms';
 import { formatInterval, formatPercent, UNKNOWN } from '@/lib/display/numbers';
-import { armName } from '@/lib/display/words';
+import { armName, capitalised } from '@/lib/display/words';
 import { term } from '@/lib/filter/edit';
 import type { Arm, Slice, SuiteReport } from '@/lib/model/bench';
 import { groupBy } from '@/lib/model/collections';
@@ -52,7 +52,7 @@ export function SlicesPanel({
   );
   const label = `By ${slicedBy}`;
   const valueHeading = {
-    name: slicedBy.charAt(0).toUpperCase() + slicedBy.slice(1),
+    name: capitalised(slicedBy),
     text: ({ value }: Slice) => nameOf(value),
     content: (slice: Slice) => (
       <span className="flex items-center gap-2">

@@ -1,11 +1,11 @@
 import { formatCount, plural } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
 import type { ContractGrid, PlacedViolation } from '@/lib/model/contracts';
-import { Sentence } from '../failures/marks';
 import { PermissionTabs } from '../permissions/tabs';
 import { CopyButton } from '../ui/copy-button';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel, Table } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { Nothing } from '../ui/states';
 import { OutcomeLabel } from '../ui/status';
 import { runsUrl, runUrl } from '../ui/urls';

@@ -9,10 +9,10 @@ import { AnsiText } from '../run/body/terminal';
 import { labelOf } from '../run/step-labels';
 import { ButtonLink } from '../ui/button';
 import { Link } from '../ui/link';
+import { Sentence } from '../ui/sentence';
 import { OutcomeLabel } from '../ui/status';
 import { runUrl, url } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
-import { Sentence } from './marks';
 
 /** One failure at the step that shows it. `filter` is the list that its run page steps through. */
 export function Example({

@@ -5,13 +5,14 @@ import { sumOf } from '@/lib/model/collections';
 import type { FailureExample, FailureGroup, FailureSummary, GroupDetail, RecurringError } from '@/lib/model/failures';
 import { Link } from '../ui/link';
 import { Lead, Page, Panel } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { Notice } from '../ui/states';
 import { url } from '../ui/urls';
 import { ClearFilter } from '../ui/view-links';
 import { GroupList, RecurringList } from './group-list';
 import { GroupPane, RecurringPane } from './group-pane';
 import { groupUrl } from './links';
-import { Sentence, TrendMark } from './marks';
+import { TrendMark } from './marks';
 
 const FIRST_GROUPS = 8;
 const MOST_GROUPS = 500;

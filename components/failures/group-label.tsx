@@ -26,15 +26,9 @@ export function GroupLabel({ group }: { group: FailureGroup }) {
         <Button look="ghost" label="Name this group" onClick={() => setNaming(true)}>
           <Pencil />
         </Button>
-        <fieldset aria-label="State" className="flex h-7 items-center gap-0.5 rounded-md border bg-panel p-0.5">
+        <fieldset aria-label="State" className="segments">
           {GROUP_STATES.map((state) => (
-            <button
-              key={state}
-              type="button"
-              aria-pressed={state === group.state}
-              onClick={() => save({ state })}
-              className="rounded px-2 text-xs leading-[22px] font-medium text-muted hover:text-ink aria-pressed:bg-page aria-pressed:text-ink aria-pressed:shadow-[0_0_0_1px_var(--color-line)]"
-            >
+            <button key={state} type="button" aria-pressed={state === group.state} onClick={() => save({ state })}>
               {STATE_WORDS[state]}
             </button>
           ))}

@@ -9,10 +9,11 @@ import type { FailureGroup, RecurringError } from '@/lib/model/failures';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { NumberCell, Table } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { type Query, runsUrl } from '../ui/urls';
 import { useView } from '../ui/use-view';
 import { membersUrl, recurringUrl } from './links';
-import { Sentence, StateMark, TrendMark } from './marks';
+import { StateMark, TrendMark } from './marks';
 
 interface RowProps {
   choice: Query;

@@ -13,13 +13,14 @@ import type {
 } from '@/lib/model/failures';
 import { Link } from '../ui/link';
 import { Facts } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { resultsUrl, runsUrl } from '../ui/urls';
 import { PageLinks } from '../ui/view-links';
 import { ModelName } from '../ui/viewer';
 import { Example } from './example';
 import { GroupLabel } from './group-label';
 import { membersUrl, recurringUrl } from './links';
-import { describeChange, Sentence, StateMark, TrendMark } from './marks';
+import { describeChange, StateMark, TrendMark } from './marks';
 import { Pane } from './pane';
 
 const WORDINGS_SHOWN = 4;

@@ -48,7 +48,9 @@ export function DropZone({ isLarge }: { isLarge?: boolean }) {
       <Upload aria-hidden className="size-5 text-muted" />
       <div className={cx(!isLarge && 'flex-1')}>
         <p className="font-medium">Drop files or folders anywhere</p>
-        <p className="text-muted">Claude streams and transcripts; results as JSONL, JSON or CSV; also .gz and .zip</p>
+        <p className="text-muted">
+          Agent logs and traces, eval results, or your own rows as JSONL or CSV; also .gz and .zip
+        </p>
       </div>
       <div className="flex gap-2">
         <Picker>Choose files</Picker>

@@ -2,7 +2,7 @@
 
 import { CircleCheck, CircleMinus, CircleX, TriangleAlert, X } from 'lucide-react';
 import { useState } from 'react';
-import { describeFile, describeImport, describeMapping, isGuessed } from '@/lib/display/import';
+import { describeFileBriefly, describeImport, describeMapping, isGuessed } from '@/lib/display/import';
 import { formatCount, plural } from '@/lib/display/numbers';
 import type { FileReport } from '@/lib/model/source';
 import { Button } from '../ui/button';
@@ -35,7 +35,7 @@ export function ImportTray({ activity, imported, retry, clear }: ReturnType<type
   return (
     <section
       aria-label="Import"
-      className="fixed right-4 bottom-4 z-30 flex max-h-[50dvh] w-[min(28rem,calc(100vw-2rem))] flex-col rounded-lg border border-edge bg-page shadow-xl"
+      className="fixed right-4 bottom-4 z-30 flex max-h-[50dvh] w-[min(28rem,calc(100vw-2rem))] flex-col floating"
     >
       <div className="flex items-center justify-between gap-2 py-1.5 pr-1.5 pl-3">
         <p role="status" className="min-w-0 truncate leading-7 font-medium">
@@ -107,7 +107,7 @@ function FileLine({ report, onMap }: { report: FileReport; onMap(): void }) {
         <p className="text-muted">
           {report.error && needsColumns(report)
             ? 'Not imported yet: which column holds the grade is not certain.'
-            : describeFile(report).replace(/ Spoor reads .*/, '')}
+            : describeFileBriefly(report)}
         </p>
         {report.sourceId && report.mapping && isGuessed(report.mapping) && (
           <p className="text-muted">

@@ -22,7 +22,10 @@ export function SampleBanner() {
   return (
     <div className="flex h-7 shrink-0 items-center gap-1.5 rounded-md bg-accent-soft px-2.5 text-xs text-accent">
       <FlaskConical aria-hidden className="size-3.5" />
-      <span>Made-up sample data</span>
+      <span>
+        <span className="max-lg:sr-only">Made-up </span>
+        <span className="max-lg:capitalize">sample</span> data
+      </span>
       <button
         type="button"
         aria-label="Remove sample data"

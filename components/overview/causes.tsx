@@ -3,9 +3,10 @@ import { formatCount, plural } from '@/lib/display/numbers';
 import { formatSpend } from '@/lib/display/words';
 import type { FailureGroup } from '@/lib/model/failures';
 import { groupUrl, membersUrl } from '../failures/links';
-import { describeChange, Sentence, StateMark, TrendMark } from '../failures/marks';
+import { describeChange, StateMark, TrendMark } from '../failures/marks';
 import { Link } from '../ui/link';
 import { Meter, NumberCell, Panel, PanelNote, Table } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { url } from '../ui/urls';
 
 const RISING_SHOWN = 5;

@@ -3,10 +3,10 @@ import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
 import { narrow, term } from '@/lib/filter/edit';
 import type { BatchChange, BatchTally, Overview } from '@/lib/model/analyses';
 import type { RunSummary } from '@/lib/model/reports';
-import { Sentence } from '../failures/marks';
 import { Strip } from '../runs/run-figures';
 import { Link } from '../ui/link';
 import { Meter, NumberCell, Panel, PanelNote, Table } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { runsUrl, runUrl, suiteUrl, url } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
 

@@ -60,7 +60,7 @@ export function RunFacts({ run }: { run: RunDetail }) {
         <Popover.Positioner sideOffset={6} collisionPadding={16} className="z-30">
           <Popover.Popup
             aria-label="Run details"
-            className="max-h-(--available-height) w-[min(38rem,90vw)] overflow-y-auto rounded-lg border border-edge bg-page p-4 shadow-xl outline-none"
+            className="max-h-(--available-height) w-[min(38rem,90vw)] overflow-y-auto floating p-4"
           >
             <Facts facts={facts} className="gap-y-1.5" />
           </Popover.Popup>

@@ -3,8 +3,8 @@ import { Flag, ShieldX } from 'lucide-react';
 import { formatCount, plural } from '@/lib/display/numbers';
 import { FEATURE_WORDS } from '@/lib/display/words';
 import type { RunDetail } from '@/lib/model/reports';
-import { Sentence } from '../failures/marks';
 import { Button, ButtonLink } from '../ui/button';
+import { Sentence } from '../ui/sentence';
 import { url } from '../ui/urls';
 
 const VIOLATIONS_SHOWN = 3;

@@ -8,12 +8,12 @@ import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/model/rep
 import { type Body, elapsed, MAIN_THREAD } from '@/lib/model/step';
 import { stripAnsi } from '@/lib/model/text';
 import { totalTokens } from '@/lib/model/tokens';
-import { Sentence } from '../failures/marks';
 import { NoteButton, NoteText } from '../notes/note-button';
 import { describeTokens } from '../runs/run-figures';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
+import { Sentence } from '../ui/sentence';
 import { ErrorLine } from '../ui/states';
 import { OutcomeLabel } from '../ui/status';
 import { runUrl } from '../ui/urls';

@@ -5,9 +5,9 @@ import { formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/display
 import { ENDING_WORDS } from '@/lib/display/words';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunSort } from '@/lib/model/sorting';
-import { Sentence } from '../failures/marks';
 import { OwnVerdictMark } from '../notes/verdict-button';
 import { Link } from '../ui/link';
+import { Sentence } from '../ui/sentence';
 import { StatusLabel } from '../ui/status';
 import { ModelName, Moment } from '../ui/viewer';
 import { RunCost, RunTokens, Strip } from './run-figures';

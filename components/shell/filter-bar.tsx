@@ -116,7 +116,7 @@ export function FilterBar() {
           id={listId}
           role="listbox"
           aria-label="Completions"
-          className="absolute top-9 z-30 max-h-80 w-full max-w-2xl overflow-y-auto rounded-lg border border-edge bg-page p-1 shadow-xl"
+          className="absolute top-9 z-30 max-h-80 w-full max-w-2xl overflow-y-auto floating p-1"
         >
           {options.map((option, index) => (
             <div

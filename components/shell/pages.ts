@@ -9,3 +9,13 @@ export const PAGES = [
   { path: '/usage', name: 'Usage', icon: ChartColumn },
   { path: '/sources', name: 'Sources', icon: FolderInput },
 ];
+
+/** Reached through one of those, or straight from the palette. */
+export const INNER_PAGES = [
+  { path: '/results', name: 'Results' },
+  { path: '/permissions/coverage', name: 'Policy coverage' },
+  { path: '/permissions/what-if', name: 'What if a policy changed' },
+  { path: '/permissions/suggest', name: 'Suggest a policy' },
+  { path: '/permissions/policies', name: 'Policies' },
+  { path: '/permissions/contracts', name: 'Contracts' },
+];

@@ -31,7 +31,7 @@ export function SavedFilters({ saved }: { saved: SavedFilter[] }) {
         <Popover.Positioner sideOffset={6} align="end" collisionPadding={16} className="z-30">
           <Popover.Popup
             aria-label="Saved filters"
-            className="flex max-h-(--available-height) w-96 flex-col gap-1 overflow-y-auto rounded-lg border border-edge bg-page p-1.5 shadow-xl outline-none"
+            className="flex max-h-(--available-height) w-96 flex-col gap-1 overflow-y-auto floating p-1.5"
           >
             {saved.map(({ name, filter: own }) => (
               <div key={name} className="flex items-center rounded-md hover:bg-panel">

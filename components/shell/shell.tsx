@@ -12,6 +12,7 @@ import { FilterBar } from './filter-bar';
 import { Navigation } from './navigation';
 import { SavedFilters } from './saved-filters';
 import { ShareMenu } from './share-menu';
+import { useClippedTitles } from './use-clipped-titles';
 import { useLive } from './use-live';
 
 export function Shell({
@@ -31,6 +32,7 @@ export function Shell({
     router.refresh();
   }, [timeZone, router]);
   useLive(inventory.revision);
+  useClippedTitles();
   const viewer = useMemo(() => ({ timeZone, models: inventory.models }), [timeZone, inventory.models]);
   return (
     <ViewerContext value={viewer}>

@@ -5,6 +5,7 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
   Everywhere: [
     [['Ctrl K', '⌘ K'], 'Go to a page, suite, case or saved filter'],
     [['/'], 'Filter or search'],
+    [['Tab'], 'Complete a filter term'],
     [['?'], 'This sheet'],
     [['Esc'], 'Close, or leave a field'],
   ],
@@ -22,6 +23,7 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['+', '-', '0'], 'Zoom in, out, to the whole run'],
     [[']', '['], 'Next, previous run'],
   ],
+  'Two runs compared': [[['j', 'k'], 'Next, previous difference']],
 };
 
 export function Shortcuts({ onClose }: { onClose(): void }) {

@@ -1,12 +1,13 @@
 'use client';
 
 import { describeCounts } from '@/lib/display/import';
+import { capitalised } from '@/lib/display/words';
 import { LABEL_NAMES, type LabelName } from '@/lib/model/labels';
 import type { FileReport, SourceSummary } from '@/lib/model/source';
 import { MappingFields, readMapping } from '../import/mapping-fields';
 import { mapParams } from '../import/upload';
 import { request, useAction } from '../ui/api';
-import { FormDialog } from '../ui/dialog';
+import { Field, FormDialog } from '../ui/dialog';
 import { url } from '../ui/urls';
 
 interface SourceDialogProps {
@@ -14,9 +15,9 @@ interface SourceDialogProps {
   onClose(): void;
 }
 
-function Field({
+function TextField({
   name,
-  label = name,
+  label = capitalised(name),
   value,
   hint,
 }: {
@@ -26,10 +27,9 @@ function Field({
   hint: string;
 }) {
   return (
-    <label className="min-w-0 text-xs font-medium">
-      <span className="block first-letter:uppercase">{label}</span>
-      <input name={name} defaultValue={value} placeholder={hint} className="field mt-0.5 text-sm font-normal" />
-    </label>
+    <Field label={label}>
+      <input name={name} defaultValue={value} placeholder={hint} className="field" />
+    </Field>
   );
 }
 
@@ -69,16 +69,16 @@ export function EditSource({ source, onClose }: SourceDialogProps) {
     >
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
         {LABEL_NAMES.map((name) => (
-          <Field
+          <TextField
             key={name}
             name={name}
             value={options.labels[name]}
             hint={(!options.labels[name] && current[name]?.join(', ')) || 'From the file'}
           />
         ))}
-        <Field name="tags" value={options.labels.tags?.join(', ')} hint="Separated by commas" />
+        <TextField name="tags" value={options.labels.tags?.join(', ')} hint="Separated by commas" />
         {mapping && (
-          <Field
+          <TextField
             name="threshold"
             label="Threshold (lowest passing score)"
             value={options.threshold}

@@ -8,6 +8,7 @@ import { messageOf } from '@/lib/model/errors';
 import { request } from './api';
 import { buttonClass } from './button';
 import { download } from './download';
+import { MENU_ITEM, MenuPopup } from './menu';
 
 const FORMATS = [
   { name: 'CSV', extension: 'csv', type: 'text/csv' },
@@ -36,17 +37,19 @@ function tableNear(element: Element | null): HTMLTableElement | null {
   return element && (element.querySelector('table') ?? tableNear(element.parentElement));
 }
 
-/** Saves the nearest table as it is shown. For a paged table, `allRows` is an address that gives every row. */
-export function ExportMenu({ allRows }: { allRows?: string }) {
+/**
+ * Saves the nearest table as it is shown. For a paged table, `allRows` is an address that gives every row; with a
+ * `name` for the file as well, no table need be near.
+ */
+export function ExportMenu({ allRows, name }: { allRows?: string; name?: string }) {
   const trigger = useRef<HTMLButtonElement>(null);
   const [error, setError] = useState<string | null>(null);
   async function exportAs({ extension, type }: (typeof FORMATS)[number]) {
     const table = tableNear(trigger.current);
-    if (!table) return;
     const isCsv = extension === 'csv';
-    const rows = allRows ? await request<TableRows>(allRows) : rowsOf(table, isCsv);
-    const name = (table.ariaLabel ?? 'table').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
-    download(`${name}.${extension}`, type, isCsv ? BYTE_ORDER_MARK + toCsv(rows) : toMarkdown(rows));
+    const rows = allRows ? await request<TableRows>(allRows) : table ? rowsOf(table, isCsv) : [];
+    const file = (name ?? table?.ariaLabel ?? 'table').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
+    download(`${file}.${extension}`, type, isCsv ? BYTE_ORDER_MARK + toCsv(rows) : toMarkdown(rows));
     setError(null);
   }
   return (
@@ -64,21 +67,17 @@ export function ExportMenu({ allRows }: { allRows?: string }) {
       >
         <Download aria-hidden />
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Positioner align="end" sideOffset={4} className="z-30">
-          <Menu.Popup className="rounded-lg border border-edge bg-page p-1 shadow-xl outline-none">
-            {FORMATS.map((format) => (
-              <Menu.Item
-                key={format.name}
-                onClick={() => exportAs(format).catch((fault: unknown) => setError(messageOf(fault)))}
-                className="cursor-pointer rounded px-2 py-1 outline-none data-highlighted:bg-hover"
-              >
-                Save as {format.name}
-              </Menu.Item>
-            ))}
-          </Menu.Popup>
-        </Menu.Positioner>
-      </Menu.Portal>
+      <MenuPopup>
+        {FORMATS.map((format) => (
+          <Menu.Item
+            key={format.name}
+            onClick={() => exportAs(format).catch((fault: unknown) => setError(messageOf(fault)))}
+            className={MENU_ITEM}
+          >
+            Save as {format.name}
+          </Menu.Item>
+        ))}
+      </MenuPopup>
     </Menu.Root>
   );
 }

@@ -3,7 +3,6 @@
 // Links that change one thing about the current view.
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { ButtonLink } from './button';
-import { cx } from './cx';
 import { Link } from './link';
 import { FIRST_PAGE, type Query } from './urls';
 import { useView } from './use-view';
@@ -29,15 +28,10 @@ export function Choice({
 }) {
   const view = useView();
   return (
-    <nav aria-label={label} className="flex h-7 items-center gap-0.5 rounded-md border bg-panel p-0.5">
+    <nav aria-label={label} className="segments">
       {Object.entries(options).map(([option, name]) =>
         unavailable[option] ? (
-          <span
-            key={option}
-            aria-disabled
-            title={unavailable[option]}
-            className="cursor-not-allowed px-2 text-xs font-medium text-muted opacity-50"
-          >
+          <span key={option} aria-disabled title={unavailable[option]} className="cursor-not-allowed opacity-50">
             {name}
           </span>
         ) : (
@@ -46,10 +40,6 @@ export function Choice({
             href={view.with({ [param]: option, ...FIRST_PAGE })}
             scroll={false}
             aria-current={option === value}
-            className={cx(
-              'rounded px-2 text-xs leading-[22px] font-medium',
-              option === value ? 'bg-page shadow-[0_0_0_1px_var(--color-line)]' : 'text-muted hover:text-ink',
-            )}
           >
             {name}
           </Link>

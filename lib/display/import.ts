@@ -3,6 +3,8 @@ import type { FileReport, Mapping } from '../model/source';
 import { plural } from './numbers';
 import { formatName } from './words';
 
+const KNOWN_FORMATS_LEAD = '. Spoor reads ';
+
 export function describeCounts({ runs, results }: { runs: number; results: number }): string {
   return (
     [runs > 0 && plural(runs, 'run'), results > 0 && plural(results, 'result')].filter(Boolean).join(', ') ||
@@ -27,6 +29,10 @@ export function describeFile(file: FileReport): string {
   );
   return `${formatName(file.format ?? '')}, ${describeCounts(file)}${remarks.length ? ` (${remarks.join('; ')})` : ''}`;
 }
+
+/** The same without the list of known formats, which ends some errors and is too long for a list of files. */
+export const describeFileBriefly = (file: FileReport): string =>
+  describeFile({ ...file, error: file.error?.split(KNOWN_FORMATS_LEAD)[0] ?? null });
 
 export function describeImport(files: FileReport[]): string {
   const count = (...wanted: FileReport['status'][]) => files.filter(({ status }) => wanted.includes(status)).length;

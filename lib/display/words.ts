@@ -92,3 +92,5 @@ export function describeCostOrigin(spend: Money): string {
   const origin = !estimatedCostUsd ? 'as reported' : estimatedCostUsd === costUsd ? 'estimated' : 'partly estimated';
   return isPartial(spend) ? `${origin}, with gaps` : origin;
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -38,8 +38,8 @@ test('a suite shows its ties, pass^k and slices, recommends within limits, and e
   await expect(rowOf(page, 'By severity', /low.*small/)).toContainText('3 of 4');
   await expect(rowOf(page, 'Limits', 'small')).toContainText('Misses pass rate (83.3%)');
 
-  await page.getByLabel('Pass rate from').fill('80');
-  await page.getByLabel('Mean latency to').fill('2000');
+  await page.getByLabel('Min. pass rate').fill('80');
+  await page.getByLabel('Max. mean latency').fill('2000');
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByTestId('recommendation')).toContainText('small is the cheapest within a pass rate of 80%');
   await expect(rowOf(page, 'Limits', '=big')).toContainText('Misses latency (2.89 s)');

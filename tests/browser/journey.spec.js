@@ -94,7 +94,7 @@ for (const [how, give] of Object.entries({ dropped: dropFolder, chosen: chooseFo
   test(`a ${how} folder is one import, and what it holds besides is skipped`, async ({ page, app }) => {
     await visit(page, app.url);
     await give(page, 'examples');
-    await expect(page.getByRole('status')).toHaveText(/^5 files imported, \d skipped\.$/);
+    await expect(page.getByRole('status')).toHaveText(/^5 files imported, \d+ skipped\.$/);
     expect((await app.get('bench')).arms).toMatchObject([{ results: 4, resultsWithRun: 4, batch: expect.any(String) }]);
   });
 }

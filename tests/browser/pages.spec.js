@@ -1,36 +1,87 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, sep } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
 
-const PAGES = ['/', '/runs', '/usage', '/permissions', '/benchmarks', '/benchmarks/bug-fixes', '/results', '/sources'];
+/** Read from the folder, so that a new page can't be missed. */
+const ROUTES = readdirSync('app', { recursive: true })
+  .filter((file) => basename(file) === 'page.tsx')
+  .map((file) => `/${dirname(file).replaceAll(sep, '/')}`.replace('/.', '/'));
 
-for (const [colorScheme, width] of [
-  ['light', 1440],
-  ['dark', 768],
-]) {
-  test(`every page is accessible and fits ${width} pixels, in the ${colorScheme} theme`, async ({ page, demo }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 900 });
-    const [run] = (await demo.get('runs?filter=ending:max_turns')).runs;
-    const found = [];
-    for (const path of [...PAGES, `/runs/${run.id}`]) {
-      await visit(page, demo.url + path);
-      await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      for (const { id, impact, nodes } of violations)
-        if (impact === 'serious' || impact === 'critical') found.push(`${path}: ${id}: ${nodes[0].html}`);
-      if (await page.locator('main').evaluate((main) => main.scrollWidth > main.clientWidth))
-        found.push(`${path} scrolls sideways`);
-    }
-    expect(found).toEqual([]);
+function addressOf(route, run) {
+  const query = { '/runs/compare': `?a=${run.id}`, '/benchmarks/[suite]/case': `?name=${run.case}` }[route] ?? '';
+  const path = route.replace('[id]', run.id).replace('[suite]', run.suite);
+  expect(path, 'a new kind of address needs an example here').not.toContain('[');
+  return path + query;
+}
+
+async function seriousFindings(axe) {
+  const { violations } = await axe.analyze();
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+// The legacy mode checks in the page itself, which saves opening a second one each time.
+const axeOn = (page) => new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).setLegacyMode();
+
+// The `page` fixture fails a test on any console error.
+for (const route of ROUTES) {
+  test(`${route} is accessible and fits, wide and light, narrow and dark`, async ({ page, demo }) => {
+    const [run] = (await demo.get('runs?filter=ending:max_turns suite:bug-fixes')).runs;
+    const scrollsSideways = () => page.locator('main').evaluate((main) => main.scrollWidth > main.clientWidth);
+    await visit(page, demo.url + addressOf(route, run));
+    await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+    await expect(page.locator('main h1')).not.toHaveText(/can't be shown|could not be loaded|nothing here/);
+    expect(await seriousFindings(axeOn(page))).toEqual([]);
+    expect(await scrollsSideways()).toBe(false);
+
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.setViewportSize({ width: 768, height: 900 });
+    await expect.poll(scrollsSideways).toBe(false);
+    // The rules that a theme or a width can break.
+    const rules = ['color-contrast', 'link-in-text-block', 'scrollable-region-focusable', 'link-name', 'button-name'];
+    expect(await seriousFindings(axeOn(page).withRules(rules))).toEqual([]);
   });
 }
 
-test('with nothing imported, every page says how to begin', async ({ page, app }) => {
-  for (const path of PAGES) {
-    await visit(page, app.url + path);
-    await expect(page.getByRole('button', { name: 'Load sample data' })).toBeVisible();
+test('with nothing imported, every page says how to begin', async ({ app }) => {
+  for (const route of ROUTES) {
+    const response = await fetch(app.url + addressOf(route, { id: 'none', suite: 'none', case: 'none' }));
+    expect(await response.text(), route).toContain('Load sample data');
   }
+});
+
+test('a clipped text shows whole in a tooltip', async ({ page, app }) => {
+  const suite = 'a-suite-whose-name-is-far-too-long-for-its-column';
+  await app.upload('results.jsonl', JSON.stringify({ suite, case: 'a', model: 'm', passed: true }));
+  await visit(page, `${app.url}/results`);
+  const cell = page.getByRole('cell', { name: suite });
+  await cell.hover();
+  await expect(cell).toHaveAttribute('title', suite);
+});
+
+test('the run list and a case export every row', async ({ page, demo }) => {
+  async function exportedRows(address) {
+    await visit(page, demo.url + address);
+    await page.getByRole('button', { name: 'Export the table' }).click();
+    const [file] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: 'Save as Markdown' }).click(),
+    ]);
+    return readFileSync(await file.path(), 'utf8')
+      .trim()
+      .split('\n')
+      .slice(2);
+  }
+  const { total, runs } = await demo.get('runs?filter=suite:bug-fixes');
+  expect(total).toBeGreaterThan(50);
+  expect(await exportedRows('/runs?filter=suite:bug-fixes')).toHaveLength(total);
+
+  const attempts = await exportedRows(addressOf('/benchmarks/[suite]/case', runs[0]));
+  expect(attempts).toHaveLength(await page.getByRole('article').count());
+  for (const row of attempts) expect(row).toContain(runs[0].case);
 });
 
 test('a bar leads to the runs behind it', async ({ page, demo }) => {

@@ -1,0 +1,11 @@
+// Every row of the run list, in its order.
+import { route } from '@/app/_lib/route';
+import { viewer } from '@/app/_lib/viewer';
+import { runRows } from '@/lib/display/run-rows';
+import { queries } from '@/lib/server/backend';
+
+export const GET = route(async (params) => {
+  const scope = { filter: params.text('filter') ?? '', timeZone: (await viewer()).timeZone };
+  const { runs } = await queries().listRuns({ ...scope, ...params.order(), limit: Number.MAX_SAFE_INTEGER });
+  return runRows(runs);
+});
