@@ -12,7 +12,7 @@ const OF_RUNS = [
   'run_calls',
   'run_tools',
   'run_usage',
-  'tool_calls',
+  'refused_calls',
   'call_times',
   'call_claims',
 ];

@@ -182,7 +182,7 @@ function runCondition(field: NameField, values: string[]): SQL {
     case 'contract':
       return sql`runs.id in (select run_id from contract_checks, json_each(standings) where ${matches(sql`key || '=' || value`, values)})`;
     case 'refused':
-      return sql`runs.id in (select run_id from tool_calls where refused_by in ${values} and refused_by is not null)`;
+      return sql`runs.id in (select run_id from refused_calls where refused_by in ${values})`;
     case 'offered':
       return sql`runs.toolset_id in (select toolsets.id from toolsets, json_each(tools) where ${matchesTool(sql`value`, values)})`;
     case 'uses':

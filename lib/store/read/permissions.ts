@@ -53,8 +53,8 @@ export function permissionMatrix(db: Db, { by = 'model', open, ...scope }: Matri
     group by tool, "column"`);
   const refused = db.all<ResultCount>(sql`
     select tool, ${column} as "column", refused_by as result, count(*) as calls
-    from tool_calls indexed by tool_calls_refused cross join runs on runs.id = run_id
-    where refused_by is not null and ${chosen.runs} group by 1, 2, 3`);
+    from refused_calls cross join runs on runs.id = run_id
+    where ${chosen.runs} group by 1, 2, 3`);
   const counts = [
     ...refused,
     ...used.flatMap((row) =>

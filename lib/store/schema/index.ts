@@ -1,4 +1,4 @@
-// Only `sources`, `source_blocks` and `settings` are the user's data. The rest derives from them: see `spoor reindex`.
+// docs/architecture.md says which tables are the user's data. The rest derives from those: see `spoor reindex`.
 // Drizzle can't express WITHOUT ROWID, FTS5 tables or triggers; those are written by hand in the migrations.
 // A rollup has a per-run table for filtered views, and a whole-store twin that triggers keep equal to its sum.
 // In their keys, an empty name stands for unknown.

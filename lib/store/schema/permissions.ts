@@ -2,23 +2,18 @@
 import { sql } from 'drizzle-orm';
 import { blob, index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Policy } from '../../model/policy';
-import type { Outcome, Refuser, ToolKind } from '../../model/step';
+import type { Refuser, ToolKind } from '../../model/step';
 import { bytes, count, flag, json, ofRun } from './columns';
 
-export const toolCalls = sqliteTable(
-  'tool_calls',
+export const refusedCalls = sqliteTable(
+  'refused_calls',
   {
     runId: ofRun(),
     step: integer('step').notNull(),
     tool: text('tool').notNull(),
-    outcome: text('outcome').$type<Outcome>().notNull(),
-    refusedBy: text('refused_by').$type<Refuser>(),
-    durationMs: integer('duration_ms'),
+    refusedBy: text('refused_by').$type<Refuser>().notNull(),
   },
-  (t) => [
-    primaryKey({ columns: [t.runId, t.step] }),
-    index('tool_calls_refused').on(t.refusedBy, t.tool).where(sql`refused_by is not null`),
-  ],
+  (t) => [primaryKey({ columns: [t.runId, t.step] })],
 );
 
 /** The distinct lists of offered tools; most runs share one. */

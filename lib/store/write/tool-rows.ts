@@ -1,17 +1,17 @@
-// A run's tool calls, as narrow rows and as counts by tool.
+// A run's tool calls, as counts by tool, and those that were refused.
 import { sql } from 'drizzle-orm';
 import { groupBy } from '../../model/collections';
-import { elapsed, type Outcome } from '../../model/step';
+import type { Outcome } from '../../model/step';
 import { type Db, inserter } from '../db';
-import { runTools, toolCalls } from '../schema';
+import { refusedCalls, runTools } from '../schema';
 import { clearCallRows, writeCallRows } from './call-rows';
 import type { SettledRun } from './settled-run';
 
-const insertToolCall = inserter(toolCalls);
+const insertRefused = inserter(refusedCalls);
 const insertTools = inserter(runTools);
 
 export function clearToolRows(db: Db, runId: number): void {
-  for (const table of [toolCalls, runTools]) db.run(sql`delete from ${table} where run_id = ${runId}`);
+  for (const table of [refusedCalls, runTools]) db.run(sql`delete from ${table} where run_id = ${runId}`);
   clearCallRows(db, runId);
 }
 
@@ -19,18 +19,8 @@ export function writeToolRows(db: Db, settled: SettledRun): void {
   const { id: runId, model } = settled.row;
   const { calls } = settled;
   writeCallRows(db, settled);
-  for (const call of calls) {
-    const { number: step, tool, outcome, refusedBy } = call;
-    // A refused call never ran, so its wait says nothing about the tool.
-    insertToolCall(db, {
-      runId,
-      step,
-      tool,
-      outcome,
-      refusedBy,
-      durationMs: outcome === 'denied' ? null : elapsed(call),
-    });
-  }
+  for (const { number: step, tool, refusedBy } of calls)
+    if (refusedBy) insertRefused(db, { runId, step, tool, refusedBy });
   for (const [tool, own] of groupBy(calls, (call) => call.tool)) {
     const count = (wanted: Outcome) => own.filter(({ outcome }) => outcome === wanted).length;
     const counts = {
