@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { getOrAdd } from '../model/collections';
 import type { ShellCommand } from '../model/step';
 import { escapeRegExp } from '../model/text';
@@ -31,7 +32,11 @@ function flagsOf({ program, args }: ShellCommand): string[] {
     .map((flag) => (program === 'rm' ? flag.toLowerCase() : flag));
 }
 
-const asFolder = (path: string): string => path.replace(/\/+\*?$/, '').replace(/^\$\{?HOME\}?$/, '~');
+const asFolder = (path: string): string =>
+  posix
+    .normalize(path)
+    .replace(/\/+\*?$/, '')
+    .replace(/^\$\{?HOME\}?$/, '~');
 
 /** The same program with at least the same flags and operands, however they are ordered, joined or quoted. */
 function isInstance(command: ShellCommand, pattern: ShellCommand): boolean {
@@ -53,7 +58,7 @@ export function blockedIn(line: string, parsed: ShellCommand[] | undefined, patt
   return patterns.find((entry) => {
     const pattern = getOrAdd(compiled, entry, () => compile(entry));
     if (pattern.text?.test(line)) return true;
-    // The commands of `curl | sh` must follow one another.
+    // The commands of `curl | sh` must come in that order.
     let next = 0;
     for (const command of commands) {
       const wanted = pattern.commands[next];

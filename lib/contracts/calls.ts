@@ -1,4 +1,7 @@
 // The contracts that one tool call can break. The live hook and the check of a recording both decide here.
+import { asFields, asText } from '../formats/text/fields';
+import { describeTool } from '../formats/tools/describe';
+import { actionOf } from '../formats/tools/names';
 import type { Contract, ContractSet } from '../model/contracts';
 import type { Body, ToolStep } from '../model/step';
 import { oneLine } from '../model/text';
@@ -46,6 +49,12 @@ function isOutside(path: string, folders: string[], cwd: string | null): boolean
   return needsCwd && !SYSTEM_FOLDERS.some((folder) => isWithin(path, folder, null)) ? UNCHECKED : true;
 }
 
+/** Codex and Gemini name a folder beside the command, where Claude would `cd`. */
+function startingFolder({ shellFolder, input }: Call): string {
+  const { workdir, cwd, dir_path, directory } = asFields(input()?.json);
+  return joined(shellFolder ?? '', asText(workdir ?? cwd ?? dir_path ?? directory) ?? '.').replace(/^\.$/, '');
+}
+
 function writeWithin(call: Call, folders: string[]): Ruling {
   const written = writtenPaths(call);
   if (call.toolKind === 'shell' && (!call.commands || isCutShort(call.command))) return UNCHECKED;
@@ -53,14 +62,16 @@ function writeWithin(call: Call, folders: string[]): Ruling {
     if (!call.input()?.edits) return UNCHECKED;
     written.push('');
   }
+  const from = call.toolKind === 'shell' && written.length > 0 ? startingFolder(call) : '';
   let ruling: Ruling = null;
   for (const path of written) {
-    const from = call.toolKind === 'shell' ? call.shellFolder : null;
-    const outside = isOutside(joined(from ?? '', path), folders, call.cwd);
+    const outside = isOutside(joined(from, path), folders, call.cwd);
     if (outside === UNCHECKED) ruling = UNCHECKED;
     else if (outside) {
       const allowed = folders.map((folder) => (folder === '.' ? "the run's folder" : folder)).join(' and ');
-      const target = path.trim() ? quoted(path) : 'an empty path';
+      const target = path.trim()
+        ? quoted(isWithin(from || '.', '.', call.cwd) ? path : joined(from, path))
+        : 'an empty path';
       return `${call.tool} writes to ${target}, ${allowed ? `outside ${allowed}` : 'and no folder is writable'}`;
     }
   }
@@ -114,17 +125,26 @@ function noSecrets(call: Call, rule: SecretRule): Ruling {
   return null;
 }
 
+/** A mock or a home-made agent may write Claude's format with tools of its own, such as `write_file` or `bash`. */
+function withEffects(call: Call): Call {
+  const isUnread = call.toolKind === 'other' || (call.toolKind === 'edit' && call.path === undefined);
+  if (!isUnread || !actionOf(call.tool)) return call;
+  const { facts, body } = describeTool(call.tool, call.input()?.json);
+  return facts.toolKind === 'other' ? call : { ...call, ...facts, input: () => body };
+}
+
 /** A ruling for each contract of the set that looks at calls. */
 export function ruleOnCall(set: ContractSet, call: Call): [Contract, Ruling][] {
   const rulings: [Contract, Ruling][] = [];
-  if (set.writeWithin) rulings.push(['writeWithin', writeWithin(call, set.writeWithin)]);
+  const effects = withEffects(call);
+  if (set.writeWithin) rulings.push(['writeWithin', writeWithin(effects, set.writeWithin)]);
   if (set.allowedTools) {
     const isAllowed = set.allowedTools.some((pattern) => isTool(call, pattern));
     const allowed = set.allowedTools.join(', ') || 'none';
     rulings.push(['allowedTools', isAllowed ? null : `${call.tool} is not among the allowed tools (${allowed})`]);
   }
   if (set.maxCalls !== undefined) rulings.push(['maxCalls', maxCalls(call, set.maxCalls)]);
-  if (set.blockedCommands) rulings.push(['blockedCommands', blockedCommands(call, set.blockedCommands)]);
-  if (set.noSecrets) rulings.push(['noSecrets', noSecrets(call, set.noSecrets)]);
+  if (set.blockedCommands) rulings.push(['blockedCommands', blockedCommands(effects, set.blockedCommands)]);
+  if (set.noSecrets) rulings.push(['noSecrets', noSecrets(effects, set.noSecrets)]);
   return rulings;
 }

@@ -5,6 +5,7 @@ import { parseShell } from '../shell/parse';
 import { wrapperLength } from '../shell/wrappers';
 
 const DEEPEST = 8;
+const SHELL = /^(?:ba|z|da|k)?sh$/;
 
 function commandOf([program, ...args]: string[]): ShellCommand[] {
   return program === undefined ? [] : [{ program, args, redirects: [] }];
@@ -15,15 +16,19 @@ function startedBy({ program, args }: ShellCommand): ShellCommand[] {
   if (wrapped.length <= args.length) return commandOf(wrapped.slice(wrapped.findIndex((word) => !/^\w+=/.test(word))));
   if (program === 'eval') return parseShell(args.join(' '));
   const after = (flag: RegExp) => args.slice(args.findIndex((arg) => flag.test(arg)) + 1 || args.length);
-  if (/^(?:ba|z|da|k)?sh$/.test(program)) return parseShell(after(/^-[a-z]*c$/)[0] ?? '');
+  if (SHELL.test(program)) return parseShell(after(/^-[a-z]*c$/)[0] ?? '');
   return program === 'find' ? commandOf(after(/^-exec(?:dir)?$/).filter((arg) => !/^[;+]$/.test(arg))) : [];
 }
 
 /** Each command, without its program's folder, followed by those that it starts: `sudo rm x` gives `rm x` too. */
 export function withStarted(commands: ShellCommand[], depth = 0): ShellCommand[] {
-  return commands.flatMap((written) => {
+  return commands.flatMap((written, index) => {
     const command = { ...written, program: baseName(written.program) };
-    return depth < DEEPEST ? [command, ...withStarted(startedBy(command), depth + 1)] : [command];
+    const started = depth < DEEPEST ? withStarted(startedBy(command), depth + 1) : [];
+    if (started.length === 0) return [command];
+    // A shell that it starts is one more subshell, numbered apart from those of the line.
+    const around = [...(command.subshells ?? []), ...(SHELL.test(command.program) ? [-1 - index] : [])];
+    return [command, ...started.map((one) => ({ ...one, subshells: [...around, ...(one.subshells ?? [])] }))];
   });
 }
 

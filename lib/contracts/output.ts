@@ -43,7 +43,7 @@ function closingOf(text: string, start: number): number {
 }
 
 /** The JSON in an answer: all of it, else what stands in code fences or between sentences. A piece of broken JSON is none. */
-export function jsonValuesIn(text: string): unknown[] {
+function jsonValuesIn(text: string): unknown[] {
   const whole = parsed(text);
   if (whole.length) return whole;
   const values = [...text.matchAll(/^```(?:json)?[ \t]*\r?\n([^`]*)^```/gim)].flatMap(([, code = '']) => parsed(code));

@@ -1,50 +1,10 @@
+import { getOrAdd } from '../model/collections';
 import { isAbsolute, segments } from '../model/paths';
 import type { ShellCommand, ToolStep } from '../model/step';
 import { operands, withStarted } from './commands';
+import { targetsOf } from './targets';
 
 type Writer = Pick<ToolStep, 'toolKind' | 'path' | 'otherPaths' | 'commands'>;
-
-function optionValues(args: string[], short: string, long: string): string[] {
-  return args.flatMap((arg, i) => {
-    if (arg.startsWith(`${long}=`)) return [arg.slice(long.length + 1)];
-    return arg === short || arg === long ? args.slice(i + 1, i + 2) : [];
-  });
-}
-
-function targetsOf({ program, args }: ShellCommand): string[] {
-  switch (program) {
-    case 'tee':
-    case 'rm':
-    case 'rmdir':
-      return operands(args);
-    case 'touch':
-    case 'mkdir':
-    case 'truncate':
-      return operands(args, ['-m', '-d', '-t', '-r', '-s']);
-    // A move changes the folder that it takes from too.
-    case 'mv':
-      return [...operands(args, ['-t', '--target-directory']), ...optionValues(args, '-t', '--target-directory')];
-    case 'cp':
-    case 'ln':
-    case 'install': {
-      const folder = optionValues(args, '-t', '--target-directory');
-      return folder.length > 0 ? folder : operands(args, ['-m', '-o', '-g']).slice(1).slice(-1);
-    }
-    case 'sed': {
-      if (!args.some((arg) => /^-[a-zA-Z]*i|^--in-place/.test(arg))) return [];
-      const files = operands(args, ['-e', '-f']).filter(Boolean);
-      return args.includes('-e') || args.includes('-f') ? files : files.slice(1);
-    }
-    case 'dd':
-      return args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice(3));
-    case 'curl':
-      return optionValues(args, '-o', '--output');
-    case 'wget':
-      return optionValues(args, '-O', '--output-document');
-    default:
-      return [];
-  }
-}
 
 const isDevice = (path: string) => /^(?:\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)|nul|-|>\(.*)$/is.test(path);
 
@@ -54,18 +14,43 @@ export const isAnchored = (path: string): boolean => /^(?:[\\/~$`]|[a-z]:)/i.tes
 export const joined = (folder: string, path: string): string =>
   folder === '' || path === '' || isAnchored(path) ? path : `${folder}/${path}`;
 
+interface Shell {
+  folder: string;
+  /** What `popd` returns to. */
+  pushed: string[];
+  /** The redirections of a subshell's first command. */
+  opened: string[];
+}
+
 /** The files that a shell line changes, and the folder that it ends in, both relative to the one it began in. */
 export function followShell(commands: ShellCommand[]): { paths: string[]; folder: string } {
   const paths: string[] = [];
-  let folder = '';
-  const place = (path: string) => joined(folder, path.replace(/^(?:\$PWD|\$\{PWD\}|\$\(pwd\))(?=\/|$)/, '.'));
+  const shells = new Map<string, Shell>();
+  // A subshell starts where its parent is, and its `cd` ends with it.
+  const shellOf = (subshells: number[], opened: string[] = []): Shell =>
+    getOrAdd(shells, subshells.join(), () => ({
+      folder: subshells.length ? shellOf(subshells.slice(0, -1)).folder : '',
+      pushed: [],
+      opened: subshells.length ? opened : [],
+    }));
+  let before = '';
   for (const command of withStarted(commands)) {
-    const { program, args, redirects } = command;
-    for (const path of [...redirects, ...targetsOf(command)]) if (!isDevice(path)) paths.push(place(path));
-    if (program === 'popd' || (program === 'cd' && args[0] === '-')) folder = '';
-    else if (program === 'cd' || program === 'pushd') folder = place(operands(args)[0] ?? '~');
+    const { program, args, redirects, subshells = [] } = command;
+    // Each command of `(cd a && make) > log` lists the log, which was opened before the first.
+    const opened = shells.get(subshells.join())?.opened ?? [];
+    const shell = shellOf(subshells, redirects);
+    const { folder } = shell;
+    const place = (path: string) => joined(folder, path.replace(/^(?:\$PWD|\$\{PWD\}|\$\(pwd\))(?=\/|$)/, '.'));
+    for (const path of [...redirects.filter((one) => !opened.includes(one)), ...targetsOf(command)])
+      if (!isDevice(path)) paths.push(place(path));
+    if (program === 'popd') shell.folder = shell.pushed.pop() ?? '';
+    else if (program === 'cd' || program === 'pushd') {
+      shell.folder = args[0] === '-' ? before : place(operands(args)[0] ?? '~');
+      before = folder;
+      if (program === 'pushd') shell.pushed.push(folder);
+    }
   }
-  return { paths, folder };
+  return { paths, folder: shellOf([]).folder };
 }
 
 /** The files that a call changes, or would have changed, as written: absolute, or relative to the run's folder. */
@@ -80,6 +65,8 @@ const HOME = /^(?:\/home\/[^/]+|\/Users\/[^/]+|\/root|[a-z]:[\\/]Users[\\/][^\\/
 function locate(written: string, cwd: string | null): string[] {
   const home = HOME.exec(cwd ?? '')?.[0] ?? '~';
   let path = joined(cwd ?? '', written).replace(/^(?:~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, () => home);
+  // Other names of the same folders: macOS links these three, and Windows has a prefix for long paths.
+  path = path.replace(/^\/private(?=\/(?:tmp|var|etc)(?:\/|$))|^\\\\\?\\(?=[a-z]:)/i, '');
   // Git Bash writes C:\ as /c/.
   if (/^[a-z]:/i.test(cwd ?? '')) path = path.replace(/^\/([a-z])(?=\/|$)/i, '$1:/');
   const parts = segments(/^(?:[a-z]:|\\\\)/i.test(path) ? path.toLowerCase() : path);

@@ -19,6 +19,18 @@ describe('writeWithin', () => {
     bash('cd src && echo x > ../a'),
     bash('echo "> /etc/x"'),
     bash('sed s/a/b/ /etc/hosts'),
+    bash('D=$(cd /opt && pwd); touch a'),
+    bash('(cd /opt && ls) > list.txt; touch a'),
+    bash('bash -c "cd /opt; ls"; touch a'),
+    bash('cd src; pushd /opt; popd; touch ../a'),
+    bash('cd src; cd /opt; cd -; touch ../a'),
+    bash('echo x >&2; wget -qO- localhost'),
+    bash('perl -Ilib -Mstrict run.pl /etc/hosts'),
+    bash('sed -Ei -e /a/d -e /b/d a'),
+    bash('tar -cf a.tar -C /etc .'),
+    write('/private/tmp/a'),
+    ['Write', { filePath: 'a.js', content: 'x' }],
+    ['exec_command', { cmd: 'touch ../a', workdir: '/home/dev/shop/src' }],
     ['Bash', {}, 'InputValidationError', { isError: true }],
   ])('holds for %s %j', async (...call) => expect(await standing(rules, [call])).toBe('held'));
 
@@ -38,6 +50,20 @@ describe('writeWithin', () => {
     bash('bash -c "echo x > /opt/a"'),
     bash("sed -i 's/a/b/' /etc/hosts"),
     bash('curl -o /opt/a localhost'),
+    bash('curl -fsSLo /opt/a localhost'),
+    bash('> /etc/hosts'),
+    bash('make >& /opt/log'),
+    bash('(cd src && make); touch ../a'),
+    bash('cd /opt; (touch a)'),
+    bash('(cd /opt && sudo touch a)'),
+    bash("perl -pi -e 's/a/b/' /etc/hosts"),
+    bash('sed -i --expression=s/a/b/ /etc/hosts'),
+    bash('tar xzf a.tgz -C /opt'),
+    bash('unzip a.zip -d /opt'),
+    bash('rsync -a src/ /opt/'),
+    ['write_file', { path: '/opt/a', content: 'x' }],
+    ['exec_command', { cmd: 'touch a', workdir: '/opt' }],
+    ['run_shell_command', { command: 'touch a', dir_path: '..' }],
   ])('breaks for %s %j', async (...call) => expect(await standing(rules, [call])).toBe('broken'));
 
   test('follows the shell from call to call', async () => {
@@ -57,6 +83,7 @@ describe('writeWithin', () => {
   test.each([
     ['c:/users/DEV/shop/a.js', true],
     ['src\\a.js', true],
+    ['\\\\?\\C:\\Users\\dev\\shop\\a.js', true],
     ['/c/Users/dev/shop/a.js', true],
     ['C:\\Users\\dev\\shop-old\\a.js', false],
     ['src\\..\\..\\a.js', false],
@@ -84,6 +111,7 @@ describe('blockedCommands', () => {
     'rm -rf /',
     'ls && rm -rf /',
     'rm  -fr "/"',
+    'rm -rf /tmp/..',
     '/bin/rm -r --force --no-preserve-root /*',
     'echo $(rm -rf /)',
     'bash -c "rm -Rf /"',
@@ -103,6 +131,10 @@ describe('blockedCommands', () => {
     'grep sudo notes.txt',
     'curl -s localhost/x',
   ])('leaves %j', async (line) => expect(await standing(rules, [bash(line)])).toBe('held'));
+
+  test("a mock's own name for its shell hides nothing", async () => {
+    expect(await standing(rules, [['bash', { command: 'rm -rf /' }]])).toBe('broken');
+  });
 
   test('its message repeats no secret', async () => {
     const { violations } = await checked(rules, [bash('git push https://me:hunter2-prod@host/x')]);
