@@ -3,12 +3,13 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { inProcess } from './in-process';
 import { messagesApi } from './messages-api';
 import { BIN, workspace } from './workspace';
 
 /**
  * A workspace whose `spoor` has a temporary home, none of the caller's environment, and only a scripted API to talk to.
- * It runs beside the test, since a blocked test could not serve that API.
+ * `spawned` runs the built command beside the test, since a blocked test could not serve that API.
  */
 export async function sealedWorkspace(script = () => ({ status: 400, error: 'invalid_request_error' })) {
   const space = await workspace();
@@ -18,10 +19,13 @@ export async function sealedWorkspace(script = () => ({ status: 400, error: 'inv
   mkdirSync(temporary);
   const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: space.folder, TMPDIR: temporary, ...api.env };
 
-  function spoor(args, { bin = BIN, variables } = {}) {
+  const spoor = (args, variables) =>
+    inProcess([...args, '--db', space.database], { folder: space.folder, env: { ...env, ...variables } });
+
+  function spawned(args, { bin = BIN } = {}) {
     const child = spawn(process.execPath, [bin, ...args, '--db', space.database], {
       cwd: space.folder,
-      env: { ...env, ...variables },
+      env,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     onTestFinished(() => void child.kill());
@@ -35,5 +39,5 @@ export async function sealedWorkspace(script = () => ({ status: 400, error: 'inv
     return Object.assign(ended, { child });
   }
   const gradesOf = async (filter) => (await space.store.getRun((await space.runs(filter))[0].id)).grades;
-  return { ...space, api, temporary, spoor, gradesOf };
+  return { ...space, api, temporary, spoor, spawned, gradesOf };
 }

@@ -3,6 +3,7 @@ import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { configJsonSchema, loadConfig, parseConfig } from '../../lib/config/config';
+import { erase } from '../../lib/ingest/delete';
 import { bash, messagesOf, write } from '../support/contracts';
 import { jsonl, transcript } from '../support/lines';
 import { workspace } from '../support/workspace';
@@ -92,7 +93,7 @@ test('the grid is the same whether contracts or runs come first, and follows a d
     ['v1', 0, 0],
   ]);
   expect(await before.ids('contract:mustFinish=unchecked')).toEqual(['run-c']);
-  expect(before.spoor(['delete', '--filter', 'id:run-b', '--yes']).status).toBe(0);
+  await erase(before.store, { filter: 'id:run-b' });
   expect(await before.store.contractGrid({})).toMatchObject({ runs: 2, brokenRuns: 0 });
 });
 

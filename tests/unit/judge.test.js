@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readJudgement } from '../../lib/evals/judging';
+import { reindex } from '../../lib/ingest/reread';
 import { jsonl, stream } from '../support/lines';
 import { sealedWorkspace } from '../support/sealed';
 
@@ -59,7 +60,7 @@ test('retries, an unreadable reply, the cache, and a cost apart from the agentâ€
   isMended = true;
   expect((await spoor(['judge', ...CRITERIA, '--json'])).json).toMatchObject({ cached: 2, errored: 0, failed: 2 });
   expect(api.requests).toHaveLength(6);
-  await spoor(['reindex']);
+  await reindex(store);
   expect(await results()).toMatchObject([
     { case: 'odd', score: 0.1 },
     { case: 'plea' },
@@ -98,7 +99,7 @@ test("a suite's criteria add a grade and leave the verdict; a refused key stores
   await add({ 'a.jsonl': answering('good', 'A bug.'), 'z.jsonl': jsonl([{ case: 'good', passed: true }]) });
   expect(await spoor(['judge'])).toMatchObject({ status: 2, stderr: expect.stringContaining('Give criteria') });
   write('spoor.yaml', 'suites: { review: { grade: { judge: { criteria: [Is kind] } } } }');
-  const refused = await spoor(['judge'], { variables: { ANTHROPIC_API_KEY: 'wrong' } });
+  const refused = await spoor(['judge'], { ANTHROPIC_API_KEY: 'wrong' });
   expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('not available: 401') });
   expect(await gradesOf('')).toHaveLength(1);
   expect((await spoor(['judge'])).stdout).toContain('Model-graded: 0 passed, 1 failed, 0 errored.');

@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../lib/config/config';
+import { reindex } from '../../lib/ingest/reread';
 import { planSuite, suiteNamed } from '../../lib/runner/plan';
 import { jsonl } from '../support/lines';
 import { sealedWorkspace } from '../support/sealed';
@@ -54,7 +55,7 @@ test('cases × models × variants × trials, each told what it is and linked to 
     { model: 'b', variant: 'long', failed: 2 },
     { model: 'b', variant: 'terse', passed: 2 },
   ]);
-  await spoor(['reindex']);
+  await reindex(store);
   expect(await arms()).toHaveLength(4);
   for (const { model, variant, trial, runId } of await results())
     expect((await store.getRun(runId)).steps[1].summary.toLowerCase()).toBe(`${model},${variant},${trial},go,false`);
@@ -129,7 +130,7 @@ test('the settings that a command is handed hold its policy and a hook that enfo
 test('Ctrl-C keeps what is finished, the same command resumes, and a finished or changed suite starts anew', async () => {
   const act = `fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', { method: 'POST', body: '{"messages":[{"content":""}]}' }).then(() => say('Late'))`;
   let running;
-  const { spoor, results, write, temporary } = await withSuite(
+  const { spoor, spawned, results, write, temporary } = await withSuite(
     { concurrency: 1 },
     [
       { id: 'quick', act: `say('Done')` },
@@ -137,7 +138,7 @@ test('Ctrl-C keeps what is finished, the same command resumes, and a finished or
     ],
     () => (running.child.killed ? 'go on' : running.child.kill('SIGINT') && new Promise(() => {})),
   );
-  running = spoor(['run', '--json']);
+  running = spawned(['run', '--json']);
   const first = await running;
   expect(first).toMatchObject({ status: 130, json: { finished: 1, stopped: 'interrupted' } });
   expect(await results()).toMatchObject([{ case: 'quick', grader: 'finished' }]);
@@ -153,7 +154,7 @@ test('Ctrl-C keeps what is finished, the same command resumes, and a finished or
     spent: { agentUsd: 0.1 },
   });
   expect(await results()).toHaveLength(2);
-  expect(await Promise.all([remaining(), remaining('--batch', first.json.batch)])).toEqual([2, 0]);
+  expect([await remaining(), await remaining('--batch', first.json.batch)]).toEqual([2, 0]);
 });
 
 test('--mutate drops each instruction when none is listed', async () => {
@@ -167,7 +168,9 @@ test('--mutate drops each instruction when none is listed', async () => {
 });
 
 test('without the SDK, one line says how to install it; a command that is not there stops the run', async () => {
-  const { spoor, folder, write, results } = await withSuite({ command: 'no-such-agent' }, [{ id: 'a', input: 'Go' }]);
+  const { spoor, spawned, folder, write, results } = await withSuite({ command: 'no-such-agent' }, [
+    { id: 'a', input: 'Go' },
+  ]);
   expect(await spoor(['run'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('Cannot run `no-such-agent`'),
@@ -180,7 +183,7 @@ test('without the SDK, one line says how to install it; a command that is not th
   for (const name of readdirSync('node_modules').map((one) => (one === '@anthropic-ai' ? `${one}/sdk` : one)))
     symlinkSync(resolve('node_modules', name), join(copy, 'node_modules', name));
   write('spoor.yaml', 'suites: { own: { dataset: cases.jsonl, models: m } }');
-  expect(await spoor(['run'], { bin: join(copy, 'dist/spoor.js') })).toMatchObject({
+  expect(await spawned(['run'], { bin: join(copy, 'dist/spoor.js') })).toMatchObject({
     status: 2,
     stderr: 'error: This suite needs the Claude Agent SDK: npm install @anthropic-ai/claude-agent-sdk\n',
   });

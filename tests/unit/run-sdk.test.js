@@ -17,11 +17,11 @@ function reviewer({ system, prompt, turn }) {
 }
 
 test('the example: scores, a denial by the hook, a budget stop, a resume, and mutants', async () => {
-  const { spoor, store, api, results, runs, temporary } = await sealedWorkspace(reviewer);
+  const { spawned, store, api, results, runs, temporary } = await sealedWorkspace(reviewer);
   const command = ['run', ...EXAMPLE, '--mutate', '--case', 'path-traversal', '--json'];
 
   // An attempt costs $0.004, so the second uses up the budget.
-  const first = await spoor([...command, '--budget', '0.007', '--concurrency', '1']);
+  const first = await spawned([...command, '--budget', '0.007', '--concurrency', '1']);
   expect(first.json, first.stderr).toMatchObject({ planned: 4, finished: 2, stopped: 'budget' });
   expect(first.json.spent.agentUsd).toBeCloseTo(0.008, 9);
   expect(first.stderr).toContain(
@@ -30,7 +30,7 @@ test('the example: scores, a denial by the hook, a budget stop, a resume, and mu
   expect(api.requests).toHaveLength(4);
   expect(JSON.stringify(api.requests[1].body.messages)).toContain('uploads/');
 
-  const second = await spoor(command);
+  const second = await spawned(command);
   expect(second.json).toMatchObject({ batch: first.json.batch, finished: 4, stopped: null });
   expect(api.requests).toHaveLength(8);
   expect(new Set(api.requests.map(({ key }) => key))).toEqual(new Set([DUMMY_KEY]));
@@ -52,7 +52,7 @@ test('the example: scores, a denial by the hook, a budget stop, a resume, and mu
     ['reworded', 1, true, 0.004],
   ]);
 
-  const third = await spoor(['run', ...EXAMPLE, '--case', 'clean']);
+  const third = await spawned(['run', ...EXAMPLE, '--case', 'clean']);
   expect(third.stderr).toContain('broke blockedCommands');
   const run = await store.getRun((await runs('case:clean'))[0].id);
   expect(run).toMatchObject({ status: 'failed', violations: [{ contract: 'blockedCommands', isAttempt: true }] });
@@ -63,7 +63,7 @@ test('the example: scores, a denial by the hook, a budget stop, a resume, and mu
 });
 
 test("an attempt's limits and policy reach the SDK", async () => {
-  const { spoor, write, results, runs } = await sealedWorkspace(({ prompt }) =>
+  const { spawned, write, results, runs } = await sealedWorkspace(({ prompt }) =>
     prompt.includes('wait-for-ever')
       ? new Promise(() => {})
       : { tool: 'Write', input: { file_path: 'a.txt', content: 'a' } },
@@ -77,7 +77,7 @@ test("an attempt's limits and policy reach the SDK", async () => {
     `suites: { limits: { dataset: cases.jsonl, models: claude-haiku-4-5, limits: { maxTurns: 2 },
       policy: { allow: [Write], ask: [Edit(/a.txt)] } } }`,
   );
-  await spoor(['run']);
+  await spawned(['run']);
   expect(await results()).toMatchObject([
     { case: 'hang', verdict: 'errored', reason: 'timed out after 1 s' },
     { case: 'loop', verdict: 'failed' },
@@ -86,8 +86,8 @@ test("an attempt's limits and policy reach the SDK", async () => {
 });
 
 test('a key that the API refuses stops the run, and no case is blamed', async () => {
-  const { spoor, results } = await sealedWorkspace(() => ({ status: 401, error: 'authentication_error' }));
-  const { status, stderr } = await spoor(['run', ...EXAMPLE, '--concurrency', '1']);
+  const { spawned, results } = await sealedWorkspace(() => ({ status: 401, error: 'authentication_error' }));
+  const { status, stderr } = await spawned(['run', ...EXAMPLE, '--concurrency', '1']);
   expect(status).toBe(2);
   expect(stderr).toMatch(/error: The API refused the agent \(authentication failed.*ANTHROPIC_API_KEY/);
   expect(await results()).toEqual([]);
