@@ -71,6 +71,8 @@ export interface PlacedViolation extends Violation {
   runId: string;
   externalId: string | null;
   title: string;
+  /** The name of the run's file. */
+  file: string | null;
   /** The step's place in its run, from 1. */
   stepNumber: number | null;
 }

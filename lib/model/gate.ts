@@ -5,6 +5,7 @@ import type { Ending } from './run';
 export interface GateRun {
   id: string;
   externalId: string | null;
+  file: string | null;
   title: string;
   suite: string | null;
   ending: Ending;

@@ -4,6 +4,7 @@ import { SaxesParser } from 'saxes';
 import { describe, expect, test } from 'vitest';
 import { gateChecks } from '../../lib/contracts/gate/gate';
 import { bash, messagesOf, read } from '../support/contracts';
+import { inProcess } from '../support/in-process';
 import { jsonl } from '../support/lines';
 import { workspace } from '../support/workspace';
 
@@ -89,6 +90,15 @@ describe('against a baseline', () => {
     });
   });
 
+  test('a case that is now skipped is lacking, and one that errored is a drop', async () => {
+    const last = (fields) => [rows(4, 4), { ...rows(5, 5)[4], passed: undefined, ...fields }];
+    expect(await outcomes({}, last({ verdict: 'skipped' }), rows(5, 5))).toMatchObject({ baselineCases: 'failed' });
+    expect(await outcomes({}, last({ error: 'lost' }), rows(5, 5))).toEqual({
+      baselineCases: 'passed',
+      maxDrop: 'failed',
+    });
+  });
+
   test("one arm's gain hides neither another's fall nor its absence", async () => {
     const baseline = [rows(8, 10), rows(2, 10, { model: 'b' }), rows(2, 10, { model: 'c' })];
     expect(await outcomes({}, [rows(2, 10), rows(8, 10, { model: 'b' })], baseline)).toMatchObject({
@@ -104,9 +114,9 @@ describe('spoor check', () => {
     const space = await workspace();
     for (const [name, content] of Object.entries(files)) space.write(name, jsonl(content));
     if (config) space.write('spoor.yaml', JSON.stringify(config));
-    const check = (...args) => {
-      const { status, stdout } = space.spoor(['check', '--json', ...args]);
-      return { status, ...JSON.parse(stdout) };
+    const check = async (...args) => {
+      const { status, json } = await inProcess(['check', '--json', ...args], space);
+      return { status, ...json };
     };
     return { ...space, check, text: (name) => readFileSync(join(space.folder, name), 'utf8') };
   }
@@ -122,7 +132,7 @@ describe('spoor check', () => {
         'runs/b.jsonl': messagesOf([], { id: 'run-b', result: { total_cost_usd: 0.1 } }),
       },
     );
-    expect(check('runs', '--junit', 'out/j.xml', '--markdown', 'out/s.md')).toMatchObject({
+    expect(await check('runs', '--junit', 'out/j.xml', '--markdown', 'out/s.md')).toMatchObject({
       status: 1,
       passed: false,
       violations: [{ contract: 'blockedCommands', externalId: 'run-a', step: expect.any(String), stepNumber: 1 }],
@@ -143,15 +153,23 @@ describe('spoor check', () => {
     });
   });
 
+  test('a run whose id says nothing is known by its file', async () => {
+    const { check } = await checking(
+      { contracts: { maxCalls: 0 } },
+      { 'runs/mock.jsonl': messagesOf([read()], { id: 'test-session' }) },
+    );
+    expect((await check('runs')).checks[0].details).toEqual([expect.stringMatching(/\[runs.mock.jsonl\], step 1: /)]);
+  });
+
   test('nothing to check, and a file that cannot be read, are exit 2', async () => {
     const { check, text } = await checking(null, { 'rows.jsonl': rows(1, 1), 'empty/notes.md': ['Hello'] });
     const gate = ['--min-pass-rate', '1'];
-    expect(check('empty', ...gate, '--junit', 'j.xml')).toMatchObject({ status: 2, passed: false });
+    expect(await check('empty', ...gate, '--junit', 'j.xml')).toMatchObject({ status: 2, passed: false });
     expect(text('j.xml')).toContain('<error message="Nothing to check');
-    expect(check('rows.jsonl')).toMatchObject({ status: 2, error: expect.stringContaining('no contract') });
-    expect(check('rows.jsonl', 'absent.jsonl', ...gate)).toMatchObject({ status: 2, passed: false, results: 1 });
-    expect(check('rows.jsonl', '--baseline', 'absent.jsonl')).toMatchObject({ status: 2 });
-    expect(check('rows.jsonl', ...gate, '--max-total-cost-usd', '1', '--strict')).toMatchObject({ status: 1 });
+    expect(await check('rows.jsonl')).toMatchObject({ status: 2, error: expect.stringContaining('no contract') });
+    expect(await check('rows.jsonl', 'absent.jsonl', ...gate)).toMatchObject({ status: 2, passed: false, results: 1 });
+    expect(await check('rows.jsonl', '--baseline', 'absent.jsonl')).toMatchObject({ status: 2 });
+    expect(await check('rows.jsonl', ...gate, '--max-total-cost-usd', '1', '--strict')).toMatchObject({ status: 1 });
   });
 
   test('the baseline is a file, whatever it is called, or a filter', async () => {
@@ -165,12 +183,12 @@ describe('spoor check', () => {
       results: 10,
       checks: [{ passed: true }, { name: 'maxDrop', passed: false, value: 0.2 }],
     };
-    expect(check('new.jsonl', '--baseline', 'old.jsonl')).toMatchObject(failed);
-    expect(check('old.jsonl', '--baseline', 'old.jsonl').status).toBe(0);
+    expect(await check('new.jsonl', '--baseline', 'old.jsonl')).toMatchObject(failed);
+    expect((await check('old.jsonl', '--baseline', 'old.jsonl')).status).toBe(0);
     for (const [night, passed] of [1, 9, 7].entries())
       await add({ [`${night}.jsonl`]: jsonl(rows(passed, 10, { batch: `night-${night}` })) });
-    expect(check('--baseline', 'batch:previous')).toMatchObject(failed);
-    expect(check('--filter', 'suite:review batch:night-2', '--baseline', 'batch:night-0').status).toBe(0);
+    expect(await check('--baseline', 'batch:previous')).toMatchObject(failed);
+    expect((await check('--filter', 'suite:review batch:night-2', '--baseline', 'batch:night-0')).status).toBe(0);
   });
 
   test('snapshots change only when asked to', async () => {
@@ -183,12 +201,12 @@ describe('spoor check', () => {
         'other.jsonl': run([read()], 'It is 4.'),
       },
     );
-    expect(check('first.jsonl')).toMatchObject({ status: 1, checks: [{ details: ['cart has no snapshot'] }] });
+    expect(await check('first.jsonl')).toMatchObject({ status: 1, checks: [{ details: ['cart has no snapshot'] }] });
     expect(existsSync(join(folder, 'spoor.snapshots.json'))).toBe(false);
-    expect(check('first.jsonl', '--update-snapshots').status).toBe(0);
+    expect((await check('first.jsonl', '--update-snapshots')).status).toBe(0);
     const approved = text('spoor.snapshots.json');
-    expect(check('same.jsonl').status).toBe(0);
-    expect(check('other.jsonl').checks[0].details).toEqual([
+    expect((await check('same.jsonl')).status).toBe(0);
+    expect((await check('other.jsonl')).checks[0].details).toEqual([
       'cart no longer uses Bash; answers "It is 4.", not "It is 3."',
     ]);
     expect(text('spoor.snapshots.json')).toBe(approved);

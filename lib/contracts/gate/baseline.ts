@@ -53,7 +53,9 @@ export function lackingCases({ baseline, candidate }: Pair): Finding {
   );
   // In a file that lists only the cases that passed, an absent one failed, and counts in the drop.
   const listsAll = !candidate.some(({ omitsFailures }) => omitsFailures);
-  const present = new Set(candidate.filter(({ verdict }) => verdict !== 'unscored').map(nameOf));
+  const present = new Set(candidate.filter(({ verdict }) => isGraded(verdict)).map(nameOf));
+  // A runner that gives up lists the cases that it never reached as skipped.
+  const skipped = new Set(candidate.filter(({ verdict }) => verdict === 'skipped').map(nameOf));
   const lacking = listsAll ? wanted.filter((name) => !present.has(name)) : [];
   const message = lacking.length
     ? `Lacks ${formatCount(lacking.length)} of the baseline's ${plural(wanted.length, 'case')}`
@@ -62,7 +64,7 @@ export function lackingCases({ baseline, candidate }: Pair): Finding {
     status: lacking.length ? 'failed' : 'passed',
     message,
     value: lacking.length,
-    details: lacking.map((name) => `${name} is missing`),
+    details: lacking.map((name) => `${name} ${skipped.has(name) ? 'was skipped' : 'is missing'}`),
   };
 }
 

@@ -16,8 +16,8 @@ export interface GateContext {
   choosesArms: boolean;
 }
 
-const describeViolation = ({ title, externalId, runId, stepNumber, message, isAttempt }: PlacedViolation): string =>
-  `${runName({ title, externalId, id: runId })}${stepNumber === null ? '' : `, step ${stepNumber}`}: ${message}${isAttempt ? ' (attempted)' : ''}`;
+const describeViolation = ({ stepNumber, message, isAttempt, ...run }: PlacedViolation): string =>
+  `${runName(run)}${stepNumber === null ? '' : `, step ${stepNumber}`}: ${message}${isAttempt ? ' (attempted)' : ''}`;
 
 export function contractChecks({ contracts, violations }: Candidate): Check[] {
   const byContract = groupBy(violations, ({ contract }) => contract);

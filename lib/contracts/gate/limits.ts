@@ -3,6 +3,7 @@ import { formatCount, formatDuration, formatPercent, plural } from '../../displa
 import { ENDING_WORDS } from '../../display/words';
 import { distinct, isPresent, sumOf } from '../../model/collections';
 import type { Candidate, Check, CostReport, Expense, GateRun } from '../../model/gate';
+import { isPlaceholderId } from '../../model/names';
 import { oneLine } from '../../model/text';
 import { isGraded } from '../../stats/case-table';
 import { percentile } from '../../stats/percentile';
@@ -16,9 +17,11 @@ const TOLERANCE = 1e-9;
 const statusIf = (holds: boolean) => (holds ? 'passed' : 'failed');
 export const percent = (share: number): string => formatPercent(share, 1).replace('.0%', '%');
 
-/** Runs of one prompt share a title, so the start of an id tells them apart. */
-export const runName = ({ title, externalId, id }: Pick<GateRun, 'title' | 'externalId' | 'id'>): string =>
-  `${oneLine(title, 50)} [${(externalId ?? id).replace(/^([\da-f]{8})[\da-f-]{8,}$/, '$1')}]`;
+/** Runs of one prompt share a title, so the start of an id tells them apart; where the id says nothing, the file does. */
+export function runName({ title, externalId, file }: Pick<GateRun, 'title' | 'externalId' | 'file'>): string {
+  const id = externalId !== null && !isPlaceholderId(externalId) ? externalId : null;
+  return `${oneLine(title, 50)} [${id?.replace(/^([\da-f]{8})[\da-f-]{8,}$/, '$1') ?? file}]`;
+}
 
 export function costReport(expenses: Expense[]): CostReport {
   const priced = expenses.flatMap(({ title, costUsd }) => (costUsd === null ? [] : [{ title, costUsd }]));

@@ -17,6 +17,9 @@ import { storedContracts } from '../stored-contracts';
 
 const { contract, step, message, isAttempt } = violations;
 
+export const FILE_OF_RUN = sql`
+  select min(name) from parts cross join sources on sources.id = source_id where run_uid = runs.uid and state = 'ready'`;
+
 export function violationsOfRun(db: Db, runId: number): Violation[] {
   return db
     .select({ contract, step, message, isAttempt })
@@ -35,6 +38,7 @@ export function violationsWhere(db: Db, ofRuns: SQL, limit = -1): PlacedViolatio
       runId: runs.uid,
       externalId,
       title,
+      file: sql<string | null>`(${FILE_OF_RUN})`,
       step,
       stepNumber: violations.stepNumber,
       message,

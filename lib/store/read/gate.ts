@@ -14,7 +14,7 @@ import type { Db } from '../db';
 import { loadRun, type StoredRun } from '../parts';
 import { type Scope, selection } from '../selection';
 import { bodyReader } from './body-reader';
-import { gridWhere, violationsWhere } from './contracts';
+import { FILE_OF_RUN, gridWhere, violationsWhere } from './contracts';
 import { counted, loadAttempts } from './counted';
 
 export interface GateQuery extends Scope {
@@ -67,7 +67,8 @@ export function gateCandidate(db: Db, query: GateQuery): Candidate {
   const all = chosenBy(db, query);
   const judged = withoutMutants(db, all);
   const runs = db.all<Omit<GateRun, 'hasResult'> & { resultId: number | null }>(sql`
-    select uid as id, external_id as externalId, title, suite, ending, result_id as resultId, duration_ms as durationMs from runs where ${judged.runs} order by sort_at, uid`);
+    select uid as id, external_id as externalId, title, (${FILE_OF_RUN}) as file, suite, ending, result_id as resultId,
+      duration_ms as durationMs from runs where ${judged.runs} order by sort_at, uid`);
   const spent = db.all<{
     title: string;
     suite: string | null;
