@@ -96,3 +96,23 @@ test('an audit log that names its session merges with the stream by what was cal
   expect(merged.stats.runs).toBe(1);
   expect(callsOf(merged)).toEqual(['Read ok', 'Bash error', 'Write ok']);
 });
+
+test("a log with no session id merges if its name or its transcript's holds one, and never by equal calls", async () => {
+  const id = '5f0c2a1e-7b3d-4c8e-9a61-0d2e4f6a8b9c';
+  const records = JSON.parse(fixture('audit.json'));
+  const stream = jsonl(
+    messagesOf(
+      records.map(({ tool_name, input }) => [tool_name, input]),
+      { id },
+    ),
+  );
+  const runsWith = async (name, log) => (await imported({ [name]: jsonl(log), 'stream.jsonl': stream })).stats.runs;
+  expect(await runsWith(`audit-${id}.jsonl`, records)).toBe(1);
+  expect(
+    await runsWith(
+      'audit.jsonl',
+      records.map((one) => ({ ...one, transcriptPath: `C:\\logs\\${id}.jsonl` })),
+    ),
+  ).toBe(1);
+  expect(await runsWith(`${id}/audit.jsonl`, records)).toBe(2);
+});

@@ -1,4 +1,5 @@
 import { getOrAdd } from '../../model/collections';
+import { baseName } from '../../model/paths';
 import type { RunPart } from '../../model/run';
 import { MAIN_THREAD, type ToolStep } from '../../model/step';
 import { Conversation, type Entry } from '../claude/conversation';
@@ -51,14 +52,22 @@ export interface LogReader {
   finish(): void;
 }
 
-/** Gives each line to the reader of its session. Lines that name none are one run. */
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+
+/** Claude names a transcript after its session, and scripts do the same with their logs. */
+const sessionNamedBy = (path: string | null): string | null => UUID.exec(baseName(path ?? ''))?.[0] ?? null;
+
+/**
+ * Gives each line to the reader of its session. Lines that name none are one run, which merges with no other: trials
+ * of one case make the same calls, so equal calls prove nothing.
+ */
 export async function readLog(file: SourceFile, output: Output, open: (run: LoggedRun) => LogReader): Promise<void> {
   const readers = new Map<string | null, LogReader>();
-  let session: string | null = null;
+  let session = sessionNamedBy(file.path);
   for await (const records of readJsonRecords(file.open(), output)) {
     for (const record of records) {
       const value = inSnakeCase(record.value);
-      session = asName(value.session_id) ?? session;
+      session = asName(value.session_id) ?? sessionNamedBy(asText(value.transcript_path)) ?? session;
       const entry = { ...record, value, thread: asText(value.agent_id) ?? MAIN_THREAD, at: asTime(value.timestamp) };
       getOrAdd(readers, session, () => open(new LoggedRun(output, session))).add(entry);
     }
