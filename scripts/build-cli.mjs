@@ -1,16 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { noticesFor } from './notices.mjs';
 
 // Each is many small files, and loading them one by one would slow the start of every command and worker.
 const BUNDLED = ['drizzle-orm', 'zod', 'diff', 'unbash'];
 
-const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
+const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning', metafile: true };
 const commonJs = { format: 'cjs', define: { 'import.meta.url': '__filename' } };
 const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+const bundled = [];
+const bundle = async (options) => bundled.push(...Object.keys((await build(options)).metafile.inputs));
+
 rmSync('dist', { recursive: true, force: true });
-await build({
+await bundle({
   ...common,
   entryPoints: ['cli/spoor.ts', 'cli/worker.ts'],
   outdir: 'dist',
@@ -20,12 +24,13 @@ await build({
 });
 
 // The hook starts before every tool call. One CommonJS file with its libraries inside loads far sooner than modules do.
-await build({ ...common, ...commonJs, entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.cjs', minify: true });
+await bundle({ ...common, ...commonJs, entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.cjs', minify: true });
 
 // `spoor/testing` holds its libraries, since Jest can't load those that are ES modules only.
 const testing = { ...common, entryPoints: ['lib/testing/index.ts'], mainFields: ['module', 'main'] };
-await build({ ...testing, outfile: 'dist/testing.js', format: 'esm' });
-await build({ ...testing, ...commonJs, outfile: 'dist/testing.cjs' });
+await bundle({ ...testing, outfile: 'dist/testing.js', format: 'esm' });
+await bundle({ ...testing, ...commonJs, outfile: 'dist/testing.cjs' });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
 
 // Its public types name no file but these, so nothing else is read. Marked as CommonJS, they serve both kinds of import.
 const typed = [...readdirSync('lib/testing').map((name) => `lib/testing/${name}`), 'lib/model/contracts.ts'];

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, isAbsolute, join, normalize } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative } from 'node:path';
 
 export interface TempProject {
   /** For the `cwd` option of `query()`. */
@@ -27,8 +27,12 @@ export function tempProject({ from, files = {} }: { from?: string; files?: Recor
     exists: (file) => existsSync(pathOf(file)),
     read: (file) => readFileSync(pathOf(file), 'utf8'),
     write(file, content) {
+      // A copied link may point out of the project, and nothing may be written through it.
+      let folder = dirname(pathOf(file));
+      while (folder.length > path.length && !existsSync(folder)) folder = dirname(folder);
+      if (!staysInside(relative(path, realpathSync(folder))))
+        throw new Error(`"${file}" is behind a link that leaves the project.`);
       mkdirSync(dirname(pathOf(file)), { recursive: true });
-      // A copied link may point out of the project, and must be replaced, not written through.
       rmSync(pathOf(file), { force: true });
       writeFileSync(pathOf(file), content);
     },

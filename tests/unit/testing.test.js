@@ -103,10 +103,12 @@ test('a temporary project is a copy, and no write to it reaches the original', a
   const { folder, write } = await workspace();
   const original = write('fixture/a.txt', 'old');
   symlinkSync(original, join(folder, 'fixture/link.txt'));
+  symlinkSync(folder, join(folder, 'fixture/linked'));
   const project = tempProject({ from: join(folder, 'fixture'), files: { 'link.txt': 'new', 'src/b.txt': 'b' } });
   expect(['a.txt', 'link.txt', 'src/b.txt'].map(project.read)).toEqual(['old', 'new', 'b']);
   expect(readFileSync(original, 'utf8')).toBe('old');
   expect(() => project.write('../c.txt', '')).toThrow('not inside');
+  expect(() => project.write('linked/new/c.txt', '')).toThrow('leaves the project');
   project.remove();
   expect(project.exists('a.txt')).toBe(false);
 });
@@ -136,6 +138,15 @@ test('it loads as CommonJS without Next or SQLite, and its types fit the SDK’s
   );
   const flags = '--noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node a.cts b.mts';
   expect(node(resolve('node_modules/typescript/bin/tsc'), ...flags.split(' '))).toBe('');
+});
+
+test('the licences of the packages that are built in ship with them', () => {
+  const notices = readFileSync('dist/THIRD-PARTY-NOTICES.txt', 'utf8');
+  const builtIn = [...readFileSync('dist/testing.js', 'utf8').matchAll(/^\/\/ .*node_modules\/((?:@.+?\/)?.+?)\//gm)];
+  expect(builtIn.length).toBeGreaterThan(0);
+  for (const name of new Set(builtIn.map(([, found]) => found)))
+    expect(notices).toContain(readFileSync(`node_modules/${name}/LICENSE`, 'utf8').trim());
+  expect(notices).toMatch(/drizzle-orm .*\s+Apache License/);
 });
 
 const fixtureOf = async ({ store }, id) => replayFixture(await store.getRunRecords(id));
