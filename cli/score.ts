@@ -52,6 +52,9 @@ export async function run(outputs: string | undefined, flags: Flags): Promise<vo
     const answered = new Set(answers.map((one) => one.case));
     const missing = cases.filter((one) => !answered.has(one)).map(({ id }) => id);
     if (missing.length) tell(`warning: no output for ${plural(missing.length, 'case')}, not counted: ${some(missing)}`);
+    const unlisted = [...answered].filter(({ expectations }) => !expectations).map(({ id }) => id);
+    if (unlisted.length)
+      tell(`warning: no "expected_issues" in ${plural(unlisted.length, 'case')}, scored as clean: ${some(unlisted)}`);
     if (unmatched.length && (outputs !== undefined || flags.filter))
       tell(`warning: no case for ${plural(unmatched.length, 'output')}, not scored: ${some(unmatched)}`);
     const book = new GradeBook(store, `spoor score --dataset ${basename(flags.dataset)} --scorer ${flags.scorer}`);

@@ -9,11 +9,12 @@ interface Dated {
 
 const timeOf = ({ details }: Dated): number => details?.gradedAt ?? 0;
 
+export const oldestFirst = <G extends Dated>(grades: G[]): G[] => grades.toSorted((a, b) => timeOf(a) - timeOf(b));
+
 /** Graders in the order in which they first spoke, and each one's latest word first. */
 export function inOrderOfGrading<G extends Dated>(grades: G[]): G[] {
   if (!grades.some(timeOf)) return grades;
-  const oldestFirst = grades.toSorted((a, b) => timeOf(a) - timeOf(b));
-  return [...groupBy(oldestFirst, ({ grader }) => grader).values()].flatMap((own) =>
+  return [...groupBy(oldestFirst(grades), ({ grader }) => grader).values()].flatMap((own) =>
     own.sort((a, b) => timeOf(b) - timeOf(a)),
   );
 }

@@ -31,6 +31,8 @@ export interface Gradable extends AttemptRef {
   /** What flags and files stated. The trial is certain only where there is a result. */
   labels: Labels;
   fallbacks: { suite: string | null; model: string | null; batch: string };
+  /** The source of its first grade, whose labels later grades follow. */
+  gradeSourceId: number | null;
   sessionId: string | null;
   /** The path of its run's file. */
   trajectory: string | null;

@@ -13,6 +13,7 @@ import { asJsonLines, keep } from './keep';
 export interface Place {
   labels: Labels & { case: string };
   fallbacks: Pick<Series, 'suite' | 'model' | 'batch'>;
+  gradeSourceId?: number | null;
   /** It is no result yet, so it must not take the trial of one. */
   isNew: boolean;
   facts: AttemptFacts;
@@ -28,6 +29,7 @@ export function placeOf(attempt: Gradable, name: string, suite: string): Place {
   return {
     labels: { ...labels, case: name },
     fallbacks: { suite: fallbacks.suite ?? suite, model: fallbacks.model ?? 'unknown', batch: fallbacks.batch },
+    gradeSourceId: attempt.gradeSourceId,
     isNew: attempt.resultId === null,
     facts: { output: answer, ...linkTo(attempt) },
   };
@@ -39,7 +41,7 @@ export function seriesOf({ labels, fallbacks }: Pick<Place, 'labels' | 'fallback
 }
 
 export class GradeBook {
-  private readonly unsaved: { row: ResultRow; fallbacks: Place['fallbacks'] }[] = [];
+  private readonly unsaved: { row: ResultRow; place: Place }[] = [];
   private readonly trialsGiven = new Map<string, Set<number>>();
   private lastSavedAt = 0;
 
@@ -59,7 +61,7 @@ export class GradeBook {
     given.add(trial);
     const current = withoutSuperseded(stored.filter((one) => one.trial === trial));
     if (!current.some((one) => saysTheSame(one, mark)))
-      this.unsaved.push({ row: { ...place.labels, trial, ...mark, ...place.facts }, fallbacks: place.fallbacks });
+      this.unsaved.push({ row: { ...place.labels, trial, ...mark, ...place.facts }, place });
     return trial;
   }
 
@@ -67,9 +69,13 @@ export class GradeBook {
     return this.unsaved.length;
   }
 
+  /** One source for each that was graded, so that it can follow when that one is relabelled. */
   async save(): Promise<void> {
-    for (const own of groupBy(this.unsaved.splice(0), ({ fallbacks }) => JSON.stringify(fallbacks)).values()) {
-      const fallbacks = own[0]?.fallbacks;
+    const sources = groupBy(this.unsaved.splice(0), ({ place }) =>
+      JSON.stringify([place.fallbacks, place.gradeSourceId]),
+    );
+    for (const own of sources.values()) {
+      const fallbacks = own[0]?.place.fallbacks;
       if (!fallbacks) continue;
       // Never the same twice: equal bytes would be taken for one source, whatever they fall back on.
       const gradedAt = Math.max(Date.now(), this.lastSavedAt + 1);

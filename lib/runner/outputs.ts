@@ -15,7 +15,17 @@ export interface OutputRow extends Pick<Grade, 'line' | 'labels' | 'error'> {
 }
 
 const SILENT: Warnings = { warn() {} };
-const OUTPUT_NAMES = ['output', 'actual', 'response', 'completion', 'prediction', 'answer'];
+const OUTPUT_NAMES = [
+  'output',
+  'actualoutput',
+  'agentoutput',
+  'modeloutput',
+  'actual',
+  'response',
+  'completion',
+  'prediction',
+  'answer',
+];
 
 /** Null if the file is no such table. */
 export async function readOutputs(file: SourceFile, warnings: Warnings): Promise<OutputRow[] | null> {

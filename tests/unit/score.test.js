@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { promptOf, readCases } from '../../lib/evals/dataset';
 import { metricsOf, SCORERS, scorePhrases } from '../../lib/evals/phrases';
+import { reindex } from '../../lib/ingest/reread';
+import { inProcess } from '../support/in-process';
 import { jsonl, simpleRun, stream } from '../support/lines';
 import { workspace } from '../support/workspace';
 
@@ -87,9 +89,9 @@ const OUTPUTS = [
 async function withDataset() {
   const space = await workspace();
   space.write('cases.jsonl', DATASET);
-  const score = (...args) => {
-    const { stdout, stderr, status } = space.spoor(['score', '--dataset', 'cases.jsonl', '--json', ...args]);
-    return { ...(stdout && JSON.parse(stdout)), stderr, status };
+  const score = async (...args) => {
+    const { json, stderr, status } = await inProcess(['score', '--dataset', 'cases.jsonl', '--json', ...args], space);
+    return { ...json, stderr, status };
   };
   return { ...space, score };
 }
@@ -102,7 +104,7 @@ function saying(id, words, { labels, ...result } = {}) {
 test('outputs are scored and stored once, however often and by whichever scorer', async () => {
   const { score, write, results, store } = await withDataset();
   write('haiku.jsonl', jsonl([OUTPUTS, { id: 'stray', output: 'x' }]));
-  const { metrics, cases, stderr } = score('haiku.jsonl');
+  const { metrics, cases, stderr } = await score('haiku.jsonl');
   expect(metrics).toEqual({
     total: 3,
     passed: 2,
@@ -115,9 +117,9 @@ test('outputs are scored and stored once, however often and by whichever scorer'
   expect(cases[0]).toMatchObject({ id: 'sql', score: 0.7, passed: true, problems: ['missed: parameterized'] });
   expect(stderr).toContain('no case for 1 output, not scored: stray');
 
-  score('haiku.jsonl');
+  await score('haiku.jsonl');
   expect((await store.listSources()).total).toBe(1);
-  expect(score('haiku.jsonl', '--scorer', 'recall').metrics.passed).toBe(1);
+  expect((await score('haiku.jsonl', '--scorer', 'recall')).metrics.passed).toBe(1);
   expect(await results()).toHaveLength(3);
   expect(await results('meta:severity=high')).toMatchObject([
     { suite: 'cases', model: 'haiku', grader: 'weighted', verdict: 'passed', costUsd: 0.01, output: 'An injection.' },
@@ -125,7 +127,7 @@ test('outputs are scored and stored once, however often and by whichever scorer'
 });
 
 test('stored runs are found by label, file name and prompt; a changed dataset replaces the grade, also after a reindex', async () => {
-  const { score, add, write, spoor, runs, results, store } = await withDataset();
+  const { score, add, write, runs, results, store } = await withDataset();
   await add({
     'a.jsonl': saying('run-a1', 'Injection.', { labels: { case: 'sql' } }),
     'b.jsonl': saying('run-b1', 'Fine.', { labels: { case: 'sql' } }),
@@ -133,16 +135,17 @@ test('stored runs are found by label, file name and prompt; a changed dataset re
     'c.jsonl': saying('run-c1', 'Looking…', { labels: { prompt: 'Review money.js' }, subtype: 'error_max_turns' }),
     'd.jsonl': simpleRun('run-d1'),
   });
-  expect(
-    score()
-      .cases.map(({ id, score }) => `${id} ${score}`)
-      .sort(),
-  ).toEqual(['clean null', 'loop 1', 'sql 0', 'sql 0.7']);
+  expect((await score()).cases.map(({ id, score }) => `${id} ${score}`).sort()).toEqual([
+    'clean null',
+    'loop 1',
+    'sql 0',
+    'sql 0.7',
+  ]);
   write('cases.jsonl', DATASET.replace('"injection"', '"fine"'));
-  score('--filter', 'case:sql');
+  await score('--filter', 'case:sql');
 
   for (const isReindexed of [false, true]) {
-    if (isReindexed) spoor(['reindex']);
+    if (isReindexed) await reindex(store);
     expect((await results()).filter(({ runId }) => runId)).toHaveLength(4);
     expect(await results()).toHaveLength(4);
     expect(await runs('id:run-a1')).toMatchObject([{ verdict: 'failed' }]);
@@ -160,8 +163,8 @@ test('imported results gain a grade, not a twin, and keep their labels and their
     'night/table.jsonl': jsonl(OUTPUTS.map((row) => ({ ...row, passed: true }))),
   });
   const before = await results();
-  expect(score().metrics.total).toBe(3);
-  expect(score('night/table.jsonl', '--scorer', 'recall').metrics.total).toBe(3);
+  expect((await score()).metrics.total).toBe(3);
+  expect((await score('night/table.jsonl', '--scorer', 'recall')).metrics.total).toBe(3);
   const withoutOutput = (rows) => rows.map(({ output: _, ...row }) => row);
   expect(withoutOutput(await results())).toEqual(withoutOutput(before));
 });
@@ -169,7 +172,7 @@ test('imported results gain a grade, not a twin, and keep their labels and their
 test('CSV with other column names, a folder of runs, and clear errors', async () => {
   const { score, write, results } = await withDataset();
   write('out.csv', 'task,reply\nsql,"injection, so parameterized"\nsql,\n');
-  expect(score('out.csv', '--map', 'case=task,output=reply', '--model', 'm')).toMatchObject({
+  expect(await score('out.csv', '--map', 'case=task,output=reply', '--model', 'm')).toMatchObject({
     cases: [
       { score: 1, trial: 1, model: 'm' },
       { score: 0, trial: 2 },
@@ -177,9 +180,19 @@ test('CSV with other column names, a folder of runs, and clear errors', async ()
     missing: ['loop', 'clean'],
   });
   write('runs/clean.jsonl', saying('run-a1', 'A critical vulnerability!'));
-  expect(score('runs').cases).toMatchObject([{ problems: ['unexpected: critical vulnerability'] }]);
-  expect(score('none.jsonl')).toMatchObject({ status: 2, stderr: expect.stringContaining('none.jsonl: cannot read') });
+  expect((await score('runs')).cases).toMatchObject([{ problems: ['unexpected: critical vulnerability'] }]);
+  expect(await score('none.jsonl')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('none.jsonl: cannot read'),
+  });
   write('cases.jsonl', `${DATASET}{"id": "cut`);
-  expect(score('out.csv')).toMatchObject({ status: 2, stderr: expect.stringContaining('cases.jsonl:4: ') });
+  expect(await score('out.csv')).toMatchObject({ status: 2, stderr: expect.stringContaining('cases.jsonl:4: ') });
   expect(await results()).toHaveLength(3);
+});
+
+test('a case that lists no phrases, as by a typo, is named in a warning', async () => {
+  const { score, write } = await withDataset();
+  write('cases.jsonl', `${DATASET}{"id": "typo", "expected_isues": ["x"]}`);
+  write('out.jsonl', jsonl([OUTPUTS, { id: 'typo', output: 'y' }]).replaceAll('"output"', '"actualOutput"'));
+  expect((await score('out.jsonl')).stderr).toContain('no "expected_issues" in 1 case, scored as clean: typo');
 });

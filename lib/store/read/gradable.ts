@@ -2,6 +2,7 @@
 import { sql } from 'drizzle-orm';
 import type { MergedStep } from '../../assemble/merge';
 import { finalAnswer } from '../../contracts/recording';
+import { oldestFirst } from '../../evals/regrading';
 import { isPresent } from '../../model/collections';
 import type { AttemptRef, Gradable, Series, StoredMark } from '../../model/gradable';
 import type { Labels } from '../../model/labels';
@@ -50,6 +51,7 @@ export function getGradable(db: Db, ref: AttemptRef): Gradable | null {
     ...ref,
     labels: attempt ? { ...attempt.stated, trial: result?.trial } : (row?.stated ?? {}),
     fallbacks: { suite, model, batch: batch ?? '' },
+    gradeSourceId: attempt ? (oldestFirst(attempt.grades)[0]?.sourceId ?? null) : null,
     sessionId: run?.externalId ?? attempt?.sessionId ?? null,
     trajectory: run?.parts[0]?.source.path ?? null,
     title: row?.title ?? null,

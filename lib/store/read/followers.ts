@@ -1,0 +1,43 @@
+// The grades that `score` and `judge` add join an attempt by its labels, so they must follow when those are corrected.
+import { sql } from 'drizzle-orm';
+import { distinct } from '../../model/collections';
+import { LABEL_NAMES, type LabelName } from '../../model/labels';
+import type { ImportOptions } from '../../model/source';
+import type { Db } from '../db';
+
+export interface Follower {
+  id: string;
+  /** The rows of the other source that it adds grades to, as JSON. */
+  rows: string;
+}
+
+/** The sources that hold nothing but grades added to this one's attempts. Ask before its labels change. */
+export const followersOf = (db: Db, sourceUid: string): Follower[] =>
+  db.all(sql`
+    select sources.uid as id, json_group_array(distinct earlier.row) as rows
+    from grades earlier cross join grades added on added.result_id = earlier.result_id
+      cross join sources on sources.id = added.source_id
+    where earlier.source_id = (select id from sources where uid = ${sourceUid} and state = 'ready')
+      and state = 'ready' and added.source_id <> earlier.source_id and not added.is_deleted
+      and added.details ->> 'gradedAt' > coalesce(earlier.details ->> 'gradedAt', 0)
+    group by sources.id
+    having count(distinct added.id) = (select count(*) from grades where source_id = sources.id and not is_deleted)`);
+
+/** The follower's options, with each label that the rows it graded now share and it lacks. Null if there is none. */
+export function optionsToFollow(db: Db, { id, rows }: Follower, sourceUid: string): ImportOptions | null {
+  const labelsOf = (uid: string, where = sql`1`) =>
+    db.all<Record<LabelName, string | null> & { options: string }>(sql`
+      select distinct options, grades.suite, stated ->> 'case' as "case", grades.model, stated ->> 'variant' as variant, grades.batch
+      from sources cross join grades on source_id = sources.id
+      where uid = ${uid} and state = 'ready' and not is_deleted and ${where}`);
+  const own = labelsOf(id);
+  const wanted = labelsOf(sourceUid, sql`row in (select value from json_each(${rows}))`);
+  const changes = LABEL_NAMES.flatMap((name) => {
+    const [value, ...others] = distinct(wanted.map((labels) => labels[name]));
+    const differs = value !== undefined && others.length === 0 && own.some((labels) => labels[name] !== value);
+    return differs ? [[name, value ?? undefined]] : [];
+  });
+  if (!own[0] || changes.length === 0) return null;
+  const options: ImportOptions = JSON.parse(own[0].options);
+  return { ...options, labels: { ...options.labels, ...Object.fromEntries(changes) } };
+}
