@@ -101,6 +101,11 @@ jobs:
           if [ -n "$RESTORED" ]; then baseline=(--baseline "batch:${RESTORED#spoor-baseline-}"); fi
           node_modules/.bin/spoor check --filter "suite:$SUITE batch:$BATCH" "${baseline[@]}" \
             --junit reports/spoor.xml --markdown reports/summary.md
+      - name: Write the report and the export
+        if: ${{ !cancelled() }}
+        run: |
+          node_modules/.bin/spoor report --filter "suite:$SUITE batch:$BATCH" --out reports/report.html
+          node_modules/.bin/spoor export --filter "suite:$SUITE batch:$BATCH" --mask --out reports/night.jsonl
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('reports/summary.md') != '' }}
         run: cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
