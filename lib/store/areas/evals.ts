@@ -1,4 +1,3 @@
-import { followersOf, optionsToFollow } from '../read/followers';
 import {
   attemptsOfRows,
   finishedAttempts,
@@ -12,8 +11,6 @@ import { mutationReports } from '../read/mutation';
 import { getRunRecords } from '../read/run-records';
 
 export const queries = {
-  followersOf,
-  optionsToFollow,
   attemptsOfRows,
   finishedAttempts,
   getGradable,
