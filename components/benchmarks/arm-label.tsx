@@ -1,11 +1,11 @@
 'use client';
 
-import { Bot, Gavel } from 'lucide-react';
 import { plural } from '@/lib/display/numbers';
 import { armName } from '@/lib/display/words';
 import type { ArmId, Totals } from '@/lib/model/bench';
 import { armKey } from '@/lib/stats/arms';
 import type { Series } from '../charts/parts';
+import { ModelGradedMark, OwnVerdictMark } from '../ui/grader-marks';
 import { ModelName, useModelColour, useModelName } from '../ui/viewer';
 
 export function ArmLabel({ arm }: { arm: Omit<ArmId, 'suite'> }) {
@@ -17,24 +17,12 @@ export function ArmLabel({ arm }: { arm: Omit<ArmId, 'suite'> }) {
   );
 }
 
-export function ModelGradedMark({ title = 'A model gave this' }: { title?: string }) {
-  return (
-    <span title={title} className="shrink-0">
-      <Bot aria-label={title} className="size-3.5 text-muted" />
-    </span>
-  );
-}
-
 /** Stands beside a figure that a person's verdict or a model's counts in. */
 export function GraderMarks({ of }: { of: Pick<Totals, 'verdictsByPerson' | 'verdictsByModel'> }) {
   const byPerson = `${plural(of.verdictsByPerson, 'verdict')} set by a person`;
   return (
     <>
-      {of.verdictsByPerson > 0 && (
-        <span title={byPerson} className="shrink-0">
-          <Gavel aria-label={byPerson} className="size-3 text-muted" />
-        </span>
-      )}
+      {of.verdictsByPerson > 0 && <OwnVerdictMark title={byPerson} />}
       {of.verdictsByModel > 0 && (
         <ModelGradedMark title={`${plural(of.verdictsByModel, 'verdict')} given by a model`} />
       )}

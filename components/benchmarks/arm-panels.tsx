@@ -16,9 +16,9 @@ import { distinct, extent } from '@/lib/model/collections';
 import { TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
 import { durationTicks } from '../charts/log-ticks';
 import { AxisLabels, BoxPlot, type FiveNumbers, logScale } from '../charts/range-plot';
+import { ModelGradedMark } from '../ui/grader-marks';
 import { Panel } from '../ui/page';
 import { useModelColour } from '../ui/viewer';
-import { ModelGradedMark } from './arm-label';
 import { type ArmsView, ArmTable } from './arm-table';
 import { type Column, duration, figure, MEAN_COST, TOTAL_COST } from './figure-table';
 

@@ -5,6 +5,7 @@ import { formatP, formatPoints } from '@/lib/display/comparison';
 import { plural } from '@/lib/display/numbers';
 import type { Arm, Discrepancy, SuiteReport } from '@/lib/model/bench';
 import { baseName } from '@/lib/model/paths';
+import { Badge, badgeClass } from '../ui/badge';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { useModelColour } from '../ui/viewer';
@@ -14,7 +15,6 @@ import { duration, MEAN_COST, rateColumns, TOTAL_COST } from './figure-table';
 import { compareUrl } from './links';
 import { Warnings } from './suite-page';
 
-const BADGE = 'rounded border px-1 text-xs font-normal text-muted';
 const MOST_DISCREPANCIES = 6;
 
 export function Leaderboard({ report, arms, filter }: ArmsView & { report: SuiteReport }) {
@@ -25,18 +25,14 @@ export function Leaderboard({ report, arms, filter }: ArmsView & { report: Suite
   const rankOf = ({ standing }: Arm) =>
     standing === null ? '' : STANDING_WORDS[standing === 'best' && hasTies ? 'tied' : standing];
   const rank = (arm: Arm) => {
-    const look = cx(
-      'rounded px-1.5 text-xs leading-5',
-      arm.standing === 'best' || arm.standing === 'tied' ? 'bg-accent-soft text-accent' : 'font-normal text-muted',
-    );
-    if (!best || !arm.againstBest)
-      return arm.standing && <span className={cx(look, 'inline-block')}>{rankOf(arm)}</span>;
+    const look = badgeClass(arm.standing === 'best' || arm.standing === 'tied' ? 'accent' : 'plain');
+    if (!best || !arm.againstBest) return arm.standing && <span className={look}>{rankOf(arm)}</span>;
     const { difference, cases, adjustedP } = arm.againstBest;
     return (
       <Link
         href={compareUrl(best, arm, filter)}
         title={`${formatPoints(difference)} points against the first arm, on ${plural(cases, 'shared case')}; Holm-adjusted p ${formatP(adjustedP)}`}
-        className={cx(look, 'inline-block hover:underline')}
+        className={cx(look, 'hover:underline')}
       >
         {rankOf(arm)}
       </Link>
@@ -67,9 +63,9 @@ export function Leaderboard({ report, arms, filter }: ArmsView & { report: Suite
 const marksOf = (arm: Arm) => (
   <>
     <GraderMarks of={arm} />
-    {arm.isMutant && <span className={BADGE}>mutant</span>}
+    {arm.isMutant && <Badge>mutant</Badge>}
     {arm.modelIsGuess && (
-      <Link href="/sources" title="Named after its file. Correct it on the Sources page." className={BADGE}>
+      <Link href="/sources" title="Named after its file. Correct it on the Sources page." className={badgeClass()}>
         guessed
       </Link>
     )}

@@ -2,12 +2,13 @@ import { formatCost, formatDuration, formatScore } from '@/lib/display/numbers';
 import { term } from '@/lib/filter/edit';
 import type { ListedResult } from '@/lib/model/cases';
 import { PERSON_GRADER } from '@/lib/model/result';
-import { OwnVerdictMark, VerdictButton } from '../notes/verdict-button';
+import { VerdictButton } from '../notes/verdict-button';
+import { ModelGradedMark, OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
 import { StatusLabel } from '../ui/status';
 import { runUrl } from '../ui/urls';
-import { ArmLabel, ModelGradedMark } from './arm-label';
+import { ArmLabel } from './arm-label';
 import { caseUrl } from './links';
 
 export function ResultsTable({

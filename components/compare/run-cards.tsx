@@ -3,6 +3,7 @@ import { formatCount, formatDuration, formatTokens, formatUsd } from '@/lib/disp
 import type { ComparedRun } from '@/lib/model/run-comparison';
 import { totalTokens } from '@/lib/model/tokens';
 import { RunCost, RunTokens } from '../runs/run-figures';
+import { Badge } from '../ui/badge';
 import { Link } from '../ui/link';
 import { Sentence } from '../ui/sentence';
 import { StatusLabel } from '../ui/status';
@@ -41,7 +42,7 @@ function Card({ letter, run, from }: { letter: string; run: ComparedRun; from?: 
   return (
     <section aria-label={`Run ${letter}`} className="flex min-w-0 flex-col gap-1 px-4 py-3">
       <div className="flex items-center gap-2.5">
-        <span className="rounded border bg-panel px-1.5 text-xs leading-[18px] font-semibold">{letter}</span>
+        <Badge>{letter}</Badge>
         <StatusLabel status={run.status} />
         <h2 title={run.title} className="truncate text-base font-semibold">
           <Link href={runUrl(run.id)}>{run.title}</Link>

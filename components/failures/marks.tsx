@@ -1,27 +1,21 @@
 import { Check, Eye, type LucideIcon, Minus, Sparkle, TrendingUp, Undo2 } from 'lucide-react';
 import { formatCount } from '@/lib/display/numbers';
 import type { FailureGroup, GroupChange, Trend } from '@/lib/model/failures';
-import { cx } from '../ui/cx';
+import { Badge, type BadgeTone } from '../ui/badge';
 
-const TRENDS: Record<Trend, { icon: LucideIcon; word: string; tone: string }> = {
-  new: { icon: Sparkle, word: 'New', tone: 'bg-bad-soft text-bad' },
-  growing: { icon: TrendingUp, word: 'Growing', tone: 'bg-warn-soft text-warn' },
-  steady: { icon: Minus, word: 'Steady', tone: 'text-muted' },
-  gone: { icon: Check, word: 'Gone', tone: 'bg-good-soft text-good' },
+const TRENDS: Record<Trend, { icon: LucideIcon; word: string; tone: BadgeTone }> = {
+  new: { icon: Sparkle, word: 'New', tone: 'bad' },
+  growing: { icon: TrendingUp, word: 'Growing', tone: 'warn' },
+  steady: { icon: Minus, word: 'Steady', tone: 'plain' },
+  gone: { icon: Check, word: 'Gone', tone: 'good' },
 };
 
 function Mark({ icon: Icon, word, tone, title }: (typeof TRENDS)[Trend] & { title?: string }) {
   return (
-    <span
-      title={title}
-      className={cx(
-        'inline-flex h-5 shrink-0 items-center gap-1 rounded-full px-2 text-xs font-medium whitespace-nowrap',
-        tone,
-      )}
-    >
-      <Icon aria-hidden className="size-3" />
+    <Badge tone={tone} title={title}>
+      <Icon aria-hidden />
       {word}
-    </span>
+    </Badge>
   );
 }
 
@@ -33,13 +27,7 @@ export function TrendMark({ change }: { change: GroupChange | null }) {
 }
 
 export function StateMark({ group: { state, isBack } }: { group: FailureGroup }) {
-  if (isBack) return <Mark icon={Undo2} word="Back after a fix" tone="bg-bad-soft text-bad" />;
+  if (isBack) return <Mark icon={Undo2} word="Back after a fix" tone="bad" />;
   if (state === 'open') return null;
-  return (
-    <Mark
-      icon={state === 'known' ? Eye : Check}
-      word={state === 'known' ? 'Known' : 'Fixed'}
-      tone="border text-muted"
-    />
-  );
+  return <Mark icon={state === 'known' ? Eye : Check} word={state === 'known' ? 'Known' : 'Fixed'} tone="outline" />;
 }

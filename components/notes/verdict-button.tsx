@@ -75,12 +75,3 @@ function VerdictDialog({ resultId, verdict, ownReason, onClose }: VerdictProps &
     </FormDialog>
   );
 }
-
-/** Stands beside a verdict that a person set. */
-export function OwnVerdictMark() {
-  return (
-    <span title="A person set this verdict" className="shrink-0">
-      <Gavel aria-label="Set by a person" className="size-3 text-muted" />
-    </span>
-  );
-}

@@ -2,8 +2,9 @@
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/lib/display/numbers';
 import type { CallCount, CallPlace, StoppedRun } from '@/lib/model/permissions';
+import { Sentence } from '../ui/sentence';
 import { CallsLink, type CallsQuery } from './calls-link';
-import { CallText, DecisionLabel, Reason, RunName } from './labels';
+import { CallText, DecisionLabel, RunName } from './labels';
 
 export function Rows({
   label,
@@ -69,7 +70,7 @@ export function StoppedRuns({ runs, total }: { runs: StoppedRun[]; total: number
             {stoppedCalls > 1 && `, and ${plural(stoppedCalls - 1, 'later call')}`}
           </span>
           <p title={call.reason} className="truncate text-xs text-muted">
-            <DecisionLabel decision={call.decision} className="mr-1" /> <Reason text={call.reason} />
+            <DecisionLabel decision={call.decision} className="mr-1" /> <Sentence text={call.reason} />
           </p>
         </li>
       ))}

@@ -11,12 +11,13 @@ import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
 import { PanelNote } from '../ui/page';
 import { PAGE_SIZE } from '../ui/pager';
+import { Sentence } from '../ui/sentence';
 import { ErrorLine } from '../ui/states';
 import { OutcomeLabel, StatusLabel } from '../ui/status';
 import { url } from '../ui/urls';
 import { rememberInUrl, useView } from '../ui/use-view';
 import type { CallsQuery } from './calls-link';
-import { CallText, DecisionLabel, Reason, RunName } from './labels';
+import { CallText, DecisionLabel, RunName } from './labels';
 
 const OUTCOME_WORDS = {
   ok: 'that ran',
@@ -127,7 +128,8 @@ function Call({ call }: { call: ListedCall }) {
       </div>
       {predicted && (
         <p className="col-span-2 text-xs text-muted">
-          Predicted: <DecisionLabel decision={predicted.decision} className="mr-1" /> <Reason text={predicted.reason} />
+          Predicted: <DecisionLabel decision={predicted.decision} className="mr-1" />{' '}
+          <Sentence text={predicted.reason} />
         </p>
       )}
     </li>

@@ -6,6 +6,7 @@ import type { Mode, PolicyEdit } from '@/lib/model/policy';
 import { OBSERVED_ON } from '@/lib/permissions/facts';
 import { formatEdits } from '@/lib/permissions/policy';
 import { Lead, Panel, PanelNote } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { url } from '../ui/urls';
 import { AddPolicy } from './add-policy';
 import { CallRow, Rows, StoppedRuns } from './call-rows';
@@ -13,7 +14,7 @@ import { ColumnsSelect, ModeSelect, type PolicyOptions, PolicySelect } from './c
 import { DecisionBar } from './decision-bar';
 import { Findings, TryLink } from './findings';
 import { Frame } from './frame';
-import { DecisionLabel, Reason, RuleText } from './labels';
+import { DecisionLabel, RuleText } from './labels';
 import { NoReplay } from './no-replay';
 import { RulesTable } from './rules-table';
 
@@ -83,11 +84,11 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
                     </TryLink>
                   </>
                 ) : (
-                  <Reason text={prompt.reason} />
+                  <Sentence text={prompt.reason} />
                 )}
                 {prompt.rules.length > 0 && prompt.reason.includes('near miss') && (
                   <span className="block">
-                    <Reason text={prompt.reason} />
+                    <Sentence text={prompt.reason} />
                   </span>
                 )}
               </CallRow>
@@ -131,7 +132,7 @@ function DisagreementRow({ disagreement }: { disagreement: Disagreement }) {
   return (
     <CallRow call={disagreement} count={disagreement} of={{ call: id, decision, under: 'edited', ...result }}>
       Predicted <DecisionLabel decision={decision} />, but{' '}
-      {recorded === 'ran' ? ran : `it was denied by ${REFUSER_WORDS[recorded]}`}. <Reason text={reason} />
+      {recorded === 'ran' ? ran : `it was denied by ${REFUSER_WORDS[recorded]}`}. <Sentence text={reason} />
     </CallRow>
   );
 }

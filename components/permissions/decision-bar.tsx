@@ -1,6 +1,7 @@
 import { formatCount } from '@/lib/display/numbers';
 import type { ReplayTotals } from '@/lib/model/permissions';
 import { DECISIONS } from '@/lib/model/policy';
+import { Badge } from '../ui/badge';
 import { CallsLink } from './calls-link';
 import { DECISION_LOOKS, DecisionLabel } from './labels';
 
@@ -28,10 +29,10 @@ export function DecisionBar({ totals, before }: { totals: ReplayTotals; before?:
                   {formatCount(totals[decision])}
                 </span>
                 {moved !== 0 && (
-                  <span className="rounded bg-accent-soft px-1 text-xs font-medium text-accent">
+                  <Badge tone="accent">
                     {moved > 0 ? '+' : '−'}
                     {formatCount(Math.abs(moved))}
-                  </span>
+                  </Badge>
                 )}
               </CallsLink>
             </li>

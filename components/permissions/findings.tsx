@@ -5,8 +5,9 @@ import type { Finding, FindingKind } from '@/lib/model/permissions';
 import type { PolicyEdit } from '@/lib/model/policy';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { Sentence } from '../ui/sentence';
 import { CountLink } from './call-rows';
-import { CallText, Reason, RuleText } from './labels';
+import { CallText, RuleText } from './labels';
 
 const DANGER = { icon: ShieldAlert, tone: 'text-bad' };
 const FAULT = { icon: TriangleAlert, tone: 'text-warn' };
@@ -88,7 +89,7 @@ function Detail({ finding: { rule, message, fix, slips }, href }: { finding: Fin
         <p className="min-w-0 flex-1">
           <RuleText rule={rule} className="mr-2 font-medium" />{' '}
           <span className="text-muted">
-            <Reason text={fix ? `${message} Use \`${fix}\`.` : message} />
+            <Sentence text={fix ? `${message} Use \`${fix}\`.` : message} />
           </span>
         </p>
         {!slips && <TryLink href={href}>{fix ? 'Try the fix' : 'Try without'}</TryLink>}

@@ -40,13 +40,6 @@ export function RuleText({ rule, className }: { rule: string; className?: string
   return <code className={cx('text-xs wrap-anywhere', className)}>{rule}</code>;
 }
 
-/** A reason, with what stands between backticks as code. */
-export function Reason({ text }: { text: string }) {
-  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: whole, 1: code, index }) =>
-    code ? <RuleText key={index} rule={code} /> : whole,
-  );
-}
-
 /** A call, linked to its step. */
 export function CallText({ call: { tool, text, runId, step } }: { call: CallPlace }) {
   return (

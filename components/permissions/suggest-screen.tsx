@@ -10,12 +10,13 @@ import { ButtonLink } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { Lead, Panel } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { runsUrl, url } from '../ui/urls';
 import { Choice } from '../ui/view-links';
 import { CallRow, CountLink, Rows } from './call-rows';
 import { type PolicyOptions, PolicySelect } from './controls';
 import { Frame } from './frame';
-import { CallText, DecisionLabel, Reason, RuleText } from './labels';
+import { CallText, DecisionLabel, RuleText } from './labels';
 import { NoReplay } from './no-replay';
 import { PolicyExport } from './policy-export';
 import { SavePolicy } from './save-policy';
@@ -116,7 +117,7 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
                     count={call}
                     of={{ call: call.id, outcome: 'not-denied', under: 'suggestion' }}
                   >
-                    <Reason text={call.reason} />
+                    <Sentence text={call.reason} />
                   </CallRow>
                 ))}
               </Rows>

@@ -5,7 +5,8 @@ import type { Policy } from '@/lib/model/policy';
 import { decide } from '@/lib/permissions/decide';
 import { RuleSet } from '@/lib/permissions/rule-set';
 import { Panel } from '../ui/page';
-import { DecisionLabel, Reason } from './labels';
+import { Sentence } from '../ui/sentence';
+import { DecisionLabel } from './labels';
 
 const EXAMPLES = {
   Bash: 'git -C src push',
@@ -61,7 +62,7 @@ export function TryBox({ policy, mode, cwd }: { policy: Policy; mode: string; cw
         <output aria-label="Decision" className="text-muted wrap-anywhere empty:hidden">
           {verdict && (
             <>
-              <DecisionLabel decision={verdict.decision} className="mr-1" /> <Reason text={verdict.reason} />
+              <DecisionLabel decision={verdict.decision} className="mr-1" /> <Sentence text={verdict.reason} />
             </>
           )}
         </output>

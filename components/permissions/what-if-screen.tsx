@@ -13,12 +13,13 @@ import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { cx } from '../ui/cx';
 import { Lead, Panel, PanelNote } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { useView } from '../ui/use-view';
 import { CallRow, Rows, StoppedRuns } from './call-rows';
 import { ModeSelect, type PolicyOptions, PolicySelect } from './controls';
 import { DecisionBar } from './decision-bar';
 import { Frame } from './frame';
-import { DecisionLabel, Reason } from './labels';
+import { DecisionLabel } from './labels';
 import { PolicyEditor } from './policy-editor';
 import { SavePolicy } from './save-policy';
 import { TryBox } from './try-box';
@@ -124,7 +125,7 @@ export function WhatIfScreen({ answer, policies, edits, mode }: WhatIfProps) {
                   >
                     <DecisionLabel decision={before.decision} />
                     <ArrowRight aria-label="becomes" className="mx-1.5 inline size-3" />
-                    <DecisionLabel decision={after.decision} className="mr-1" /> <Reason text={after.reason} />
+                    <DecisionLabel decision={after.decision} className="mr-1" /> <Sentence text={after.reason} />
                   </CallRow>
                 ))}
               </Rows>

@@ -1,8 +1,10 @@
 // What the header says about a run before any step is read: why it failed, what it broke, and its signals.
+
 import { Flag, ShieldX } from 'lucide-react';
 import { formatCount, plural } from '@/lib/display/numbers';
 import { FEATURE_WORDS } from '@/lib/display/words';
 import type { RunDetail } from '@/lib/model/reports';
+import { badgeClass } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
 import { Sentence } from '../ui/sentence';
 import { url } from '../ui/urls';
@@ -80,9 +82,9 @@ export function Signals({ run, onChoose }: FindingsProps) {
       type="button"
       title="A signal: it fails nothing. Go to its first step."
       onClick={() => onChoose(step)}
-      className="flex h-5 items-center gap-1 rounded-full border px-2 text-xs hover:bg-hover hover:text-ink"
+      className={`${badgeClass()} hover:bg-hover hover:text-ink`}
     >
-      <Flag aria-hidden className="size-3" />
+      <Flag aria-hidden />
       {FEATURE_WORDS[signal] ?? signal}
     </button>
   ));

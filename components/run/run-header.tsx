@@ -6,9 +6,10 @@ import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/
 import { ENDING_WORDS } from '@/lib/display/words';
 import type { Neighbours, RunDetail } from '@/lib/model/reports';
 import { NoteButton, NoteText } from '../notes/note-button';
-import { OwnVerdictMark, VerdictButton } from '../notes/verdict-button';
+import { VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
 import { ButtonLink, buttonClass } from '../ui/button';
+import { OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
 import { StatusLabel } from '../ui/status';
 import { runUrl, url } from '../ui/urls';

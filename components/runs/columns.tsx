@@ -5,7 +5,7 @@ import { formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/display
 import { ENDING_WORDS } from '@/lib/display/words';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunSort } from '@/lib/model/sorting';
-import { OwnVerdictMark } from '../notes/verdict-button';
+import { OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
 import { Sentence } from '../ui/sentence';
 import { StatusLabel } from '../ui/status';

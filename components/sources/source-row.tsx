@@ -7,6 +7,7 @@ import { formatBytes, formatCount, plural, UNKNOWN } from '@/lib/display/numbers
 import { formatName } from '@/lib/display/words';
 import { term } from '@/lib/filter/edit';
 import type { SourceSummary } from '@/lib/model/source';
+import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
@@ -37,7 +38,7 @@ export function SourceRow({ source, startsOpen }: { source: SourceSummary; start
           >
             <ChevronRight aria-hidden className={cx('size-3.5 shrink-0 text-muted', isOpen && 'rotate-90')} />
             <PathText path={name} nameClass="font-medium" />
-            {source.sample && <span className="rounded bg-accent-soft px-1 text-xs text-accent">made up</span>}
+            {source.sample && <Badge tone="accent">made up</Badge>}
             {warnings.length > 0 && (
               <span className="flex shrink-0 items-center gap-1 text-xs text-warn">
                 <TriangleAlert aria-hidden className="size-3" />

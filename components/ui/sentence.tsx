@@ -4,7 +4,7 @@ export function Sentence({ text }: { text: string }) {
   return text.split(/(“[^”]*”|`[^`]+`)/).map((piece, index) =>
     index % 2 && piece.startsWith('`') ? (
       // biome-ignore lint/suspicious/noArrayIndexKey: a piece is its position
-      <code key={index} className="text-[0.92em]">
+      <code key={index} className="text-[0.92em] wrap-anywhere">
         {piece.slice(1, -1)}
       </code>
     ) : (
