@@ -1,5 +1,4 @@
 import { sql } from 'drizzle-orm';
-import { withoutSuperseded } from '../../evals/regrading';
 import type { CaseDetail, CaseGrid, CaseResult, CaseView } from '../../model/cases';
 import { MAIN_THREAD } from '../../model/step';
 import { caseGrid as gridOf } from '../../stats/case-grid';
@@ -11,6 +10,7 @@ import { loadRun } from '../parts';
 import { type Scope, selection } from '../selection';
 import { loadBody } from './bodies';
 import { counted, loadAttempts } from './counted';
+import { gradeViews } from './grade-views';
 
 const MOST_OUTPUT = 20_000;
 
@@ -47,18 +47,7 @@ export function caseDetail(db: Db, query: SuitePage & { name: string }): CaseDet
       ...result,
       costUsd: toUsd(cost),
       costIsEstimate: cost !== reported,
-      grades: withoutSuperseded(attempt?.grades ?? []).map(
-        ({ grader, verdict, score, scores, reason, error, details }) => ({
-          grader,
-          verdict,
-          score,
-          scores,
-          reason,
-          error,
-          details,
-          costUsd: null,
-        }),
-      ),
+      grades: gradeViews(attempt),
       output: clipped(output),
       outputIsCut: (output?.length ?? 0) > MOST_OUTPUT,
     };

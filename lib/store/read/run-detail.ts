@@ -1,6 +1,5 @@
 import { sql } from 'drizzle-orm';
 import { accountFor } from '../../assemble/account';
-import { withoutSuperseded } from '../../evals/regrading';
 import type { RunDetail, RunOpening } from '../../model/reports';
 import { type Attempt, loadAttempt } from '../attempts';
 import type { Db } from '../db';
@@ -11,6 +10,7 @@ import { callViews, frameOf, stepViews } from '../run-view';
 import type { RunRow } from '../schema';
 import { violationsOfRun } from './contracts';
 import { diagnosisOfRun } from './failures';
+import { gradeViews } from './grade-views';
 import { notesOfRun } from './notes';
 import { findRun, summaryOf } from './runs';
 
@@ -56,17 +56,6 @@ function findingsOf(db: Db, row: RunRow, attempt: Attempt | null) {
         sql`select 1 from runs where "case" = ${row.case} and suite is ${row.suite} and +status = 'passed' and id <> ${row.id} limit 1`,
       ),
     ),
-    grades: withoutSuperseded(attempt?.grades ?? []).map(
-      ({ grader, verdict, score, scores, reason, error, costUsd, details }) => ({
-        details,
-        costUsd,
-        grader,
-        verdict,
-        score,
-        scores,
-        reason,
-        error,
-      }),
-    ),
+    grades: gradeViews(attempt),
   };
 }
