@@ -73,6 +73,7 @@ export function sightingsOf({ steps, ending }: MergedRun, { troubles, loops }: E
     // A search that fails in silence has only found nothing.
     if (calls[0] && !(isSilent(calls[0]) && isLookUp(calls[0]))) sighting.listed = { sign, step: calls[0].id };
     if (sign.variant !== sign.id) see(sign.variant, unresolved.length > 0, calls.length);
+    if (sign.named) see(sign.named.id, unresolved.length > 0, calls.length);
   }
   for (const { sign, trouble, rounds } of loops) see(sign.id, trouble?.unresolved.length !== 0, rounds);
   for (const step of steps)

@@ -101,6 +101,12 @@ export const NO_COMMAND = family(
   'A command was not found',
   /command not found|^\S*sh: .*: not found$/,
 );
+export const NO_MODULE = family(
+  'no-module',
+  'error',
+  'A module was not found',
+  /no module named|(?:can(?:no|')t|could not) (?:find|resolve) (?:module|package)|module.?not.?found|failed to resolve import/,
+);
 
 export const TOOL_FAMILIES = [
   family(
@@ -125,12 +131,7 @@ export const TOOL_FAMILIES = [
   ),
   ASSERTION,
   family('throttled', 'environment', 'A service’s rate limit was hit', ...RATE_LIMIT),
-  family(
-    'no-module',
-    'error',
-    'A module was not found',
-    /no module named|(?:can(?:no|')t|could not) (?:find|resolve) (?:module|package)|module.?not.?found|failed to resolve import/,
-  ),
+  NO_MODULE,
   NO_COMMAND,
   EDIT_MISMATCH,
   family(
@@ -178,7 +179,7 @@ export const GRADER_FAMILIES = [
     'grader',
     'The answer was not the expected one',
     COMPARISON,
-    /^expected\b.*\bto (?:equal|be)\b|^(?:wrong|incorrect) (?:answer|output|result)|^(?:the )?(?:final )?(?:answer|output) (?:did|does) not match/,
+    /^(?:assertionerror: )?expected\b.*\bto (?:equal|be)\b|^(?:wrong|incorrect) (?:answer|output|result)|^(?:the )?(?:final )?(?:answer|output) (?:did|does) not match/,
   ),
 ];
 

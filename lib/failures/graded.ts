@@ -3,8 +3,17 @@ import { distinct } from '../model/collections';
 import { relativeTo } from '../model/paths';
 import { type GradeDetails, PERSON_GRADER, type Verdict } from '../model/result';
 import { oneLine } from '../model/text';
-import { familyOf, GRADER_FAMILIES, HARNESS_FAMILIES, MISSED, TOOL_FAMILIES, UNEXPECTED } from './families';
-import { familySign, messageSign, plainMessage, type Sign, signOf } from './signs';
+import {
+  type Family,
+  familyOf,
+  GRADER_FAMILIES,
+  HARNESS_FAMILIES,
+  MISSED,
+  TOOL_FAMILIES,
+  UNEXPECTED,
+} from './families';
+import { keyOf, patternOf } from './normalise';
+import { familySign, messageSign, plainMessage, type Sign, signOf, withName } from './signs';
 import { certain, type Suspect } from './standing';
 
 export interface Graded {
@@ -22,15 +31,16 @@ const SAYS_NOTHING =
 
 export const quoted = (text: string): string => `“${oneLine(text).replace(/(?<!\.)\.$/, '')}”`;
 
+const EXCEPTION = /^[\w.]+(?:Error|Exception)\b.*/gm;
+/** XML turns the line breaks of a JUnit message into spaces, so a run of spaces may end a line too. */
+const PYTEST_MARK = /(?:^| )E {3,}(\S.*?)(?= {2}| E {3}|$)/m;
+const OPENING = /^.{20,}?[^:\s](?=\r?\n| {2})/;
+
 /** A traceback ends with its exception, and pytest marks it; anything else opens with its point. */
 function gistOf(text: string, cwd: string | null): string {
-  const exception = text.includes('Traceback (most') ? text.match(/^[\w.]+(?:Error|Exception)\b.*/gm)?.at(-1) : null;
-  return plainMessage(
-    relativeTo(
-      cwd,
-      (exception ?? /^E {2,}(.+)/m.exec(text)?.[1] ?? /^.{20,}[^:\s](?=\r?\n)/.exec(text)?.[0] ?? text).slice(0, 2000),
-    ),
-  );
+  const exceptions = text.match(EXCEPTION);
+  const gist = text.includes('Traceback (most') ? exceptions?.at(-1) : (PYTEST_MARK.exec(text)?.[1] ?? exceptions?.[0]);
+  return plainMessage(relativeTo(cwd, (gist ?? OPENING.exec(text)?.[0] ?? text).slice(0, 2000)));
 }
 
 /** What a harness says of an attempt that it could not finish or grade. */
@@ -53,10 +63,24 @@ export function errorBeside({ verdict, error, reason }: Graded, cwd: string | nu
   return verdict === 'errored' || cause.sign.family ? cause : null;
 }
 
+/** The first phrase that a reason names: in quotes, or after a colon or a verb. */
+function phraseIn(reason: string): string {
+  const [point = ''] = reason.split('; ', 1);
+  const found =
+    /(?<!\w)['"‘“`](.+?)['"’”`](?!\w)/.exec(point) ?? /(?::|\b(?:mention|contain|include)) ([^,]+)/i.exec(point);
+  return found?.[1] ?? '';
+}
+
+function phraseSign(family: Family, reason: string, phrase = phraseIn(reason)): Sign {
+  const text = plainMessage(phrase);
+  const title = `The answer ${family === MISSED ? 'missed' : 'held'} ${quoted(text)}`;
+  return withName(familySign(family, reason), keyOf(patternOf(text)) && text.toLowerCase().replace(/\.$/, ''), title);
+}
+
 function reasonSign(reason: string, { details, grader }: Graded): Sign {
   const { expectations, criteria = [], isModelGraded } = details ?? {};
-  if (expectations?.missed.length) return familySign(MISSED, reason);
-  if (expectations?.unexpected.length) return familySign(UNEXPECTED, reason);
+  if (expectations?.missed.length) return phraseSign(MISSED, reason, expectations.missed[0]);
+  if (expectations?.unexpected.length) return phraseSign(UNEXPECTED, reason, expectations.unexpected[0]);
   if (isModelGraded) {
     // A model never gives the same reason twice, so its failures go by the weakest criterion.
     const [weakest] = criteria.filter(({ passed }) => !passed).sort((a, b) => (a.score ?? 1) - (b.score ?? 1));
@@ -64,6 +88,7 @@ function reasonSign(reason: string, { details, grader }: Graded): Sign {
     return signOf('grader', ['judged', weakest?.name ?? grader], title);
   }
   const family = familyOf(GRADER_FAMILIES, reason);
+  if (family === MISSED || family === UNEXPECTED) return phraseSign(family, reason);
   return family
     ? familySign(family, reason)
     : messageSign('grader', '', reason.replace(/(?<=.{20})(?:\. [A-Z]|; ).*/, ''));

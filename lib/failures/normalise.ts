@@ -40,6 +40,10 @@ export function shapeOf(pattern: string): string {
   return keyOf(shape).includes(' ') ? shape : pattern;
 }
 
+/** The names that `shapeOf` leaves out. */
+export const namesIn = (pattern: string): string =>
+  shapeOf(pattern) === pattern ? '' : keyOf(pattern.match(QUOTED_NAME)?.join(' ') ?? '');
+
 const UNITS = 'ms|s|m|h|(?:milli)?seconds?|secs?|minutes?|mins?|hours?|days?|[kmgt]i?b|bytes?|am|pm|utc|gmt';
 const DATES = 'mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec';
 const AROUND_A_GAP = new RegExp(`(?:\\b(?:${DATES}),? )*…(?: (?:${UNITS}|${DATES})\\b)*`, 'g');

@@ -6,8 +6,8 @@ import { baseName } from '../model/paths';
 import type { ToolKind, ToolStep } from '../model/step';
 import { oneLine } from '../model/text';
 import { isLookUp, purposeOf } from './calls';
-import { API_FAMILIES, EDIT_MISMATCH, type Family, familyOf, NO_COMMAND, TOOL_FAMILIES } from './families';
-import { keyOf, patternOf, shapeOf, shown } from './normalise';
+import { API_FAMILIES, EDIT_MISMATCH, type Family, familyOf, NO_COMMAND, NO_MODULE, TOOL_FAMILIES } from './families';
+import { keyOf, namesIn, patternOf, shapeOf, shown } from './normalise';
 
 export interface Sign {
   /** The id of the group whose cause it is. */
@@ -20,6 +20,8 @@ export interface Sign {
   title: string;
   /** As this run put it. */
   wording: string;
+  /** The same fault with the module, phrase or other name that it is about, for a group of its own. */
+  named?: { id: string; title: string };
 }
 
 const ID_LENGTH = 10;
@@ -35,10 +37,15 @@ export const familySign = ({ id, kind, title }: Family, wording?: string): Sign 
   family: id,
 });
 
+export const withName = (sign: Sign, name: string, title: string): Sign =>
+  name ? { ...sign, named: { id: idOf([sign.id, 'named', name]), title } } : sign;
+
 /** For a message of no known family. `opening` leads its title. */
 export function messageSign(kind: CauseKind, opening: string, message: string): Sign {
-  const shape = shapeOf(patternOf(message));
-  return signOf(kind, ['message', keyOf(shape)], opening + shape, opening + message);
+  const pattern = patternOf(message);
+  const shape = shapeOf(pattern);
+  const sign = signOf(kind, ['message', keyOf(shape)], opening + shape, opening + message);
+  return withName(sign, namesIn(pattern), opening + pattern);
 }
 
 /** Python prints an exception as `Name('message')`, with its line breaks escaped, and may nest several. */
@@ -114,7 +121,7 @@ function errorSign(step: ToolStep, tool: string, line: string): Sign {
   const isPlain = tool === 'shell' || kind === 'environment' || family === EDIT_MISMATCH || family === NO_COMMAND;
   const where = isPlain ? '' : ` (${OCCASIONS[tool] ?? `in ${step.tool}`})`;
   const isNamed = family !== undefined || shape !== pattern;
-  return {
+  const sign: Sign = {
     id,
     variant: isNamed ? idOf([id, tool, keyOf(pattern)]) : id,
     kind,
@@ -122,7 +129,14 @@ function errorSign(step: ToolStep, tool: string, line: string): Sign {
     title: title ? title + where : general + shape,
     wording: opening + line,
   };
+  if (!family) return withName(sign, namesIn(pattern), general + pattern);
+  const name = family === NO_MODULE ? missingPackage(line) : '';
+  return withName(sign, name, `The module \`${name}\` was not found${where}`);
 }
+
+/** Empty where the module is given by its path. */
+const missingPackage = (line: string): string =>
+  /(?:module named|module|package|import|resolve) ['"‘“`](@[\w.-]+\/[\w.-]+|\w[\w-]*)[./'"’”`]/i.exec(line)?.[1] ?? '';
 
 function missingProgram(line: string): string {
   const [, after, before] = /command not found: (\S+)|(\S+): (?:command )?not found(?!: \S)/.exec(line) ?? [];

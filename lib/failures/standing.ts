@@ -1,4 +1,5 @@
 // What the other runs of a suite say about a sign, and so which of a run's suspects is its cause.
+import { distinct } from '../model/collections';
 import type { Sign } from './signs';
 
 /** `harmless` is about as common in passing runs; `telling` is all but confined to failed ones. */
@@ -53,6 +54,19 @@ export function standingOf({ failed, passed, recovered }: SignCounts, level: num
   return isRareInPasses ? 'unproven' : 'harmless';
 }
 
+const FEWEST_FOR_A_NAME = 3;
+const TALLY = 'named ';
+
+/** The signs under which a suite counts the failed runs that may be down to one name. */
+export const nameTalliesOf = (suspects: Suspect[]): string[] =>
+  distinct(suspects.flatMap(({ sign }) => (sign.named ? TALLY + sign.named.id : [])));
+
+/** A name that recurs is a cause of its own. Rare ones stay together, or each case would be a group. */
+export function standingOfCount(counts: SignCounts & { sign: string }, level: number | null): Standing {
+  if (!counts.sign.startsWith(TALLY)) return standingOf(counts, level);
+  return counts.failed >= FEWEST_FOR_A_NAME ? 'telling' : 'unproven';
+}
+
 /** Suspects come in order of precedence, and the last is certain. */
 export function chooseCause(suspects: Suspect[], standingOfSign: (id: string) => Standing): Suspect | undefined {
   const judged = suspects.map((suspect): { suspect: Suspect; standing: Standing } => ({
@@ -61,5 +75,9 @@ export function chooseCause(suspects: Suspect[], standingOfSign: (id: string) =>
   }));
   const likely = judged.filter(({ suspect, standing }) => suspect.weight === 'likely' && standing !== 'harmless');
   const isTelling = ({ standing }: { standing: Standing }) => standing === 'telling';
-  return (likely.find(isTelling) ?? judged.find(isTelling) ?? likely[0] ?? judged.at(-1))?.suspect;
+  const cause = (likely.find(isTelling) ?? judged.find(isTelling) ?? likely[0] ?? judged.at(-1))?.suspect;
+  const named = cause?.sign.named;
+  return named && standingOfSign(TALLY + named.id) === 'telling'
+    ? { ...cause, sign: { ...cause.sign, ...named } }
+    : cause;
 }

@@ -88,7 +88,7 @@ function claudeStory(random, cause, cwd) {
       return story(repeat(random.between(1, 4), () => failing(line)));
     }
     case 'module': {
-      const name = random.pick(['zod', './util', '@shop/money']);
+      const name = random.pick(['zod', 'zod/v4', 'zod/lib/types.js']);
       const line = random.pick([
         `Error: Cannot find module '${name}'`,
         `Error [ERR_MODULE_NOT_FOUND]: Cannot find package '${name}' imported from ${file()}`,
@@ -119,7 +119,7 @@ function claudeStory(random, cause, cwd) {
       return { steps: [...opening, ...repeat(random.between(3, 7), () => cycle)], result };
     }
     case 'missed': {
-      const phrase = random.pick(['parameterized', 'race condition', 'escape']);
+      const phrase = random.pick(['race condition', 'Race condition']);
       const reason = random.pick([`missed: ${phrase}`, `The answer does not mention "${phrase}"`]);
       return story([ok('Bash', test)], { grade: { reason } });
     }

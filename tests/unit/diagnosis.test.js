@@ -118,6 +118,17 @@ describe('causes', () => {
     ]);
   });
 
+  // biome-ignore format: a table reads best a row a line
+  test.each([
+    ['self = <T testMethod=t>      def t(self): >   self.go(3)  t.py:9: in go E   AssertionError: 1 != 0\n\nself = <T>', 'AssertionError: 1 != 0'],
+    ['def test_a():\n>   assert f() == 2\nE   assert 1 == 2\nE    +  where 1 = f()', 'assert 1 == 2'],
+    ['No button is named Save  Ignored: <body>\n\nQueryError: No button is named Save\n at a.js:1', 'QueryError: No button is named Save'],
+    ['No button is named Save today  Ignored: <body> <div>', 'No button is named Save today'],
+    ['Traceback (most recent call last):\nKeyError: 1\nValueError: bad port', 'ValueError: bad port'],
+  ])('of a failed test go by its assertion or exception: %j', (reason, wording) =>
+    expect(gradedCause(graded({ reason })).sign.wording).toBe(wording),
+  );
+
   test('of a model judge go by the weakest criterion, whatever its prose', () => {
     const criteria = [
       { name: 'tone', score: 0.6 },

@@ -72,6 +72,27 @@ test('an error stops being a cause once passing runs of its suite show it as oft
   expect(await reasons()).toEqual(blamed);
 });
 
+describe('a module, a quoted name or a phrase', () => {
+  const failing = (output) => [{ command: 'make', output, isError: true }];
+  const saying = (reason) => [{}, { reason }];
+  // biome-ignore format: a table reads best a row a line
+  test.each([
+    [(name, n) => failing(n % 2 ? `No module named '${name}.core'` : `Error: Cannot find module '${name}'`), (name) => `The module \`${name}\` was not found`, 'A module was not found'],
+    [(name, n) => failing(`KeyError: no column '${name}' in row ${n}`), (name) => `KeyError: no column '${name}' in row …`, "KeyError: no column '…' in row …"],
+    [(name, n) => saying(n % 2 ? `missed: ${name}; missed: more` : `The answer doesn't mention "${name}"`), (name) => `The answer missed “${name}”`, 'The answer missed an expected phrase'],
+  ])('is a group from three failures on, and rarer ones stay together (%#)', async (fault, titleOf, general) => {
+    const batch = (name, names) => suite(name, names.map((one, n) => [1, false, ...fault(one, n)]));
+    const space = await imported(batch('one', ['yaml', 'yaml', 'yaml', 'yaml', 'zod', 'zod', 'lxml', 'chalk', 'rich']));
+    const groups = async () => Object.fromEntries((await space.store.failureGroups()).groups.map(({ title, count }) => [title, count]));
+    const before = { [titleOf('yaml')]: 4, [general]: 5 };
+    expect(await groups()).toEqual(before);
+    await space.add(batch('two', ['zod']));
+    expect(await groups()).toEqual({ ...before, [titleOf('zod')]: 3, [general]: 3 });
+    await space.store.remove({ filter: 'batch:two' });
+    expect(await groups()).toEqual(before);
+  });
+});
+
 test('a group has its count, share, spread, cost and the passing runs that show its sign', async () => {
   const space = await imported({
     ...suite('one', [

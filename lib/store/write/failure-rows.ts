@@ -7,11 +7,12 @@ import { gradedCause } from '../../failures/graded';
 import { patternOf } from '../../failures/normalise';
 import {
   chooseCause,
+  nameTalliesOf,
   oddsLevel,
   type SignCounts,
   type Standing,
   type Suspect,
-  standingOf,
+  standingOfCount,
 } from '../../failures/standing';
 import { groupBy } from '../../model/collections';
 import type { Violation } from '../../model/contracts';
@@ -37,15 +38,16 @@ export function writeFailureRows(db: Db, { row, run, grade, calls }: SettledRun,
   const isJudged = status === 'failed' || status === 'passed';
   const isGraded = row.verdict !== null && row.verdict !== 'unscored';
   let ownCalls: Set<string> | undefined;
-  for (const { id, listed, ...seen } of [...sightingsOf(run, evidence), ...(isJudged ? [EVERY_RUN] : [])]) {
+  const suspects = status === 'failed' ? suspectsOf(run, evidence, grade, violations) : [];
+  const tallies = [...(isJudged ? [EVERY_RUN] : []), ...nameTalliesOf(suspects).map((id) => ({ ...EVERY_RUN, id }))];
+  for (const { id, listed, ...seen } of [...sightingsOf(run, evidence), ...tallies]) {
     ownCalls ??= new Set(calls.map((call) => call.id));
     // A resumed session repeats the calls of the one before, which lists them.
     const own = !isGraded && listed && ownCalls.has(listed.step) ? listed : null;
     const { kind = null, title = null, wording = null } = own?.sign ?? {};
     insertSign(db, { ...seen, runId, sign: id, suite, status, kind, title, wording, step: own?.step ?? null });
   }
-  if (status === 'failed')
-    saveCause(db, { runId, resultId: null }, suite, suspectsOf(run, evidence, grade, violations));
+  saveCause(db, { runId, resultId: null }, suite, suspects);
 }
 
 type Owner = { id?: number; runId: number | null; resultId: number | null };
@@ -60,14 +62,12 @@ function saveCause(db: Db, owner: Owner, suite: string, suspects: Suspect[]): vo
   const { id, kind, title, wording } = cause.sign;
   const sentence = cause.sentence.toWellFormed();
   const texts = { title, wording, pattern: patternOf(wording), sentence };
-  saveFailure(db, { ...owner, ...texts, cause: id, kind, step: cause.step, suspects: suspects[1] ? suspects : null });
+  const mayChange = owner.runId !== null && (suspects.length > 1 || cause.sign.named);
+  saveFailure(db, { ...owner, ...texts, cause: id, kind, step: cause.step, suspects: mayChange ? suspects : null });
   if (owner.runId !== null) db.run(sql`update runs set reason = ${sentence} where id = ${owner.runId}`);
 }
 
-export function settleFailures(
-  db: Db,
-  changed: { runs?: number[]; results: number[]; removedResults: number[] },
-): void {
+export function settleFailures(db: Db, changed: { results: number[]; removedResults: number[] }): void {
   settleResults(db, [...changed.results, ...changed.removedResults]);
   const stale = db.all<CountRow>(sql`select * from sign_counts indexed by sign_counts_stale where is_stale = 1`);
   for (const [suite, own] of groupBy(stale, (row) => row.suite)) settleStandings(db, suite, own);
@@ -100,9 +100,9 @@ function settleStandings(db: Db, suite: string, stale: CountRow[]): void {
   const isShifted = level !== totals?.level;
   if (isShifted) db.run(sql`update sign_counts set level = ${level} where ${ofSign(EVERY_RUN.id)}`);
   const rows = isShifted ? db.all<CountRow>(sql`select * from sign_counts where suite = ${suite}`) : stale;
-  const moved = rows.filter((row) => row.sign !== EVERY_RUN.id && standingOf(row, level) !== row.standing);
+  const moved = rows.filter((row) => row.sign !== EVERY_RUN.id && standingOfCount(row, level) !== row.standing);
   for (const row of moved)
-    db.run(sql`update sign_counts set standing = ${standingOf(row, level)} where ${ofSign(row.sign)}`);
+    db.run(sql`update sign_counts set standing = ${standingOfCount(row, level)} where ${ofSign(row.sign)}`);
   for (const { sign, failed, passed, recovered } of stale) {
     if (failed + passed + recovered) db.run(sql`update sign_counts set is_stale = 0 where ${ofSign(sign)}`);
     else db.run(sql`delete from sign_counts where ${ofSign(sign)}`);
