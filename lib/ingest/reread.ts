@@ -23,7 +23,12 @@ export async function relabel(store: Store, id: string, options: ImportOptions):
   if (!source) throw new UserError(`There is no source with the id "${id}".`);
   if (source.copy === 'dropped')
     throw new UserError(`${source.name}: its kept copy went with what was deleted from it. Import the file again.`);
+  const followers = await store.followersOf(id);
   const report = await rereadAndReport(store, { ...source, options }, 'relabelled');
+  for (const follower of followers) {
+    const [added, followed] = [await store.getSource(follower.id), await store.optionsToFollow(follower, id)];
+    if (added && added.copy !== 'dropped' && followed) await reread(store, { ...added, options: followed });
+  }
   await finishIndex(store);
   return report;
 }

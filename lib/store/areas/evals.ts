@@ -1,3 +1,4 @@
+import { followersOf, optionsToFollow } from '../read/followers';
 import {
   attemptsOfRows,
   finishedAttempts,
@@ -11,6 +12,8 @@ import { mutationReports } from '../read/mutation';
 import { getRunRecords } from '../read/run-records';
 
 export const queries = {
+  followersOf,
+  optionsToFollow,
   attemptsOfRows,
   finishedAttempts,
   getGradable,
