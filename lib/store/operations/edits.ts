@@ -1,0 +1,8 @@
+// What pages and commands change. Each takes the write lock itself.
+export { deletePolicy, savePolicy } from '../policies';
+export { labelGroup } from '../write/group-labels';
+export { saveFilter, setNote, setOwnVerdict } from '../write/notes';
+export { setContracts } from '../write/recheck';
+export { remove } from '../write/remove';
+export { setPrices } from '../write/reprice';
+export { setSuiteGraders } from '../write/suite-graders';

@@ -1,0 +1,14 @@
+// What importing asks. Pages never call these.
+export { sourceBytes, sourceBytesFrom } from '../read/bodies';
+export {
+  carriesLabels,
+  deletedSourceAt,
+  getSource,
+  isBatchTaken,
+  sourceCounts,
+  sourceIds,
+  sourcesLike,
+  sourcesStamped,
+  sourcesToWipe,
+} from '../read/sources';
+export { isIndexOrphaned } from '../write/text-index';

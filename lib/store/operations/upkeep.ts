@@ -1,0 +1,10 @@
+// The steps of an import, and other upkeep. Pages never call these.
+export { dataVersion } from '../revision';
+export { backup, finishUpgrade, unfinishedUpgrade } from '../upkeep';
+export { addAlias, commitSources, growSource, restamp } from '../write/commit';
+export { beginSource, writePending } from '../write/pending';
+export { dropCopy, purge } from '../write/purge';
+export { endRunning, keepRunning } from '../write/running';
+export { dropSource, supersede } from '../write/supersede';
+export { abandonSource, sweep } from '../write/sweep';
+export { indexText } from '../write/text-index';
