@@ -102,11 +102,20 @@ export interface ArmFigures extends ArmId, Totals, Quality {
   passHatK: Record<string, number>;
 }
 
+export interface Gap {
+  cases: number;
+  difference: number;
+  p: number;
+  /** Holm's, over every pair of the suite's arms. */
+  adjustedP: number;
+}
+
 export interface Rank {
   /** Null with no pass rate, or no other arm that has one. */
   standing: Standing | null;
-  /** `adjustedP` is Holm's, over every pair of the suite's arms. */
-  againstBest: { cases: number; difference: number; p: number; adjustedP: number } | null;
+  againstBest: Gap | null;
+  /** Where it is behind only by losing, on more cases, to an arm that ties with the best. */
+  lostTo: (ArmId & Gap) | null;
 }
 
 export interface Arm extends ArmFigures, Rank {

@@ -79,7 +79,7 @@ export function talliesOf({ trials, passed, isListed, unlistedTrials, size }: Ca
   return tallies.concat(Array<CaseTally>(unlisted).fill({ trials: unlistedTrials, passed: 0 }));
 }
 
-export interface Pairing {
+interface Pairing {
   /** The named cases that both sides have a verdict on. */
   shared: number[];
   /** Both sides leave out their failures, and nobody said how many cases there are. */

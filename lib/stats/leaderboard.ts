@@ -1,15 +1,15 @@
-import type { Arm, Attempt, Limits, Rank, Standing } from '../model/bench';
+import type { Arm, ArmId, Attempt, Gap, Limits, Rank, Standing } from '../model/bench';
 import type { Judgement } from '../model/comparison';
 import { armFigures, groupByArm } from './arms';
-import { type CaseColumn, caseTable, pairColumns } from './case-table';
+import { type CaseColumn, caseTable, pairColumns, talliesOf } from './case-table';
 import { missedLimits } from './choice';
 import { judge } from './paired';
 import { holm } from './significance';
 
-/** Past this many arms only the pairs with the best are tested; the others still count in the adjustment. */
+/** Past this many arms only pairs with a leader are tested; the others still count in the adjustment. */
 const MOST_FOR_ALL_PAIRS = 30;
 const STANDINGS: Record<Judgement, Standing> = { better: 'ahead', worse: 'behind', undecided: 'tied' };
-const UNRANKED: Rank = { standing: null, againstBest: null };
+const UNRANKED: Rank = { standing: null, againstBest: null, lostTo: null };
 
 export interface Leaderboard {
   arms: Arm[];
@@ -24,14 +24,15 @@ export function leaderboard(attempts: readonly Attempt[], limits: Limits): Leade
   const rows = groupByArm(attempts)
     .map(({ id, own }) => {
       const column = table.columnOf(own);
-      return { column, figures: armFigures(id, own, column) };
+      return { id, column, figures: armFigures(id, own, column) };
     })
     .sort(
       ({ figures: a }, { figures: b }) =>
         (b.passRate ?? -1) - (a.passRate ?? -1) || Number(a.isMutant) - Number(b.isMutant),
     );
-  const rated = rows.filter(({ figures }) => figures.passRate !== null).map(({ column }) => column);
-  const ranks = rank(rated);
+  const ratedRows = rows.filter(({ figures }) => figures.passRate !== null);
+  const rated = ratedRows.map(({ column }) => column);
+  const ranks = rank(ratedRows);
   const cases = rows.reduce((most, { figures }) => Math.max(most, figures.cases), table.keys.length);
   const gradedBy = table.keys.map((_, index) => rated.filter(({ trials }) => trials[index]).length);
   const unnamed = rated.reduce((least, { size }) => Math.min(least, size ?? 0), cases) - table.keys.length;
@@ -52,22 +53,53 @@ export function leaderboard(attempts: readonly Attempt[], limits: Limits): Leade
   };
 }
 
+interface Rated {
+  id: ArmId;
+  column: CaseColumn;
+}
+
 /** The best arm is picked after seeing the data, so the family of tests is every pair, not only those with it. */
-function rank([best, ...others]: CaseColumn[]): Rank[] {
+function rank(arms: Rated[]): Rank[] {
+  const [best, ...others] = arms;
   if (!best || others.length === 0) return [];
-  const withBest = others.map((other) => pairColumns(best, other).test);
-  const amongOthers =
-    others.length < MOST_FOR_ALL_PAIRS
-      ? others.flatMap((a, index) => others.slice(index + 1).map((b) => pairColumns(a, b).test))
-      : [];
+  const gradedCases = ({ column }: Rated) => talliesOf(column).length;
+  const bestCases = gradedCases(best);
+  const wider = others.find((arm) => gradedCases(arm) > bestCases);
+  const leaders = others.length < MOST_FOR_ALL_PAIRS ? arms : arms.filter((arm) => arm === best || arm === wider);
+  const tests = leaders.flatMap((leader) =>
+    arms
+      .slice(arms.indexOf(leader) + 1)
+      .map((arm) => ({ leader, arm, ...pairColumns(leader.column, arm.column).test })),
+  );
   const adjusted = holm(
-    [...withBest, ...amongOthers].map(({ p }) => p ?? 1),
+    tests.map(({ p }) => p ?? 1),
     (others.length * (others.length + 1)) / 2,
   );
-  const ranks = withBest.map(({ cases, difference, p }, index): Rank => {
-    if (difference === null || p === null) return { standing: 'apart', againstBest: null };
-    const adjustedP = adjusted[index] ?? 1;
-    return { standing: STANDINGS[judge(difference, adjustedP)], againstBest: { cases, difference, p, adjustedP } };
-  });
-  return [{ standing: 'best', againstBest: null }, ...ranks];
+  const gaps = tests.flatMap(({ leader, arm, cases, difference, p }, index) =>
+    difference === null || p === null
+      ? []
+      : { leader, arm, gap: { cases, difference, p, adjustedP: adjusted[index] ?? 1 } },
+  );
+  const ranks = new Map<Rated, Rank>([[best, { ...UNRANKED, standing: 'best' }]]);
+  for (const arm of others) {
+    const own = gaps.filter((one) => one.arm === arm);
+    const againstBest = own.find(({ leader }) => leader === best)?.gap ?? null;
+    const standing = againstBest ? standingBy(againstBest) : 'apart';
+    // A top arm that ran few cases can be told from nobody, which must not make every arm its equal.
+    const loss = own.find(
+      ({ leader, gap }) =>
+        standing === 'tied' &&
+        ranks.get(leader)?.standing === 'tied' &&
+        gap.cases > (againstBest?.cases ?? 0) &&
+        standingBy(gap) === 'behind',
+    );
+    ranks.set(arm, {
+      standing: loss ? 'behind' : standing,
+      againstBest,
+      lostTo: loss ? { ...loss.leader.id, ...loss.gap } : null,
+    });
+  }
+  return [...ranks.values()];
 }
+
+const standingBy = ({ difference, adjustedP }: Gap): Standing => STANDINGS[judge(difference, adjustedP)];

@@ -2,20 +2,11 @@
 import type { Interval } from '../model/bench';
 import { sumOf } from '../model/collections';
 import type { Judgement, PairedTest } from '../model/comparison';
-import { type CaseTally, wilson, Z_95 } from './pass-rate';
+import { wilson, Z_95 } from './pass-rate';
 import { ALPHA, mcnemar, pairedT } from './significance';
 
 const Z_POWER_80 = 0.8416212335729143;
 const TOLERANCE = 1e-12;
-
-export type CasePair = readonly [baseline: CaseTally, candidate: CaseTally];
-
-/** Each case counts once, however many trials it has. Every tally must hold a trial. */
-export function comparePairs(pairs: readonly CasePair[]): PairedTest {
-  const differences = pairs.map(([a, b]) => b.passed / b.trials - a.passed / a.trials);
-  const isSingleTrial = pairs.every(([a, b]) => a.trials === 1 && b.trials === 1);
-  return testDifferences(differences, isSingleTrial);
-}
 
 /** `differences` are the candidate's pass rate minus the baseline's, a case each. */
 export function testDifferences(differences: readonly number[], isSingleTrial: boolean): PairedTest {

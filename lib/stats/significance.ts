@@ -12,7 +12,7 @@ export function mcnemar(onlyA: number, onlyB: number): number {
   return Math.min(2 * jStat.ibeta(0.5, Math.max(onlyA, onlyB), Math.min(onlyA, onlyB) + 1), 1);
 }
 
-export interface PairedT {
+interface PairedT {
   mean: number;
   /** Null with one pair or no spread, where the test is undefined. */
   p: number | null;

@@ -47,6 +47,17 @@ test('arms that ran different cases are said to, even as many of them', async ()
   expect(arms.map(({ standing }) => standing)).toEqual(['best', 'tied', 'apart']);
 });
 
+test.each([0, 30])('a top arm that ran two cases does not make all arms equal, with %i more of them', async (more) => {
+  const { arms } = await benchOf(
+    sketch('brief', 'PP'),
+    sketch('good', passing(36, 40)),
+    sketch('close', passing(34, 40)),
+    ...Array.from({ length: more + 1 }, (_, index) => sketch(`poor-${index}`, passing(10, 40))),
+  );
+  expect(arms.map(({ standing }) => standing)).toEqual(['best', 'tied', 'tied', ...Array(more + 1).fill('behind')]);
+  expect(arms[3]).toMatchObject({ againstBest: { cases: 2 }, lostTo: { model: 'good', cases: 40, difference: -0.65 } });
+});
+
 test('the highest rate is not called best if it loses on the shared cases', async () => {
   const { suites } = await benchOf(
     sketch('easy', `FFFFFF${'P'.repeat(30)}`),

@@ -2,10 +2,19 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../lib/sample/random';
+import { pairColumns } from '../../lib/stats/case-table';
 import { DEFAULT_LIMITS } from '../../lib/stats/choice';
 import { leaderboard } from '../../lib/stats/leaderboard';
-import { comparePairs } from '../../lib/stats/paired';
 import { passRateInterval } from '../../lib/stats/pass-rate';
+
+const columnOf = (tallies) => ({
+  trials: tallies.map(({ trials }) => trials),
+  passed: tallies.map(({ passed }) => passed),
+  isListed: tallies.map(() => 1),
+  unlistedTrials: 0,
+  size: null,
+});
+const comparePairs = (pairs) => pairColumns(columnOf(pairs.map(([a]) => a)), columnOf(pairs.map(([, b]) => b))).test;
 
 const ROUNDS = 2000;
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
