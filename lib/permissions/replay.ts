@@ -54,6 +54,11 @@ export class Replay {
     this.runs = history.runs.filter(({ isClaude }) => isClaude);
   }
 
+  /** The same runs, judged with other options. */
+  changed(options: Partial<ReplayOptions>): Replay {
+    return new Replay(this.history, { ...this.options, ...options });
+  }
+
   forEach(visit: Visitor): void {
     for (const run of this.runs) {
       const judge = this.judgeOf(run);

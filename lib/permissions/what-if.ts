@@ -1,15 +1,14 @@
 import { getOrAdd } from '../model/collections';
 import type { WhatIf } from '../model/permissions';
 import { findingsOf } from './coverage';
-import { eachCall, type History, isRefusal, type RecordedRun } from './recorded-calls';
-import { isPassing, type Judged, Replay, type ReplayOptions } from './replay';
+import { eachCall, isRefusal, type RecordedRun } from './recorded-calls';
+import { isPassing, type Judged, type Replay, type ReplayOptions } from './replay';
 import { ruleKey } from './rule';
 import { addTo, noTotals, rulingOf, stoppedRuns, stops, Tallies, Tally } from './tally';
 
 /** The policy as it stands against the policy with its edits and mode. */
-export function whatIf(history: History, options: ReplayOptions): WhatIf {
-  const current = new Replay(history, { policy: options.policy });
-  const edited = options.edits?.length || options.mode ? new Replay(history, options) : current;
+export function whatIf(current: Replay, { edits, mode }: Pick<ReplayOptions, 'edits' | 'mode'>): WhatIf {
+  const edited = edits?.length || mode ? current.changed({ edits, mode }) : current;
   const [before, after] = [noTotals(), noTotals()];
   const changes = new Tallies();
   const formerly = new Map<string, Judged>();

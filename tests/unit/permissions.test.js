@@ -207,6 +207,18 @@ describe('replay', () => {
       hits: { 'allow Bash(npm test:*)': 2 },
     });
   });
+
+  test('what-if follows a change of policy, of filter and of the runs', async () => {
+    const space = await imported({ a: runOf('a', ['npm test']), b: runOf('b', ['make'], { failed: true }) });
+    const allowed = async (allow, filter) =>
+      (await space.store.policyWhatIf({ policy: named({ allow }), filter, edits: parseEdits('+deny Bash') })).before
+        .allow;
+    expect(await allowed(['Bash(npm:*)'])).toBe(1);
+    expect(await allowed(['Bash'])).toBe(2);
+    expect(await allowed(['Bash'], 'status:failed')).toBe(1);
+    await space.add({ c: runOf('c', ['make'], { failed: true }) });
+    expect(await allowed(['Bash'], 'status:failed')).toBe(2);
+  });
 });
 
 describe('suggest', () => {

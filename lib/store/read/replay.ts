@@ -20,7 +20,7 @@ import { suggest } from '../../permissions/suggest';
 import { summarise } from '../../permissions/summary';
 import { whatIf } from '../../permissions/what-if';
 import { unpack } from '../codec';
-import type { Db } from '../db';
+import { type Db, remembered } from '../db';
 import { findPolicy } from '../policies';
 import { recordedPolicies } from '../schema';
 import { type Scope, selection } from '../selection';
@@ -91,9 +91,14 @@ export function permissionReport(db: Db, query: PolicyQuery & { by?: ColumnField
   return { ...policyCoverage(db, query), matrix: permissionMatrix(db, { ...query, open: 'all' }) };
 }
 
+/** Every edit is set against the same policy, so the last one's verdicts are kept until the store changes. */
 export function policyWhatIf(db: Db, query: PolicyQuery = {}): WhatIf {
-  const options = optionsOf(db, query);
-  return whatIf(historyOf(db, query), options);
+  const { policy, ...changes } = optionsOf(db, query);
+  const key = JSON.stringify([selection(db, query).terms, policy]);
+  const last = remembered(db, 'what-if', (): { key?: string; replay?: Replay } => ({}));
+  const replay = (last.key === key && last.replay) || new Replay(historyOf(db, query), { policy });
+  Object.assign(last, { key, replay });
+  return whatIf(replay, changes);
 }
 
 /** For the runs that did not fail, unless the filter chooses by status itself. */
