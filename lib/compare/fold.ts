@@ -1,5 +1,5 @@
 /** An item by its index, or the items from `from` up to `to`, folded away. */
-export type Folded = { at: number } | { from: number; to: number };
+type Folded = { at: number } | { from: number; to: number };
 
 const FEWEST_FOLDED = 2;
 

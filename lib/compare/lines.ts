@@ -7,7 +7,7 @@ export interface Piece {
 }
 
 /** A side with no line there is null. */
-export interface LinePair {
+interface LinePair {
   a: Piece[] | null;
   b: Piece[] | null;
   isSame: boolean;

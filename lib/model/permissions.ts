@@ -129,7 +129,7 @@ export interface Finding {
   slips?: CallGroup[];
 }
 
-export interface RuleCoverage extends CallCount {
+interface RuleCoverage extends CallCount {
   list: RuleList;
   rule: string;
   /** Hits by column. */
@@ -158,7 +158,7 @@ export interface PolicyCoverage extends ReplaySummary {
   prompts: RecurringPrompt[];
 }
 
-export interface DecisionChange extends CallGroup {
+interface DecisionChange extends CallGroup {
   before: Ruling;
   after: Ruling;
 }

@@ -1,22 +1,12 @@
 // Bash calls. A line runs unasked only if each of its parts may run, and each path that it names may be used.
 import { distinct } from '../model/collections';
-import { oneLine } from '../model/text';
-import { type Construct, isAssignment, readShell, type ShellPart, textOf, valuesOf } from '../shell/syntax';
-import { allowTexts, allowViews, denyTexts, pathView, withoutHarmlessWrappers } from './command-views';
-import { ACCEPTED_WITH_EDITS, UNCHECKABLE_FIND_FLAGS, UNCHECKABLE_PROGRAMS } from './facts';
+import { type Construct, isAssignment, readShell, type ShellPart } from '../shell/syntax';
+import { denyTexts } from './command-views';
 import { singleSpaced } from './matchers';
 import { isProtected, shortPath } from './places';
-import { isReadOnly } from './read-only';
+import { assignmentChecks, fileChecks, lineChecks, partCheck, quoted } from './shell-checks';
 import { isCriticalRemoval, type ShellFile, type ShellFiles, shellFiles } from './shell-files';
-import {
-  BYPASSED,
-  byRule,
-  isInWorkingDirectories,
-  protectedWrite,
-  type Situation,
-  type Verdict,
-  verdict,
-} from './verdict';
+import { BYPASSED, byRule, protectedWrite, type Situation, type Verdict, verdict } from './verdict';
 
 const CONSTRUCT_WORDS: Record<Construct, string> = {
   'syntax-error': 'a syntax error',
@@ -35,8 +25,6 @@ const CONSTRUCT_WORDS: Record<Construct, string> = {
 const OPAQUE: Construct[] = ['syntax-error', 'substitution', 'variable', 'open-heredoc', 'oddity'];
 
 const HARMLESS_REDIRECTS = / (?:\d?>&\d|[\d&]?> ?\/dev\/null)/g;
-
-const quoted = (text: string): string => `\`${oneLine(text, 80)}\``;
 
 export function decideShell(situation: Situation, command: string): Verdict {
   const { rules, place, mode } = situation;
@@ -112,6 +100,7 @@ function plainChecks(
     ...[...constructs].map(constructCheck),
     ...(wholeLine ? [byRule(wholeLine, 'the whole line')] : commands.map((part) => partCheck(situation, part))),
     ...lineChecks(situation, parts, named),
+    ...(wholeLine ? [] : assignmentChecks(parts)),
     ...named.files.filter((file) => !isEditedInPlace(file)).flatMap((file) => fileChecks(situation, file)),
   ];
 }
@@ -128,80 +117,4 @@ function combine(checks: Verdict[]): Verdict {
       .slice(0, 4)
       .join(' ') || 'The line runs no program.';
   return { decision: 'allow', rule: hits[0]?.text ?? null, reason, hits, needs: [] };
-}
-
-function partCheck({ rules, mode }: Situation, { words, hasHeredoc }: ShellPart): Verdict {
-  const views = allowViews(words);
-  const core = views.at(-1) ?? words;
-  const [program = '', ...args] = valuesOf(core);
-  const [text, shown] = [textOf(core), quoted(textOf(words))];
-  const isRiskyFind =
-    program === 'find' && core.some(({ value, isGlob }) => isGlob || UNCHECKABLE_FIND_FLAGS.has(value));
-  if (UNCHECKABLE_PROGRAMS.has(program))
-    return verdict('ask', `${shown} runs other commands, which no narrow rule covers.`);
-
-  const isPlainXargs = program === 'xargs' && !args[0]?.startsWith('-');
-  const rule =
-    rules.forCommand('allow', allowTexts(views), isRiskyFind ? 'exact' : undefined) ??
-    (isPlainXargs ? rules.forCommand('allow', allowTexts([core.slice(1)]), 'wildcard') : undefined);
-  if (rule) return byRule(rule, shown);
-  if (isRiskyFind)
-    return verdict('ask', `${shown} could run commands or change files, so only an exact rule covers it.`, [
-      { kind: 'exact', text },
-    ]);
-  if (!hasHeredoc && isReadOnly(withoutHarmlessWrappers(words))) return verdict('allow', `${shown} only reads.`);
-  if (mode === 'acceptEdits' && ACCEPTED_WITH_EDITS.has(words[0]?.value ?? ''))
-    return verdict('allow', `acceptEdits mode allows ${shown}.`);
-
-  const missed = rules.forCommand('allow', denyTexts(words));
-  const cause =
-    core[0] && isAssignment(core[0]) ? `the leading ${core[0].text.split('=')[0]}=` : 'the way it is written';
-  const nearMiss = missed ? ` ${missed.text} is a near miss: ${cause} keeps it from matching.` : '';
-  return verdict('ask', `No rule allows ${shown}.${nearMiss}`, [
-    { kind: 'command', words: core.map((word) => word.text), text },
-  ]);
-}
-
-function lineChecks(
-  { rules }: Situation,
-  parts: ShellPart[],
-  { files, folderChanges, leavesFolder }: ShellFiles,
-): Verdict[] {
-  const commands = parts.map(({ words }) => valuesOf(pathView(words)));
-  const writes = files.filter(({ access }) => access === 'Edit');
-  const hasFlags = (args: string[]) => args.some((arg) => arg.startsWith('-'));
-  const obstacles: [boolean, string][] = [
-    [folderChanges > 1, 'The line changes folder more than once'],
-    [leavesFolder && commands.some(([program]) => program === 'git'), 'The line changes folder and runs git'],
-    [leavesFolder && writes.length > 0, 'The line changes folder and writes to a file'],
-    [files.some(({ isIndirect }) => isIndirect), 'The line names a path with `~` or `a/../b`'],
-    [
-      rules.hasPathRules('deny', 'Read') && files.some(({ isAdrift }) => isAdrift),
-      'The line reads after a relative `cd` while Read deny rules apply',
-    ],
-    [writes.some(({ isGlob }) => isGlob), 'The line changes files that a wildcard names'],
-    [
-      commands.some(([program, ...args]) => (program === 'cp' || program === 'mv') && hasFlags(args)),
-      'The line runs cp or mv with options',
-    ],
-  ];
-  return obstacles.flatMap(([holds, words]) =>
-    holds ? [verdict('ask', `${words}, which no narrow rule covers.`)] : [],
-  );
-}
-
-function fileChecks(situation: Situation, { access, isRedirect, isFolder, ...file }: ShellFile): Verdict[] {
-  const { rules, place, mode } = situation;
-  const needsEditRule = access === 'Edit' && isRedirect && mode !== 'acceptEdits';
-  return distinct([file.path, file.pathFromStart]).flatMap((path) => {
-    const isInside = isInWorkingDirectories(path, situation);
-    if (isInside && !needsEditRule) return [];
-    const shown = shortPath(path, place);
-    const rule = rules.forPath('allow', access, path, place);
-    if (rule) return [byRule(rule, shown)];
-    const reason = isInside
-      ? `Redirecting into ${shown} needs an Edit rule for it.`
-      : `${shown} is outside the working directories.`;
-    return [verdict('ask', reason, [{ kind: 'path', access, path, isFolder, place }])];
-  });
 }

@@ -33,6 +33,10 @@ export const HARMLESS_VARIABLES = setOf(`
   NODE_ENV CI LANG LC_ALL LC_CTYPE TZ TERM COLORTERM COLUMNS NO_COLOR FORCE_COLOR RUST_LOG RUST_BACKTRACE
   PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GOOS GOARCH GO111MODULE CGO_ENABLED`);
 
+/** Only plain variables were observed being set on their own. These change which program runs, or how. */
+export const STEERING_VARIABLES =
+  /^(?:\w*PATH|IFS|HOME|ENV|PS4|SHELLOPTS|PAGER|NODE_OPTIONS|(?:BASH|LD|DYLD|GIT)_\w+)$/;
+
 /** Wrappers that an allow rule sees through. It sees through `xargs` too, if that has no flags. */
 export const HARMLESS_WRAPPERS = setOf('timeout time nice nohup stdbuf command');
 

@@ -36,7 +36,7 @@ const VALUED_FLAGS = new Map(
 /** Their operands are usually folders. */
 export const FOLDER_READERS = setOf('cd ls find');
 
-export interface FileOperands {
+interface FileOperands {
   reads: ShellWord[];
   writes: ShellWord[];
 }

@@ -15,7 +15,7 @@ export function toolMatcher({ list, tool }: Rule): (name: string) => boolean {
 export const singleSpaced = (text: string): string =>
   text.includes('  ') || text.includes('\t') ? text.replace(/[ \t]+/g, ' ') : text;
 
-export interface CommandMatcher {
+interface CommandMatcher {
   isExact: boolean;
   matches(command: string): boolean;
 }
@@ -55,7 +55,7 @@ function holdsInOrder(text: string, pieces: string[]): boolean {
   return from <= text.length - last.length;
 }
 
-export interface PathPattern {
+interface PathPattern {
   root: 'disk' | keyof Place;
   /** In gitignore's terms, from the root. */
   pattern: string;
@@ -77,7 +77,7 @@ function rootOf(text: string): [PathPattern['root'], string] {
   return text.startsWith('/') ? ['anchor', text] : ['cwd', text.replace(/^\.\//, '')];
 }
 
-export type PathMatcher = (path: string, place: Place, additional: string[]) => boolean;
+type PathMatcher = (path: string, place: Place, additional: string[]) => boolean;
 
 /** `later` are the rules after it in its list, whose negations take paths back out. */
 export function pathMatcher(rule: Rule, later: Rule[]): PathMatcher {

@@ -3,9 +3,9 @@ import { type ShellWord, valuesOf } from '../shell/syntax';
 import { setOf } from './facts';
 
 const WITH_ANY_ARGUMENTS = setOf(`
-  ls pwd cd echo printf cat head tail wc grep egrep fgrep find which type diff cmp comm stat file du df cut tr nl tac rev
-  od paste column strings base64 md5sum sha1sum sha256sum basename dirname realpath readlink whoami id groups uname ps
-  pgrep lsof nproc free uptime locale true false sleep seq expr test jq fold fmt expand hexdump`);
+  ls pwd cd echo cat head tail wc grep egrep fgrep find which type diff cmp comm stat du df cut tr nl tac rev
+  od paste column strings md5sum sha1sum sha256sum basename dirname realpath readlink whoami id groups uname ps
+  pgrep lsof nproc free uptime locale true false sleep seq expr test fold fmt expand hexdump`);
 
 /** An unquoted wildcard could expand to a flag, which is harmless only to these. */
 const WITH_WILDCARDS = setOf('ls cat head tail wc grep egrep fgrep echo du stat diff');
@@ -14,7 +14,7 @@ const UNDER_XARGS = setOf('echo printf wc grep head tail');
 /** What the arguments, joined by spaces, must match. */
 const ONLY_WITH = new Map(
   Object.entries({
-    hostname: /^(?:-\w+ ?)*$/,
+    hostname: /^(?:-[aAdfiIs]+ ?)*$/,
     uniq: /^(?:-\w+ ?)*$/,
     node: /^(?:-v|--version)$/,
     python: /^--version$/,
@@ -29,14 +29,18 @@ const ONLY_WITH = new Map(
 const EXCEPT_WITH = new Map(
   Object.entries({
     sort: /(?:^| )(?:-[a-zA-Z]*o|--output|--compress-program)/,
-    tree: /(?:^| )-[a-zA-Z]*o/,
-    rg: /(?:^| )--pre\b/,
-    date: /(?:^| )(?:-s|--set)|^\d/,
+    tree: /(?:^| )-[a-zA-Z]*[oR]/,
+    rg: /(?:^| )--(?:pre|hostname-bin)\b/,
+    date: /(?:^| )(?:-u?s|--set)|^(?:-u )?\d/,
+    printf: /^-v/,
+    file: /(?:^| )(?:-[a-zA-Z]*C|--compile)/,
+    base64: /(?:^| )(?:-o|--output)/,
+    jq: /(?:^| )(?:-[a-zA-Z]*[fL]|--(?:from-file|rawfile|slurpfile|library-path))\b/,
   }),
 );
 
 const GIT_READERS = setOf(`
-  status log diff show blame grep shortlog describe rev-parse rev-list merge-base ls-files ls-remote cat-file for-each-ref`);
+  status log diff show blame shortlog describe rev-parse rev-list merge-base ls-files cat-file for-each-ref`);
 
 const GIT_ONLY_WITH = new Map(
   Object.entries({
@@ -46,10 +50,23 @@ const GIT_ONLY_WITH = new Map(
     remote: /^(?:-v|--verbose)?$/,
     stash: /^(?:list|show)(?: |$)/,
     worktree: /^list(?: |$)/,
-    reflog: /^(?!expire|delete)/,
+    reflog: /^(?!expire|delete|drop|write)/,
+    grep: /^(?!(?:.* )?-[a-zA-Z]*O)/s,
+    'ls-remote': /^(?:(?:--(?:heads|tags|refs)|\w[\w-]*)(?: |$))*$/,
     config: /^--get /,
   }),
 );
+
+/** A sed script can write any file and run commands. One that only substitutes, prints or deletes lines cannot. */
+export function isPlainSed(args: string[]): boolean {
+  const script = args.find((arg) => arg !== '' && !arg.startsWith('-')) ?? '';
+  const flags = args.filter((arg) => arg.startsWith('-'));
+  return (
+    flags.every((flag) => /^-(?:[nEr]*i[\w.]*|[nEr]+|e|-in-place)$/.test(flag)) &&
+    flags.filter((flag) => flag === '-e').length < 2 &&
+    /^(?:s([/|#])(?:(?!\1)[^\\]|\\.)*\1(?:(?!\1)[^\\]|\\.)*\1[gipI\d]*|[\d,$]+[dp])$/.test(script)
+  );
+}
 
 export function isReadOnly(words: ShellWord[]): boolean {
   const [program = '', ...args] = valuesOf(words);

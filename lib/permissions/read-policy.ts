@@ -8,7 +8,7 @@ import { ruleFault } from './rule';
 /** Stands for the temporary folder from which the `/path` rules of an inline `settings` object start. */
 export const INLINE_ANCHOR = '//sdk-temp-folder';
 
-export interface PolicyProblem {
+interface PolicyProblem {
   /** Such as `permissions.allow[2]`. */
   place: string;
   value: unknown;

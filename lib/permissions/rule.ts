@@ -32,8 +32,8 @@ export function parseRule(list: RuleList, text: string): Rule | null {
   return { list, text, tool: canonicalTool(open < 0 ? text : text.slice(0, open)), content };
 }
 
-/** It covers every call of its tool. Allowing `Read(*)` is the exception: that opens no file outside the project. */
+/** It covers every call of its tool. Allowing `Read(*)` opens no file outside the project, so nor may its kin. */
 export const isBare = ({ list, tool, content }: Rule): boolean =>
-  content === null || (content === '*' && !(list === 'allow' && tool === 'Read'));
+  content === null || (content === '*' && !(list === 'allow' && ['Read', 'Grep', 'Glob'].includes(tool)));
 
 export const wildcardPattern = (text: string, star = '.*'): string => text.split(/\*+/).map(escapeRegExp).join(star);

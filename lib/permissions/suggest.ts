@@ -14,7 +14,7 @@ import { rulesSlippedPast } from './slips';
 import { addTo, noTotals, rulingOf, Tallies } from './tally';
 import type { Need } from './verdict';
 
-export interface SuggestOptions {
+interface SuggestOptions {
   policy: StoredPolicy | null;
   includeFailed?: boolean;
   /** Puts risky grants in the ask list. */

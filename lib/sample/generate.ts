@@ -16,7 +16,7 @@ const TRIALS = [1, 2];
 const SUITE = 'bug-fixes';
 const SEED = 43;
 
-export interface SampleFile {
+interface SampleFile {
   name: string;
   text: string;
 }

@@ -35,7 +35,7 @@ export type Construct =
   | 'open-heredoc'
   | 'oddity';
 
-export interface ShellLine {
+interface ShellLine {
   parts: ShellPart[];
   constructs: Set<Construct>;
 }

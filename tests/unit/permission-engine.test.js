@@ -75,6 +75,24 @@ test.each([
   expect(judge(policy, tool, target, setting).decision).toBe(decision);
 });
 
+// biome-ignore format: a table reads best a row a line
+test.each([
+  ['git reflog drop --all', 'ask'], ['git reflog show', 'allow'],
+  ['git grep -Ovim x', 'ask'], ['git grep -n x', 'allow'],
+  ['git ls-remote https://example.com/a', 'ask'], ['git ls-remote --heads origin', 'allow'],
+  ['rg --hostname-bin=make x', 'ask'], ['tree -R', 'ask'], ['date -u 01010000', 'ask'], ['hostname -Fname', 'ask'],
+  ['printf -v PATH x', 'ask'], ['file -C -m magic', 'ask'], ['base64 -o b a', 'ask'], ['jq -f filter a', 'ask'], ['jq -r .a a', 'allow'],
+  ['FOO=1', 'unknown'], ['PATH=bin; ls', 'unknown'], ['FOO=1; ls', 'allow'],
+  ["sed -i '1e make' a", 'unknown'], ["sed -i 's/a/b/w /etc/x' a", 'unknown'], ["sed -i -e s/a/b/ -e '1e make' a", 'unknown'],
+  ["sed -i.bak 's|a/b|c|g' a", 'allow'], ['sed -i 1,3d a', 'allow'],
+])('a form that may do more than the recorded ones is not allowed: %s is %s', (command, decision) => {
+  expect(judge({}, 'Bash', command, { mode: 'acceptEdits' }).decision).toBe(decision);
+});
+
+test('a wildcard opens no outside folder to a search, as it opens none to Read', () => {
+  expect(judge({ allow: ['Grep(*)'] }, 'Grep', '/etc').decision).toBe('ask');
+});
+
 test('adding a deny rule never widens anything', () => {
   fc.assert(
     fc.property(policies, rules, calls, modes, (policy, rule, { tool, target }, mode) => {
