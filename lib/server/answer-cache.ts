@@ -8,8 +8,21 @@ const LARGEST_ANSWER = MOST_BYTES / 8;
 const WORTH_KEEPING_MS = 2;
 /** A filter such as `after:7d` selects other runs as time passes. */
 const MOVES_WITH_TIME = /(?:after|before):/i;
-/** These are about one run or are asked once, and can be large. */
-const NEVER_KEPT = new Set(['revision', 'getRun', 'getStep', 'getRawStep', 'findInRun']);
+/** These are about one run or belong to an export, so they are large and seldom asked twice. */
+const NEVER_KEPT = new Set([
+  'revision',
+  'getRun',
+  'getStep',
+  'getRawStep',
+  'findInRun',
+  'getRunRecords',
+  'exportPlan',
+  'copyOfRun',
+  'copiesOfResults',
+  'wholeRun',
+  'runLines',
+  'resultLines',
+]);
 
 type Query = (...args: unknown[]) => Promise<unknown>;
 

@@ -14,12 +14,13 @@ const text = z.string();
 const texts = z.array(text);
 const flag = z.boolean();
 const maybeText = text.nullable();
-const figure = z.number().nullable();
-const time = z.number().min(-LATEST_TIME).max(LATEST_TIME);
+const amount = z.number().min(0).max(Number.MAX_SAFE_INTEGER);
+const figure = amount.nullable();
+const time = z.number().min(0).max(LATEST_TIME);
 const maybeTime = time.nullable();
 const tokens = z.object({ input: figure, output: figure, cacheRead: figure, cacheWrite: figure });
 const labels = z
-  .object({ suite: text, case: text, model: text, variant: text, batch: text, trial: z.number(), tags: texts })
+  .object({ suite: text, case: text, model: text, variant: text, batch: text, trial: amount, tags: texts })
   .partial();
 
 const origin = z.object({
@@ -102,7 +103,7 @@ const call = z.object({
   startedAt: maybeTime,
   endedAt: maybeTime,
   tokens,
-  cacheWrite1h: z.number(),
+  cacheWrite1h: amount,
   outputIsFloor: flag,
   reportedCostUsd: figure,
 } satisfies ShapeOf<ModelCall>);
@@ -163,9 +164,11 @@ const part = {
 
 const details = z
   .object({
-    criteria: z.array(z.object({ name: text, score: figure, passed: flag.optional(), reasoning: text.optional() })),
+    criteria: z.array(
+      z.object({ name: text, score: z.number().nullable(), passed: flag.optional(), reasoning: text.optional() }),
+    ),
     isModelGraded: flag,
-    graderCostUsd: z.number(),
+    graderCostUsd: amount,
     expectations: z.object({ found: texts, missed: texts, unexpected: texts }),
     problems: texts,
     gradedAt: z.number(),
@@ -178,7 +181,7 @@ const grade = z.object({
   labels: labels.extend({ case: text }),
   grader: text,
   verdict: z.enum(VERDICTS),
-  score: figure,
+  score: z.number().nullable(),
   scores: z.record(text, z.number()),
   reason: maybeText,
   output: maybeText,
