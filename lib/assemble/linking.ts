@@ -25,15 +25,17 @@ export function pathTails(path: string): string[] {
   return parts.map((_, index) => parts.slice(index).join('/'));
 }
 
+const IN_TRIAL = /([^/]+)\/((?:steps\/[^/]+\/)?agent\/trajectory\.json)$/;
+const inTrial = (path: string) => IN_TRIAL.exec(resolvedSegments(path).join('/'));
+
 /** Harbor names every trajectory alike, so only the trial's folder says whose it is. */
-export function trialFolderOf(path: string): string | null {
-  const [folder, ...rest] = resolvedSegments(path).slice(-3);
-  return rest.join('/') === 'agent/trajectory.json' ? (folder ?? null) : null;
-}
+export const trialFolderOf = (path: string): string | null => inTrial(path)?.[1] ?? null;
 
 /** The tails by which a result may find the run that it names. */
-export const soughtTails = (trajectory: string): string[] =>
-  pathTails(trajectory).slice(0, trialFolderOf(trajectory) ? -2 : undefined);
+export function soughtTails(trajectory: string): string[] {
+  const inner = inTrial(trajectory)?.[2];
+  return pathTails(trajectory).slice(0, inner ? -segments(inner).length : undefined);
+}
 
 /** A run's paths as results name them. In a Harbor trial with no ATIF file, the agent's own log stands in for it. */
 export function namedPathsOf(path: string): string[] {

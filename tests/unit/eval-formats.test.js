@@ -234,6 +234,36 @@ describe('Harbor', () => {
     return { ...space, reports: await space.importNames(['job']) };
   }
 
+  test('a trial of several steps adds them up, and opens as its own last step or not at all', async () => {
+    const { agent_result, agent_execution, exception_info, ...trial } = json('harbor/job/sweep__Ab3dEf7/result.json');
+    const step_results = [
+      { step_name: 'plan', agent_result, agent_execution },
+      { step_name: 'do', agent_result, agent_execution, exception_info },
+    ];
+    const { write, importNames, results, store } = await workspace();
+    write('job/sweep__Ab3dEf7/result.json', JSON.stringify({ ...trial, step_results }));
+    write(
+      'job/sweep__Ab3dEf7/steps/plan/agent/trajectory.json',
+      bytes('harbor/job/sweep__Zy9xWv2/agent/trajectory.json'),
+    );
+    write(
+      'job/sweep__Ab3dEf7/steps/do/agent/trajectory.json',
+      bytes('harbor/job/sweep__Ab3dEf7/agent/trajectory.json'),
+    );
+    write(
+      'job/dust__Aa1Bb2c/result.json',
+      JSON.stringify({ ...trial, task_name: 'dust', step_results: [{ step_name: 'plan' }] }),
+    );
+    await importNames(['job']);
+    const [result] = await results('case:sweep');
+    expect(result).toMatchObject({ verdict: 'passed', costUsd: 0.02, latencyMs: 60_000 });
+    const run = await store.getRun(result.runId);
+    expect(outline(run)).toContain('ok: sweep --all');
+    expect(run.grades).toMatchObject([{ error: 'AgentTimeoutError' }]);
+    expect(await results('case:dust')).toMatchObject([{ runId: null }]);
+    expect((await store.stats()).costUsd).toBeCloseTo(0.02);
+  });
+
   test("each trial finds its own trajectory, and one without takes nobody's", async () => {
     const space = await importJob();
     expect(await space.arms()).toMatchObject([
@@ -287,17 +317,20 @@ describe('Terminal-Bench', () => {
     expect(await space.results('case:untar status:failed')).toMatchObject([{ trial: 2, reason: 'Failed test_modes' }]);
   });
 
-  test("a run's folder names the model, and each trial counts once", async () => {
-    const { write, importNames, arms } = await workspace();
-    const [trial] = json('terminal-bench/results.json').results;
-    write('run/results.json', bytes('terminal-bench/results.json'));
-    write('run/run_metadata.json', JSON.stringify({ run_id: 'r', agent_name: 'tinker', model_name: 'gpt-4o' }));
-    write('run/tb.lock', '{}');
-    write(`run/untar/${trial.trial_name}/results.json`, JSON.stringify(trial));
-    write(`run/untar/${trial.trial_name}/agent-logs/episode-0/debug.json`, bytes('openai-chat/messages.json'));
-    expect(await importNames(['run'])).toMatchObject([{ runs: 0, results: 4 }, { status: 'skipped' }]);
-    expect(await arms()).toMatchObject([{ model: 'gpt-4o', variant: 'tinker', results: 4 }]);
-  });
+  test.each(['tb.lock', 'run.log'])(
+    "a run's folder with %s names the model, and each trial counts once",
+    async (other) => {
+      const { write, importNames, arms } = await workspace();
+      const [trial] = json('terminal-bench/results.json').results;
+      write('run/results.json', bytes('terminal-bench/results.json'));
+      write('run/run_metadata.json', JSON.stringify({ run_id: 'r', agent_name: 'tinker', model_name: 'gpt-4o' }));
+      write(`run/${other}`, '{}');
+      write(`run/untar/${trial.trial_name}/results.json`, JSON.stringify(trial));
+      write(`run/untar/${trial.trial_name}/agent-logs/episode-0/debug.json`, bytes('openai-chat/messages.json'));
+      expect(await importNames(['run'])).toMatchObject([{ runs: 0, results: 4 }, { status: 'skipped' }]);
+      expect(await arms()).toMatchObject([{ model: 'gpt-4o', variant: 'tinker', results: 4 }]);
+    },
+  );
 });
 
 describe('SWE-bench', () => {

@@ -1,5 +1,5 @@
 import { digest } from '../../digest';
-import { groupBy } from '../../model/collections';
+import { groupBy, sumOf } from '../../model/collections';
 import type { ModelTotal } from '../../model/run';
 import { MAIN_THREAD } from '../../model/step';
 import { mapTokens, promptTokens, sumTokens, totalTokens } from '../../model/tokens';
@@ -24,7 +24,7 @@ function stateTotals({ part }: RunBuilder, metrics: Fields): void {
     prompt: metrics.total_prompt_tokens,
     output: metrics.total_completion_tokens,
     cacheRead: metrics.total_cached_tokens ?? seen.cacheRead,
-    cacheWrite: seen.cacheWrite,
+    cacheWrite: asFields(metrics.extra).total_cache_creation_input_tokens ?? seen.cacheWrite,
   });
   const hasMorePrompt = (asAmount(metrics.total_prompt_tokens) ?? 0) > (promptTokens(seen) ?? 0);
   const rest = mapTokens((kind) =>
@@ -47,6 +47,8 @@ function stateTotals({ part }: RunBuilder, metrics: Fields): void {
   });
 }
 
+const IN_STEP = /[\\/]steps[\\/][^\\/]+[\\/]agent[\\/]/;
+
 function readTrajectory(record: JsonRecord, path: string, output: Output): void {
   const { value: document, line } = record;
   const agent = asFields(document.agent);
@@ -68,7 +70,9 @@ function readTrajectory(record: JsonRecord, path: string, output: Output): void 
   if (stated !== null && stated < found)
     output.warn(line, `final_metrics counts ${stated} steps, but the file has ${found}`);
   if (thread === MAIN_THREAD) {
-    stateTotals(run, metrics);
+    // The result of a Harbor task holds the cost of all its steps, which would fill in for a step that states none.
+    const ownCost = IN_STEP.test(path) ? sumOf(run.part.calls, (call) => call.reportedCostUsd ?? 0) : null;
+    stateTotals(run, { ...metrics, total_cost_usd: metrics.total_cost_usd ?? (ownCost || null) });
     run.end('unknown');
   } else run.thread(thread).name = asText(agent.name);
   run.finish();

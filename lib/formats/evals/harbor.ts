@@ -1,3 +1,4 @@
+import { isPresent, sumOf } from '../../model/collections';
 import { type Verdict, verdictOfScore } from '../../model/result';
 import { elapsed } from '../../model/step';
 import type { Format, Output } from '../format';
@@ -11,16 +12,26 @@ import { HARBOR_TRAJECTORY } from './trial-folders';
 const isTrial = (record: Fields): boolean => 'trial_name' in record && 'task_checksum' in record;
 const isJob = (record: Fields): boolean => 'n_total_trials' in record && isFields(record.stats);
 
+const sumOfKnown = (figures: (number | null)[]): number | null =>
+  figures.some(isPresent) ? sumOf(figures, (figure) => figure ?? 0) : null;
+
 function readTrial({ value: trial, line }: JsonRecord, output: Output, threshold: number | undefined): void {
-  const [agent, config, used] = [asFields(trial.agent_info), asFields(trial.config), asFields(trial.agent_result)];
+  const [agent, config] = [asFields(trial.agent_info), asFields(trial.config)];
+  // A task of several steps records its usage, times and exceptions by step, and has a trajectory for each.
+  const steps = asList(trial.step_results).map(asFields);
+  const holders = (key: string) => (trial[key] ? [trial] : steps).map((one) => one[key]).filter(isFields);
+  const used = (key: string) => sumOfKnown(holders('agent_result').map((one) => asAmount(one[key])));
+  const lastStep = asName(steps.at(-1)?.step_name);
   const scores = namedNumbers(asFields(trial.verifier_result).rewards);
   const score = scores.reward ?? Object.values(scores)[0] ?? null;
-  const { exception_type: type, exception_message: message } = asFields(trial.exception_info);
+  const { exception_type: type, exception_message: message } = asFields(holders('exception_info')[0]);
   const error = [asText(type), asText(message)].filter(Boolean).join(': ') || null;
   // A trial can time out and still earn its reward.
   const verdict: Verdict = score === null ? (error ? 'errored' : 'unscored') : verdictOfScore(score, threshold);
-  const execution = asFields(trial.agent_execution);
-  const startedAt = asTime(execution.started_at);
+  const times = holders('agent_execution').map((one) => ({
+    startedAt: asTime(one.started_at),
+    endedAt: asTime(one.finished_at),
+  }));
   output.addGrade(
     newGrade({
       line,
@@ -36,15 +47,15 @@ function readTrial({ value: trial, line }: JsonRecord, output: Output, threshold
       score,
       scores,
       error,
-      latencyMs: elapsed({ startedAt, endedAt: asTime(execution.finished_at) }),
-      costUsd: asAmount(used.cost_usd),
+      latencyMs: sumOfKnown(times.map(elapsed)),
+      costUsd: used('cost_usd'),
       tokens: splitPrompt({
-        prompt: used.n_input_tokens,
-        output: used.n_output_tokens,
-        cacheRead: used.n_cache_tokens,
+        prompt: used('n_input_tokens'),
+        output: used('n_output_tokens'),
+        cacheRead: used('n_cache_tokens'),
       }),
-      startedAt: startedAt ?? asTime(trial.started_at),
-      trajectory: HARBOR_TRAJECTORY,
+      startedAt: times[0]?.startedAt ?? asTime(trial.started_at),
+      trajectory: lastStep ? `steps/${lastStep}/${HARBOR_TRAJECTORY}` : HARBOR_TRAJECTORY,
     }),
   );
 }

@@ -42,8 +42,16 @@ function isSideFile({ tool, folder, inner }: InTrial, has: Has): boolean {
 export function sortOutJobFolders<Input extends Found>(inputs: Input[], refusal: (note: string) => Error): Input[] {
   const byPath = new Map(inputs.map((input) => [withSlashes(input.path), input]));
   const has: Has = (path) => (inputs.length > 1 ? byPath.has(path) : undefined);
+  // A run's folder is known by its lock file or, where that was left out, by its trials.
+  const runFolders = new Set(
+    [...byPath.keys()].flatMap((path) => {
+      const trial = trialOf(path);
+      if (trial?.tool === 'Terminal-Bench') return parentOf(parentOf(trial.folder));
+      return /(?:^|\/)tb\.lock$/.test(path) ? parentOf(path) : [];
+    }),
+  );
   const isTerminalBenchRun = (path: string) =>
-    ['tb.lock', 'results.json', 'run_metadata.json'].every((name) => has(beside(path, name)));
+    runFolders.has(parentOf(path)) && ['results.json', 'run_metadata.json'].every((name) => has(beside(path, name)));
   const reportsByModel = new Map<string, Input[]>();
   const sideFiles: Input[] = [];
   const kept = inputs.flatMap((input) => {

@@ -28,3 +28,9 @@ export function trialOf(path: string): InTrial | null {
   }
   return null;
 }
+
+/** The harness keeps a report as `<model>/<instance>/report.json`, and the report itself names no model. */
+export function modelOfReport(path: string): string | undefined {
+  const trial = trialOf(path);
+  return trial?.tool === 'SWE-bench' ? trial.folder.split('/').at(-2) : undefined;
+}

@@ -1,4 +1,5 @@
 import { route } from '@/app/_lib/route';
+import { modelOfReport } from '@/lib/formats/evals/trial-folders';
 import { sizeChecked, TooLarge, withSpool } from '@/lib/ingest/scratch';
 import { UserError } from '@/lib/model/errors';
 import { commands } from '@/lib/server/backend';
@@ -7,9 +8,13 @@ export const POST = route(async (params, _, { body, headers }) => {
   if (!body || headers.get('content-type')?.startsWith('multipart/')) {
     throw new UserError('Send the file itself as the body, as curl --data-binary @FILE does.');
   }
+  const name = params.text('name') || 'upload';
+  const options = params.importOptions();
+  // A folder comes a file at a time, and two models' reports on one instance can be the same bytes.
+  const model = options.labels.model ?? modelOfReport(name);
   const upload = {
-    name: params.text('name') || 'upload',
-    options: params.importOptions(),
+    name,
+    options: model ? { ...options, labels: { ...options.labels, model } } : options,
     group: params.text('group'),
     nameRepeats: params.flag('name-repeats'),
     isFound: params.flag('in-folder'),
@@ -21,6 +26,6 @@ export const POST = route(async (params, _, { body, headers }) => {
     return error ? Response.json({ ...report, error }, { status: 422 }) : report;
   } catch (error) {
     if (!(error instanceof TooLarge)) throw error;
-    return Response.json({ error: `${upload.name}: ${error.message}` }, { status: 413 });
+    return Response.json({ error: `${name}: ${error.message}` }, { status: 413 });
   }
 });
