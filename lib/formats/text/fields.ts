@@ -1,4 +1,6 @@
 // Foreign JSON is read through these, so a field of the wrong type is simply absent.
+import { stripAnsi } from '../../model/text';
+
 export type Fields = Record<string, unknown>;
 
 export const isFields = (value: unknown): value is Fields =>
@@ -20,8 +22,13 @@ export function asAmount(value: unknown): number | null {
   return typeof amount === 'number' && amount >= 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : null;
 }
 
-/** A name or an id, which files give as text or as a number. */
+/** A name or an id, which files give as text or as a number. It is one line, since terminals and CI logs print it. */
 export function asName(value: unknown): string | null {
   if (typeof value === 'number') return Number.isFinite(value) ? String(value) : null;
-  return typeof value === 'string' ? value.trim().toWellFormed() || null : null;
+  return typeof value === 'string'
+    ? stripAnsi(value)
+        .replace(/\p{Cc}+/gu, ' ')
+        .trim()
+        .toWellFormed() || null
+    : null;
 }
