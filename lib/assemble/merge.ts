@@ -1,6 +1,7 @@
 import { distinct, extent, isPresent } from '../model/collections';
 import type { Ending, ModelCall, RunPart, Thread } from '../model/run';
 import { type EventKind, MAIN_THREAD, type Step } from '../model/step';
+import { oneLine } from '../model/text';
 import { maxTokens } from '../model/tokens';
 import { withAuditSteps } from './audit';
 import { resolveNesting } from './nesting';
@@ -63,7 +64,7 @@ export function mergeParts<Part extends RunPart>(unordered: Part[]): MergedRun<P
     cwd: first((part) => part.cwd),
     agent: first((part) => part.agent),
     permissionMode: first((part) => part.permissionMode),
-    offeredTools: offers.length ? distinct(offers.flat()).sort() : null,
+    offeredTools: offers.length ? distinct(offers.flat().map((tool) => oneLine(tool))).sort() : null,
     startedAt,
     endedAt,
     ...(parts.some((part) => part.enclosures) ? resolveNesting(parts) : interleave(parts)),
