@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { checkRun } from '../../lib/contracts/check';
+import { recordingsOf } from '../../lib/contracts/messages';
 import { isTool } from '../../lib/contracts/tools';
 import { isWithin } from '../../lib/contracts/writes';
 import { describeTool } from '../../lib/formats/tools/describe';
-import { bash, checked, denied, read, standing, write } from '../support/contracts';
+import { bash, checked, denied, messagesOf, read, standing, write } from '../support/contracts';
 
 describe('writeWithin', () => {
   const rules = { writeWithin: ['.', '/tmp'] };
@@ -253,4 +255,10 @@ test('a figure that the file lacks is not checkable, never zero', async () => {
   const bare = { cwd: null, answer: null, result: { total_cost_usd: undefined } };
   for (const contract of ['maxCostUsd', 'maxTurns', 'maxDurationMs'])
     expect(await standing({ [contract]: 1 }, [], bare)).toBe('unchecked');
+});
+
+test('a cost with an unpriced part can break the limit, but not be shown to keep it', async () => {
+  const [run] = await recordingsOf(messagesOf([]));
+  const against = (maxCostUsd) => checkRun([{ maxCostUsd }], { ...run, costIsPartial: true }).standings.maxCostUsd;
+  expect([against(0.005), against(0.02)]).toEqual(['broken', 'unchecked']);
 });

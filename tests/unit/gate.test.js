@@ -56,6 +56,16 @@ describe('limits', () => {
     });
   });
 
+  test('the overall cost and count of cases cover a suite that has limits of its own', async () => {
+    const gate = { maxTotalCostUsd: 3, minCases: 4, suites: { review: { maxTotalCostUsd: 2, minCases: 2 } } };
+    expect(await outcomes(gate, [rows(2, 2, { cost_usd: 1 }), rows(2, 2, { suite: 'fix', cost_usd: 1 })])).toEqual({
+      minCases: 'passed',
+      'minCases review': 'passed',
+      maxTotalCostUsd: 'failed',
+      'maxTotalCostUsd review': 'passed',
+    });
+  });
+
   test('mutants count only towards the cost, and unknown figures pass nothing', async () => {
     const mutants = rows(0, 4, { variant: 'weak', tags: ['mutant'], cost_usd: 1 });
     const gate = { minPassRate: 1, maxTotalCostUsd: 3, maxP95LatencyMs: 1, maxDrop: 0 };
@@ -192,12 +202,13 @@ describe('spoor check', () => {
   });
 
   test('snapshots change only when asked to', async () => {
-    const run = (calls, answer) => [{ type: 'spoor', case: 'cart' }, messagesOf(calls, { answer })];
+    const run = (calls, answer, result) => [{ type: 'spoor', case: 'cart' }, messagesOf(calls, { answer, result })];
     const { check, text, folder } = await checking(
       { gate: { snapshots: { output: true } } },
       {
         'first.jsonl': run([read(), bash('ls')], 'It is 3.'),
         'same.jsonl': run([bash('pwd'), read(), read()], 'It is 3.'),
+        'stopped.jsonl': run([read(), bash('ls')], 'It is 3.', { subtype: 'error_max_turns' }),
         'other.jsonl': run([read()], 'It is 4.'),
       },
     );
@@ -209,6 +220,7 @@ describe('spoor check', () => {
     expect((await check('other.jsonl')).checks[0].details).toEqual([
       'cart no longer uses Bash; answers "It is 4.", not "It is 3."',
     ]);
+    expect((await check('stopped.jsonl')).checks[0].details).toEqual(['cart ends max_turns, not completed']);
     expect(text('spoor.snapshots.json')).toBe(approved);
   });
 });

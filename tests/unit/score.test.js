@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { promptOf, readCases } from '../../lib/evals/dataset';
 import { metricsOf, SCORERS, scorePhrases } from '../../lib/evals/phrases';
-import { reindex } from '../../lib/ingest/reread';
+import { reindex, relabel } from '../../lib/ingest/reread';
 import { inProcess } from '../support/in-process';
 import { jsonl, simpleRun, stream } from '../support/lines';
 import { workspace } from '../support/workspace';
@@ -70,6 +70,7 @@ test.each([
   [[{ id: 'a' }, { id: 'a' }], 'cases.jsonl:2: the case "a" is already on line 1'],
   [[{ id: 'a', expected_issues: ['x', ' '] }], 'cases.jsonl:1: expected_issues must list phrases'],
   [[{ id: 'a', limits: { maxTurns: 0 } }], 'cases.jsonl:1: limits.maxTurns'],
+  [[{ id: 'a', limits: { maxTurn: 1 } }], 'Did you mean "maxTurns"?'],
   [[], 'has no cases'],
 ])('a faulty dataset is refused: %j', (rows, message) => {
   expect(() => read(...rows)).toThrow(message);
@@ -195,4 +196,39 @@ test('a case that lists no phrases, as by a typo, is named in a warning', async 
   write('cases.jsonl', `${DATASET}{"id": "typo", "expected_isues": ["x"]}`);
   write('out.jsonl', jsonl([OUTPUTS, { id: 'typo', output: 'y' }]).replaceAll('"output"', '"actualOutput"'));
   expect((await score('out.jsonl')).stderr).toContain('no "expected_issues" in 1 case, scored as clean: typo');
+});
+
+test("--alarm replaces the default alarms, and a case's own replace those", async () => {
+  const { score, write } = await withDataset();
+  write(
+    'cases.jsonl',
+    jsonl([
+      { id: 'a', expected: [] },
+      { id: 'b', expected: [], grade: { alarms: ['race'] } },
+    ]),
+  );
+  write('out.jsonl', jsonl(['a', 'b'].map((id) => ({ id, output: 'A leak, a race and a security breach.' }))));
+  expect((await score('out.jsonl', '--alarm', 'leak')).cases).toMatchObject([
+    { score: 0.7, problems: ['unexpected: leak'] },
+    { score: 0.7, problems: ['unexpected: race'] },
+  ]);
+});
+
+test('added grades follow their attempts when a source is relabelled, and no other attempt moves', async () => {
+  const { score, add, results, store } = await withDataset();
+  const table = (outputs) => jsonl(outputs.map((row) => ({ ...row, model: 'm', passed: true })));
+  const [first] = await add(
+    { 'night/a.jsonl': table(OUTPUTS.slice(0, 2)), 'night/b.jsonl': table(OUTPUTS.slice(2)) },
+    { suite: 's' },
+  );
+  await score();
+  await score('--scorer', 'recall');
+  const attempts = async () =>
+    (await results()).map((one) => [one.case, one.suite, one.model, one.variant].join()).sort();
+
+  await relabel(store, first.sourceId, { labels: { suite: 't', model: 'n', variant: 'v' } });
+  await reindex(store);
+  expect(await attempts()).toEqual(['clean,s,m,', 'loop,t,n,v', 'sql,t,n,v']);
+  await relabel(store, first.sourceId, { labels: { suite: 's' } });
+  expect(await attempts()).toEqual(['clean,s,m,', 'loop,s,m,', 'sql,s,m,']);
 });
