@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { loadConfig } from '../lib/config/config';
 import { contractChecks, gateChecks, gateReport } from '../lib/contracts/gate/gate';
@@ -6,19 +5,14 @@ import { asJunit, asMarkdown, asSummary } from '../lib/contracts/gate/render';
 import type { Gate, GateLimits } from '../lib/contracts/schema';
 import { inScope } from '../lib/contracts/scope';
 import { narrow, term } from '../lib/filter/edit';
-import { tokenize } from '../lib/filter/tokens';
-import { importPaths } from '../lib/ingest/importer';
-import { type ImportFlags, importOptions } from '../lib/ingest/options';
+import type { ImportFlags } from '../lib/ingest/options';
 import type { Attempt } from '../lib/model/bench';
-import { isUserError, UserError } from '../lib/model/errors';
+import { isUserError } from '../lib/model/errors';
 import type { Candidate, Check, GateReport } from '../lib/model/gate';
 import { LABEL_NAMES } from '../lib/model/labels';
-import type { FileReport } from '../lib/model/source';
-import { isGraded } from '../lib/stats/case-table';
-import type { Store } from '../lib/store';
+import { baselineFromFile, baselineFromStore, importFiles, isFile, termsOf } from './check-inputs';
 import { type SnapshotFlags, snapshotChecks, writeReport } from './check-snapshots';
 import { type CommonFlags, withStore } from './context';
-import { tellOfFile, terminalProgress } from './import';
 import { answer, tell } from './output';
 import { throwAwayDatabase } from './throw-away';
 
@@ -30,53 +24,6 @@ interface Flags extends CommonFlags, ImportFlags, SnapshotFlags, GateLimits {
 }
 
 const NOTHING: Candidate = { runs: [], attempts: [], expenses: [], contracts: [], violations: [] };
-
-const termsOf = (filter: string | undefined = '', fields: string[]): string =>
-  tokenize(filter)
-    .filter(({ field }) => fields.includes(field ?? ''))
-    .map(({ start, end }) => filter.slice(start, end))
-    .join(' ');
-
-/** The terms that choose cases, which the baseline must share if its other cases are not to count as missing. */
-const caseTerms = ({ filter }: Flags): string => termsOf(filter, ['suite', 'project', 'case', 'meta']);
-
-async function importFiles(store: Store, paths: string[], flags: ImportFlags): Promise<FileReport[]> {
-  // A job's log has no use for a line a file; it has for what went wrong with one.
-  const onFile = (file: FileReport) => (file.error || file.warnings.length ? tellOfFile(file) : undefined);
-  return (await importPaths(store, paths, importOptions(flags), { ...terminalProgress, onFile })).files;
-}
-
-function graded(attempts: Attempt[], baseline: string): Attempt[] {
-  if (attempts.some(({ verdict }) => isGraded(verdict))) return attempts;
-  throw new UserError(`The baseline has no result with a verdict: ${baseline}`);
-}
-
-/** In a database of its own, since it may hold the same runs, batches or even bytes as the candidate. */
-function baselineFromFile(path: string, flags: Flags): Promise<Attempt[]> {
-  const { suite, map, threshold, cases } = flags;
-  return withStore({ config: flags.config, db: throwAwayDatabase() }, async (store) => {
-    const unread = (await importFiles(store, [path], { suite, map, threshold, cases })).find(({ error }) => error);
-    if (unread) throw new UserError(`The baseline could not be read: ${unread.path}`);
-    return graded(
-      await store.gateBaseline({
-        filter: narrow('', termsOf(flags.filter, ['case', 'meta']), await suiteTerms(store, flags)),
-      }),
-      path,
-    );
-  });
-}
-
-/** A file with one suite may only be named after itself, so the filter's suites narrow only one that has several. */
-async function suiteTerms(store: Store, flags: Flags): Promise<string> {
-  const suites = new Set((await store.gateBaseline({})).map(({ suite }) => suite));
-  return suites.size > 1 ? termsOf(flags.filter, ['suite', 'project']) : '';
-}
-
-function isFile(baseline: string): boolean {
-  if (existsSync(baseline)) return true;
-  if (tokenize(baseline).some(({ field }) => field !== null) && !/^[a-z]:[\\/]/i.test(baseline)) return false;
-  throw new UserError(`--baseline ${baseline}: there is no such file. A filter needs a field, such as batch:previous.`);
-}
 
 function gateOf(configured: Gate | undefined, flags: Flags): Gate {
   const { minPassRate, minCases, maxTotalCostUsd, maxP95LatencyMs, maxDrop, beyondNoise } = flags;
@@ -119,13 +66,7 @@ async function decide(paths: string[], flags: Flags): Promise<GateReport> {
 
     let baseline: Attempt[] | null = null;
     if (baselineFile) baseline = await baselineFromFile(baselineFile, { ...flags, filter });
-    else if (except)
-      baseline = graded(
-        await store.gateBaseline({
-          filter: narrow(except, termsOf(except, ['suite', 'project']) ? '' : caseTerms({ filter })),
-        }),
-        except,
-      );
+    else if (except) baseline = await baselineFromStore(store, except, filter);
     const context = {
       baseline,
       isExpected: (suite: string) =>

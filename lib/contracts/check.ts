@@ -10,6 +10,7 @@ import {
 } from '../model/contracts';
 import { isErrorStep, MAIN_THREAD, type Step, type ToolStep } from '../model/step';
 import { addToTally, describeSecret, forbiddenSecrets, guards, ruleOnCall, type Tally, UNCHECKED } from './calls';
+import { costsMore, exactUsd } from './money';
 import { faultOfOutput } from './output';
 import { finalAnswer, type Recording } from './recording';
 import { isTool } from './tools';
@@ -125,13 +126,6 @@ function mustFinish({ ending, steps }: Recording, rule: true | 'completed'): Fin
   if (rule === 'completed') return { message: `The run did not complete: ${ENDING_WORDS[ending]}`, step };
   return steps.some((one) => one.kind === 'event' && one.event === 'end') ? null : UNCHECKED;
 }
-
-/** With enough digits to tell a figure from a limit that it just passed. */
-export const exactUsd = (usd: number): string =>
-  `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 0.01 ? 6 : 4 })}`;
-
-/** Money is kept in billionths of a dollar; anything finer is floating-point noise. */
-export const costsMore = (usd: number, limit: number): boolean => Math.round(usd * 1e9) > Math.round(limit * 1e9);
 
 function maxCost({ costUsd, costIsPartial, steps }: Recording, limit: number): Finding {
   if (costUsd !== null && costsMore(costUsd, limit))

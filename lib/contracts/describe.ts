@@ -1,7 +1,7 @@
 import { formatDuration } from '../display/numbers';
 import type { Contract, ContractSet } from '../model/contracts';
 import { guards } from './calls';
-import { exactUsd } from './check';
+import { exactUsd } from './money';
 
 function limitOf(set: ContractSet, contract: Contract): string | null {
   const { maxCalls, noSecrets, mustCall, mustFinish, output, maxCostUsd, maxTurns, maxDurationMs } = set;

@@ -51,6 +51,15 @@ export function validated<T>(schema: z.ZodType<T>, value: unknown, root: string[
   throw new ConfigFault(keys, `${keys.join('.') || 'the file'}: ${issue?.message}`);
 }
 
+/** For a value whose keys have no line of their own. */
+export function validatedAt<T>(place: string, schema: z.ZodType<T>, value: unknown): T {
+  try {
+    return validated(schema, value);
+  } catch (error) {
+    throw new UserError(`${place}: ${messageOf(error)}`);
+  }
+}
+
 /** Validates one set of contracts or a list of them. Schemas that are named by path are read from `folder`. */
 export function parseContracts(value: unknown, folder = '.'): ContractSet[] {
   const parsed = validated(contractsSchema, value, ['contracts']);

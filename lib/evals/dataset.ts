@@ -1,5 +1,6 @@
 // A dataset's rows as cases. Teams spell the fields in several ways.
 import { type CaseSettings, caseSettingsSchema } from '../config/suites';
+import { validatedAt } from '../contracts/validate';
 import { plainName } from '../formats/rows/columns';
 import { asFields, asName, type Fields } from '../formats/text/fields';
 import { UserError } from '../model/errors';
@@ -44,11 +45,6 @@ function readCase(record: Fields, place: string): Case {
   );
   const id = asName(idKey && row[idKey])?.normalize();
   if (!id) throw new UserError(`${place}: the case has no "id" or "name".`);
-  const settings = caseSettingsSchema.safeParse(row);
-  if (!settings.success) {
-    const [issue] = settings.error.issues;
-    throw new UserError(`${place}: ${issue?.path.join('.')}: ${issue?.message}`);
-  }
   const phrasesAt = (key: string | undefined): string[] =>
     (key ? [row[key]].flat() : []).map((phrase) => {
       if (asName(phrase)) return String(phrase);
@@ -57,7 +53,7 @@ function readCase(record: Fields, place: string): Case {
   const without = (keys: (string | undefined)[]) => Object.entries(row).filter(([key]) => !keys.includes(key));
   const facts = [...without([idKey, inputKey, expectedKey, unexpectedKey]), ...Object.entries(asFields(row.metadata))];
   return {
-    ...settings.data,
+    ...validatedAt(place, caseSettingsSchema, row),
     id,
     place,
     input: inputKey ? asPromptText(row[inputKey]) : null,

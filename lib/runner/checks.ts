@@ -7,7 +7,7 @@ import { tellingLine } from '../formats/telling-line';
 import type { Assignment } from './agent';
 import { variablesOf } from './command-agent';
 import { contentDigest } from './content-digest';
-import { couldNotStart, runShell, withScriptPaths } from './shell';
+import { couldNotStart, describeExit, runShell, withScriptPaths } from './shell';
 
 /** Set up before the agent starts, and called once it has ended. */
 export type Check = () => Promise<Mark>;
@@ -64,7 +64,6 @@ function commandCheck(assignment: Assignment, command: string): Check {
     if (signal.aborted) return { grader, passed: false, score: 0, reason: `\`${command}\` timed out` };
     if (couldNotStart(exit)) return { grader, passed: null, error: `cannot run \`${command}\`: ${said}` };
     if (exit.code === 0) return { grader, passed: true, score: 1 };
-    const ending = exit.code === null ? 'was killed' : `exited with ${exit.code}`;
-    return { grader, passed: false, score: 0, reason: `\`${command}\` ${ending}${said ? `: ${said}` : ''}` };
+    return { grader, passed: false, score: 0, reason: `\`${command}\` ${describeExit(exit, said)}` };
   };
 }

@@ -6,7 +6,7 @@ import { UserError } from '../model/errors';
 import { packageRoot } from '../root';
 import { type TempProject, tempProject } from '../testing/project';
 import { type Agent, type Assignment, anchoredAt } from './agent';
-import { couldNotStart, runShell, shellQuote, withScriptPaths } from './shell';
+import { couldNotStart, describeExit, runShell, shellQuote, withScriptPaths } from './shell';
 
 /** Linux refuses to start a program with a variable of 128 kB. */
 const LONGEST_VARIABLE = 100_000;
@@ -60,8 +60,7 @@ export const commandAgent: Agent = async (assignment) => {
     const output = await readFile(stream).catch(() => exit.stdout);
     const said = tellingLine(exit.stderr);
     if (couldNotStart(exit) && output.length === 0) throw new UserError(`Cannot run \`${command}\`: ${said}`);
-    const ending = exit.code === null ? 'was killed' : `exited with ${exit.code}`;
-    return { output, fault: exit.code === 0 ? null : `the command ${ending}${said ? `: ${said}` : ''}` };
+    return { output, fault: exit.code === 0 ? null : `the command ${describeExit(exit, said)}` };
   } finally {
     scratch.remove();
   }

@@ -12,7 +12,7 @@ import { GradeBook, type Place, placeOf } from './grade-book';
 import type { Judge } from './judge';
 import { type PoolLimits, runPool, type Stop } from './pool';
 
-export interface Hearing {
+interface Hearing {
   place: Place;
   runId: string | null;
   rubric: Rubric;

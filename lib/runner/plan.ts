@@ -9,6 +9,7 @@ import {
   settingsSchema,
   type Variant,
 } from '../config/suites';
+import { validatedAt } from '../contracts/validate';
 import { digest } from '../digest';
 import { type Case, promptOf } from '../evals/dataset';
 import { applyMutant, dropEachInstruction, type PromptMutant } from '../evals/instructions';
@@ -163,10 +164,7 @@ async function readPolicy(path: string): Promise<Permissions> {
   } catch (error) {
     throw new UserError(`${path}: the policy is not JSON (${messageOf(error)}).`);
   }
-  const parsed = settingsSchema.safeParse(settings);
-  if (parsed.success) return parsed.data.permissions;
-  const [issue] = parsed.error.issues;
-  throw new UserError(`${path}: ${issue?.path.join('.')}: ${issue?.message}`);
+  return validatedAt(path, settingsSchema, settings).permissions;
 }
 
 function mutantsOf(original: Setup, name: string, suite: Suite, caseIds: string[], dropEach = false): Setup[] {

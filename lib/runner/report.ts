@@ -46,7 +46,7 @@ interface ArmTally {
   costUsd: number | null;
 }
 
-export interface BatchReport {
+interface BatchReport {
   suite: string;
   batch: string;
   /** Selects the batch in other commands and in the app. */

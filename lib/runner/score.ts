@@ -5,7 +5,7 @@ import type { Series } from '../model/gradable';
 import type { Answer } from './answers';
 import { type GradeBook, seriesOf } from './grade-book';
 
-export interface ScoredCase extends Omit<Series, 'case'>, Pick<PhraseScore, 'precision' | 'recall' | 'problems'> {
+interface ScoredCase extends Omit<Series, 'case'>, Pick<PhraseScore, 'precision' | 'recall' | 'problems'> {
   id: string;
   trial: number;
   /** Null where there was no answer to score. */

@@ -17,7 +17,7 @@ export interface Exit {
   stderr: string;
 }
 
-export interface ShellOptions {
+interface ShellOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   input?: string;
@@ -88,3 +88,6 @@ export function runShell(command: string, { cwd, env, input = '', signal }: Shel
 
 /** The exit codes with which a shell says that there is no such program, or that it can't be run. */
 export const couldNotStart = ({ code }: Exit): boolean => code === 126 || code === 127;
+
+export const describeExit = ({ code }: Exit, said: string | null): string =>
+  `${code === null ? 'was killed' : `exited with ${code}`}${said ? `: ${said}` : ''}`;

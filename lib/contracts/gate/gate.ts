@@ -8,7 +8,7 @@ import type { Gate, GateLimits } from '../schema';
 import { drop, inCandidateSuite, lackingCases, pairArms } from './baseline';
 import { costReport, type Finding, LIMITS, type Measured, runName } from './limits';
 
-export interface GateContext {
+interface GateContext {
   baseline: Attempt[] | null;
   /** False for a suite that the command left out on purpose. */
   isExpected(suite: string): boolean;

@@ -8,7 +8,7 @@ import { oneLine } from '../../model/text';
 import { isGraded } from '../../stats/case-table';
 import { percentile } from '../../stats/percentile';
 import { totalsOf } from '../../stats/totals';
-import { costsMore, exactUsd } from '../check';
+import { costsMore, exactUsd } from '../money';
 
 export type Measured = Pick<Candidate, 'runs' | 'attempts' | 'expenses'>;
 export type Finding = Pick<Check, 'status' | 'message' | 'value'> & { details?: string[] };

@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../display/numbers';
 import { groupBy } from '../../model/collections';
 import type { Check, CostReport, GateReport } from '../../model/gate';
 import { oneLine } from '../../model/text';
-import { exactUsd } from '../check';
+import { exactUsd } from '../money';
 
 const MARKS = { passed: '✓', failed: '✕', unchecked: '?' };
 

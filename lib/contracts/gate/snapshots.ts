@@ -1,5 +1,5 @@
 // A case may behave in several approved ways, since its trials and arms differ. Each later run must match one.
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatCount, plural } from '../../display/numbers';
 import { groupBy, naturalOrder } from '../../model/collections';
 import type { Behaviour, Check, ObservedRun } from '../../model/gate';

@@ -1,0 +1,66 @@
+// What `spoor check` reads: the candidate's files, and the baseline from a file or the store.
+import { existsSync } from 'node:fs';
+import { narrow } from '../lib/filter/edit';
+import { tokenize } from '../lib/filter/tokens';
+import { importPaths } from '../lib/ingest/importer';
+import { type ImportFlags, importOptions } from '../lib/ingest/options';
+import type { Attempt } from '../lib/model/bench';
+import { UserError } from '../lib/model/errors';
+import type { FileReport } from '../lib/model/source';
+import { isGraded } from '../lib/stats/case-table';
+import type { Store } from '../lib/store';
+import { type CommonFlags, withStore } from './context';
+import { tellOfFile, terminalProgress } from './import';
+import { throwAwayDatabase } from './throw-away';
+
+type Flags = CommonFlags & ImportFlags;
+
+export const termsOf = (filter: string | undefined = '', fields: string[]): string =>
+  tokenize(filter)
+    .filter(({ field }) => fields.includes(field ?? ''))
+    .map(({ start, end }) => filter.slice(start, end))
+    .join(' ');
+
+export async function importFiles(store: Store, paths: string[], flags: ImportFlags): Promise<FileReport[]> {
+  // A job's log has no use for a line a file; it has for what went wrong with one.
+  const onFile = (file: FileReport) => (file.error || file.warnings.length ? tellOfFile(file) : undefined);
+  return (await importPaths(store, paths, importOptions(flags), { ...terminalProgress, onFile })).files;
+}
+
+function graded(attempts: Attempt[], baseline: string): Attempt[] {
+  if (attempts.some(({ verdict }) => isGraded(verdict))) return attempts;
+  throw new UserError(`The baseline has no result with a verdict: ${baseline}`);
+}
+
+/** In a database of its own, since it may hold the same runs, batches or even bytes as the candidate. */
+export function baselineFromFile(path: string, flags: Flags): Promise<Attempt[]> {
+  const { suite, map, threshold, cases } = flags;
+  return withStore({ config: flags.config, db: throwAwayDatabase() }, async (store) => {
+    const unread = (await importFiles(store, [path], { suite, map, threshold, cases })).find(({ error }) => error);
+    if (unread) throw new UserError(`The baseline could not be read: ${unread.path}`);
+    return graded(
+      await store.gateBaseline({
+        filter: narrow('', termsOf(flags.filter, ['case', 'meta']), await suiteTerms(store, flags)),
+      }),
+      path,
+    );
+  });
+}
+
+/** A file with one suite may only be named after itself, so the filter's suites narrow only one that has several. */
+async function suiteTerms(store: Store, flags: Flags): Promise<string> {
+  const suites = new Set((await store.gateBaseline({})).map(({ suite }) => suite));
+  return suites.size > 1 ? termsOf(flags.filter, ['suite', 'project']) : '';
+}
+
+/** It shares the terms that choose the candidate's cases, so that its other cases don't count as missing. */
+export async function baselineFromStore(store: Store, baseline: string, candidate: string): Promise<Attempt[]> {
+  const cases = termsOf(baseline, ['suite', 'project']) ? '' : termsOf(candidate, ['suite', 'project', 'case', 'meta']);
+  return graded(await store.gateBaseline({ filter: narrow(baseline, cases) }), baseline);
+}
+
+export function isFile(baseline: string): boolean {
+  if (existsSync(baseline)) return true;
+  if (tokenize(baseline).some(({ field }) => field !== null) && !/^[a-z]:[\\/]/i.test(baseline)) return false;
+  throw new UserError(`--baseline ${baseline}: there is no such file. A filter needs a field, such as batch:previous.`);
+}

@@ -1,0 +1,6 @@
+/** With enough digits to tell a figure from a limit that it just passed. */
+export const exactUsd = (usd: number): string =>
+  `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 0.01 ? 6 : 4 })}`;
+
+/** Money is kept in billionths of a dollar; anything finer is floating-point noise. */
+export const costsMore = (usd: number, limit: number): boolean => Math.round(usd * 1e9) > Math.round(limit * 1e9);
