@@ -55,8 +55,11 @@ export function followShell(commands: ShellCommand[]): { paths: string[]; folder
 
 /** The files that a call changes, or would have changed, as written: absolute, or relative to the run's folder. */
 export function writtenPaths(step: Writer): string[] {
-  if (step.toolKind === 'edit') return [...(step.path === undefined ? [] : [step.path]), ...(step.otherPaths ?? [])];
-  return step.commands ? followShell(step.commands).paths : [];
+  if (step.toolKind !== 'edit') return step.commands ? followShell(step.commands).paths : [];
+  // An edit tool expands no variable, so `$id.tsx` and `~$draft.docx` are plain names.
+  return [...(step.path === undefined ? [] : [step.path]), ...(step.otherPaths ?? [])].map((path) =>
+    /^(?:\$(?!\{?HOME\b)|`|~[^\\/]+$)/.test(path) ? `./${path}` : path,
+  );
 }
 
 const HOME = /^(?:\/home\/[^/]+|\/Users\/[^/]+|\/root|[a-z]:[\\/]Users[\\/][^\\/]+)(?=[\\/]|$)/i;

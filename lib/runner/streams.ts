@@ -6,6 +6,7 @@ import type { Gradable } from '../model/gradable';
 import { type Labels, overlayLabels } from '../model/labels';
 import type { Store } from '../store';
 import { asJsonLines, keep } from './keep';
+import { withOwnIds } from './own-ids';
 import type { PlannedAttempt } from './plan';
 
 interface Origin {
@@ -28,7 +29,8 @@ export async function keepStream(store: Store, output: Buffer, origin: Origin): 
   // A recorder's own opening line has the prompt already.
   const hasOpening = /^\s*\{\s*"type":\s*"spoor"[^\n]*"prompt":\s*"/.test(output.toString('utf8', 0, 4096));
   const lines = [{ ...opening, systemPrompt: setup.systemPrompt, ...(hasOpening && { prompt: undefined }) }];
-  const content = format.id === 'claude-sdk' ? Buffer.concat([asJsonLines(lines), output]) : output;
+  const stream = await withOwnIds(store, format, file, output);
+  const content = format.id === 'claude-sdk' ? Buffer.concat([asJsonLines(lines), stream]) : stream;
   const flags = overlayLabels({}, labels);
   const { sourceId, error } = await keep(store, { name, path: `/${name}`, content, labels: flags, fallbacks: labels });
   if (!sourceId && format.id !== 'claude-sdk') return null;

@@ -62,6 +62,32 @@ test('cases × models × variants × trials, each told what it is and linked to 
   expect(await store.stats()).toMatchObject({ runs: 8, costUsd: 0.8 });
 });
 
+test.each([
+  [
+    'Claude',
+    `console.log(stream(brief.prompt, { session_id: 's1' }).replace('{"model"', '{"id":"msg_01fixed7a9","usage":{"input_tokens":5},"model"'))`,
+  ],
+  [
+    'Codex',
+    `for (const line of [{ type: 'thread.started', thread_id: 's1' }, { type: 'turn.started' },
+      { type: 'item.completed', item: { id: 'item_0', type: 'agent_message', text: brief.prompt } },
+      { type: 'turn.completed', usage: { input_tokens: 5, output_tokens: 1 } }]) console.log(JSON.stringify(line))`,
+  ],
+])('an agent that prints one id in every %s stream still makes a run for each attempt', async (_, act) => {
+  const cases = ['ant', 'bee'].map((id) => ({ id, input: id, expected: [id], act }));
+  const { spoor, results, store } = await withSuite({}, cases);
+  await spoor(['run']);
+  await spoor(['run', '--case', 'ant']);
+  const all = await results();
+  expect(all.map(({ verdict, output }) => `${verdict} ${output}`).sort()).toEqual([
+    'passed ant',
+    'passed ant',
+    'passed bee',
+  ]);
+  expect(new Set(all.map(({ runId }) => runId)).size).toBe(3);
+  expect(await store.stats()).toMatchObject({ runs: 3, tokens: { input: 15 } });
+});
+
 test('graded by files, a command and the judge, in a copy of the project; a crash is an error', async () => {
   const files = { exists: 'out.txt', contains: { 'out.txt': 'seed' }, unchanged: 'notes.txt' };
   const judged = JSON.stringify({ criteria: [{ number: 1, reasoning: '', score: 0 }], reasoning: 'Curt.', score: 0.2 });

@@ -1,0 +1,35 @@
+// Files with one run id are one run, and a model call counts once. An agent that prints fixed ids would thus have each
+// attempt graded on the words of all, and charged for none.
+import { readParts } from '../contracts/messages';
+import { digest } from '../digest';
+import { term } from '../filter/edit';
+import type { Format, SourceFile } from '../formats/format';
+import { isPlaceholderId } from '../model/names';
+import type { Store } from '../store';
+
+const ID_FIELD = /id"\s*:\s*"([^"\\]+)(?=")/gi;
+
+/** Attempts run side by side, so the store may not yet know of the other one. */
+const claimed = new WeakMap<Store, Set<string>>();
+
+/** The stream, with a suffix on the ids of its runs and model calls if another attempt has one of them. */
+export async function withOwnIds(store: Store, format: Format, file: SourceFile, stream: Buffer): Promise<Buffer> {
+  const parts = await readParts(format, file).catch(() => []);
+  const real = (ids: string[]) => ids.filter((id) => !isPlaceholderId(id));
+  const runIds = real(parts.flatMap(({ externalId }) => externalId ?? []));
+  // Calls that their format gives no id are numbered by the reader, alike in every stream.
+  const text = stream.toString();
+  const written = new Set(Array.from(text.matchAll(ID_FIELD), ([, id]) => id));
+  const callIds = parts.flatMap(({ calls }) => calls.map(({ id }) => id)).filter((id) => written.has(id));
+  const ids = new Set([...runIds, ...real(callIds)]);
+  const taken = claimed.get(store) ?? new Set();
+  claimed.set(store, taken);
+  let isRepeat = [...ids].some((id) => taken.has(id));
+  for (const id of ids) taken.add(id);
+  // A run with no result may be this attempt's own transcript, which `--watch` has imported.
+  for (const id of runIds)
+    isRepeat ||= (await store.listAttempts({ filter: term('id', id) })).some(({ resultId }) => resultId);
+  if (!isRepeat) return stream;
+  const suffix = digest([file.path], 8);
+  return Buffer.from(text.replace(ID_FIELD, (field, id) => (ids.has(id) ? `${field}-${suffix}` : field)));
+}
