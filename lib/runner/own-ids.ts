@@ -17,10 +17,8 @@ export async function withOwnIds(store: Store, format: Format, file: SourceFile,
   const parts = await readParts(format, file).catch(() => []);
   const real = (ids: string[]) => ids.filter((id) => !isPlaceholderId(id));
   const runIds = real(parts.flatMap(({ externalId }) => externalId ?? []));
-  // Calls that their format gives no id are numbered by the reader, alike in every stream.
   const text = stream.toString();
-  const written = new Set(Array.from(text.matchAll(ID_FIELD), ([, id]) => id));
-  const callIds = parts.flatMap(({ calls }) => calls.map(({ id }) => id)).filter((id) => written.has(id));
+  const callIds = Array.from(text.matchAll(ID_FIELD), ([, id = '']) => id).filter((id) => id.startsWith('msg_'));
   const ids = new Set([...runIds, ...real(callIds)]);
   const taken = claimed.get(store) ?? new Set();
   claimed.set(store, taken);

@@ -65,7 +65,7 @@ test('cases × models × variants × trials, each told what it is and linked to 
 test.each([
   [
     'Claude',
-    `console.log(stream(brief.prompt, { session_id: 's1' }).replace('{"model"', '{"id":"msg_01fixed7a9","usage":{"input_tokens":5},"model"'))`,
+    `console.log(stream(brief.prompt, { session_id: 's1' }).replace('{"model"', '{"id":"msg_01FixedLongEnough7a9","usage":{"input_tokens":5},"model"'))`,
   ],
   [
     'Codex',
