@@ -67,6 +67,7 @@ test.each([
   ['… but the call names it', { deny: ['Read(~/.ssh/**)'] }, 'Bash', 'cat ~/.ssh/id', { cwd: '/app' }, 'deny'],
   ['a model decides in auto mode', {}, 'Bash', 'npm test', { mode: 'auto' }, 'unknown'],
   ['… unless a rule does', { deny: ['Bash(npm:*)'] }, 'Bash', 'npm test', { mode: 'auto' }, 'deny'],
+  ['… even an ask rule', { ask: ['Bash(npm:*)'] }, 'Bash', 'npm test', { mode: 'auto' }, 'ask'],
   ['the tool was never observed', {}, 'CronCreate', null, {}, 'unknown'],
   ['the mode is new', {}, 'Read', 'a.txt', { mode: 'turbo' }, 'unknown'],
   ['the input is lost', {}, 'Bash', null, {}, 'unknown'],
