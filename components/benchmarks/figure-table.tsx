@@ -27,6 +27,8 @@ export interface Column<Row> {
   plot?: { axis: ReactNode; of(row: Row): ReactNode };
 }
 
+const MOST_PACKED = 4;
+
 interface FigureTableProps<Row> {
   label: string;
   rows: Row[];
@@ -41,6 +43,7 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
     rows.some((row) => value(row) !== null && (isCalledFor?.(row) ?? true)),
   );
   const classOf = ({ isMinor, plot }: Column<Row>) => cx('num', isMinor && 'max-xl:hidden', plot && 'w-full');
+  const isSparse = columns.length <= MOST_PACKED && !columns.some(({ plot }) => plot);
   const beside = (text: ReactNode, plot: ReactNode) => (
     <span className="flex items-center gap-8">
       <span className="w-20 shrink-0">{text}</span>
@@ -48,7 +51,7 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
     </span>
   );
   return (
-    <Table label={label}>
+    <Table label={label} className={cx(isSparse && 'packed [&_.num]:min-w-28')}>
       <thead>
         <tr>
           {headings.map(({ name }) => (

@@ -3,7 +3,7 @@
 import { Check, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { FormEvent } from 'react';
-import { describeMisses } from '@/lib/display/arms';
+import { describeCheapestOfBest, describeMisses } from '@/lib/display/arms';
 import { armName } from '@/lib/display/words';
 import type { Arm, ArmId, Limits } from '@/lib/model/bench';
 import { armKey } from '@/lib/stats/arms';
@@ -73,6 +73,7 @@ export function RecommendationPanel({ sentence, choice, limits, arms, filter }: 
       <p data-testid="recommendation" className="px-4 py-3 font-medium wrap-anywhere">
         {sentence}
       </p>
+      {!choice && <p className="-mt-2 px-4 pb-3 wrap-anywhere empty:hidden">{describeCheapestOfBest(arms)}</p>}
       <Table label="Limits" className="max-h-56 border-t">
         <thead>
           <tr>

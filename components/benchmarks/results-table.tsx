@@ -23,6 +23,9 @@ export function ResultsTable({
   showsSuite?: boolean;
 }) {
   const hasScores = results.some(({ score }) => score !== null);
+  const hasTrials = results.some(({ trial }) => trial > 1);
+  const hasLatency = results.some(({ latencyMs }) => latencyMs !== null);
+  const hasCost = results.some(({ costUsd }) => costUsd !== null);
   const hasText = results.some(({ reason, output }) => reason ?? output);
   return (
     <Table label={label}>
@@ -32,11 +35,11 @@ export function ResultsTable({
           <th>Case</th>
           {showsSuite && <th>Suite</th>}
           <th>Arm</th>
-          <th className="num">Trial</th>
+          {hasTrials && <th className="num">Trial</th>}
           {hasScores && <th className="num">Score</th>}
           <th className="w-full">{hasText ? 'Reason or output' : <span className="sr-only">Reason</span>}</th>
-          <th className="num">Latency</th>
-          <th className="num">Cost</th>
+          {hasLatency && <th className="num max-lg:hidden">Latency</th>}
+          {hasCost && <th className="num max-lg:hidden">Cost</th>}
           <th data-text="">
             <span className="sr-only">Your verdict</span>
           </th>
@@ -58,20 +61,24 @@ export function ResultsTable({
                   {result.isModelGraded && <ModelGradedMark />}
                 </span>
               </td>
-              <th scope="row" title={result.case} className="max-w-64 truncate font-medium">
+              <th scope="row" title={result.case} className="max-w-40 truncate font-medium xl:max-w-64">
                 <Link href={href}>{result.case}</Link>
               </th>
-              {showsSuite && <td className="max-w-48 truncate text-muted">{result.suite}</td>}
-              <td className="max-w-72">
+              {showsSuite && <td className="max-w-28 truncate text-muted xl:max-w-48">{result.suite}</td>}
+              <td className="max-w-44 xl:max-w-72">
                 <ArmLabel arm={result} />
               </td>
-              <td className="num">{result.trial}</td>
+              {hasTrials && <td className="num">{result.trial}</td>}
               {hasScores && <td className="num">{formatScore(result.score)}</td>}
               <td title={text ?? undefined} className="max-w-0 min-w-32 truncate text-muted">
                 {text}
               </td>
-              <td className="num">{formatDuration(result.latencyMs)}</td>
-              <td className="num">{formatCost(result.costUsd, { isEstimate: result.costIsEstimate })}</td>
+              {hasLatency && <td className="num max-lg:hidden">{formatDuration(result.latencyMs)}</td>}
+              {hasCost && (
+                <td className="num max-lg:hidden">
+                  {formatCost(result.costUsd, { isEstimate: result.costIsEstimate })}
+                </td>
+              )}
               <td className="py-0 pr-2 pl-0">
                 <VerdictButton resultId={result.id} verdict={result.verdict} ownReason={isOwn ? result.reason : null} />
               </td>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Swatch } from '../ui/viewer';
 
 export const AXIS = { tickLine: false, axisLine: false, tick: { fontSize: 11, fill: 'var(--color-muted)' } } as const;
-export const BASELINE = { ...AXIS, axisLine: { stroke: 'var(--color-edge)' } } as const;
+export const BASELINE = { ...AXIS, tickMargin: 6, axisLine: { stroke: 'var(--color-edge)' } } as const;
 export const GRID = { stroke: 'var(--color-line)' } as const;
 export const TOOLTIP = {
   isAnimationActive: false,

@@ -6,7 +6,7 @@ import type { FailureSummary } from '@/lib/model/failures';
 import { totalTokens } from '@/lib/model/tokens';
 import { ResultsTable } from '../benchmarks/results-table';
 import { Link } from '../ui/link';
-import { Figures, Lead, Page, Panel } from '../ui/page';
+import { type Figure, Figures, Lead, Page, Panel } from '../ui/page';
 import { Nothing } from '../ui/states';
 import { resultsUrl, runsUrl, url } from '../ui/urls';
 import { CausesPanel, RisingCauses } from './causes';
@@ -32,7 +32,6 @@ export function OverviewScreen({
   const [worst] = changes.toSorted((a, b) => pointsOf(a) - pointsOf(b));
   const points = worst ? pointsOf(worst) : 0;
   const trends = describeTrends(failures.groups);
-  const hitRate = stats.cacheHitRate;
   return (
     <Page>
       <Lead title="Overview">
@@ -52,46 +51,7 @@ export function OverviewScreen({
           ` On ${worst.suite}, the pass rate ${points < 0 ? 'fell' : 'rose'} by ${plural(Math.abs(points), 'point')} in ${worst.latest.batch}.`}
       </Lead>
       <RisingCauses groups={failures.groups} filter={filter} />
-      <Figures
-        figures={[
-          {
-            label: 'Runs',
-            value: formatCount(runs),
-            detail: plural(stats.toolCalls, 'tool call'),
-            href: runsUrl(filter),
-          },
-          {
-            label: 'Failed runs',
-            value: formatCount(failedRuns),
-            detail: runs ? `${formatPercent(failedRuns / runs)} of runs` : '',
-            href: runsUrl(filter, 'status:failed'),
-          },
-          {
-            label: 'Results',
-            value: formatCount(results),
-            detail: results ? 'graded attempts' : '',
-            href: resultsUrl(filter),
-          },
-          {
-            label: 'Denied calls',
-            value: formatCount(stats.deniedCalls),
-            detail: `of ${plural(stats.toolErrors, 'tool error')}`,
-            href: runsUrl(filter, 'has:denial'),
-          },
-          {
-            label: 'Tokens',
-            value: formatTokens(totalTokens(stats.tokens)),
-            detail: hitRate === null ? '' : `${formatPercent(hitRate)} cache hits`,
-            href: url('/usage', { filter }),
-          },
-          {
-            label: 'Spend',
-            value: formatSpend(stats),
-            detail: describeCostOrigin(stats),
-            href: url('/usage', { filter }),
-          },
-        ]}
-      />
+      <Figures figures={figuresOf(stats, filter)} />
       <div className="grid gap-5 lg:grid-cols-2">
         <CausesPanel groups={failures.groups} filter={filter} />
         <div className="grid min-w-0 gap-5">
@@ -114,4 +74,51 @@ export function OverviewScreen({
       )}
     </Page>
   );
+}
+
+function figuresOf(stats: Overview['stats'], filter: string): Figure[] {
+  const { runs, failedRuns, results, failedResultsWithoutRun: orphans, cacheHitRate } = stats;
+  const graded = {
+    label: 'Results',
+    value: formatCount(results),
+    detail: results ? 'graded attempts' : '',
+    href: resultsUrl(filter),
+  };
+  const usage = [
+    {
+      label: 'Tokens',
+      value: formatTokens(totalTokens(stats.tokens)),
+      detail: cacheHitRate === null ? '' : `${formatPercent(cacheHitRate)} cache hits`,
+      href: url('/usage', { filter }),
+    },
+    { label: 'Spend', value: formatSpend(stats), detail: describeCostOrigin(stats), href: url('/usage', { filter }) },
+  ];
+  if (runs === 0)
+    return [
+      graded,
+      {
+        label: 'Failed results',
+        value: formatCount(orphans),
+        detail: `${formatPercent(orphans / results)} of results`,
+        href: resultsUrl(filter, 'status:failed'),
+      },
+      ...usage,
+    ];
+  return [
+    { label: 'Runs', value: formatCount(runs), detail: plural(stats.toolCalls, 'tool call'), href: runsUrl(filter) },
+    {
+      label: 'Failed runs',
+      value: formatCount(failedRuns),
+      detail: `${formatPercent(failedRuns / runs)} of runs`,
+      href: runsUrl(filter, 'status:failed'),
+    },
+    graded,
+    {
+      label: 'Denied calls',
+      value: formatCount(stats.deniedCalls),
+      detail: `of ${plural(stats.toolErrors, 'tool error')}`,
+      href: runsUrl(filter, 'has:denial'),
+    },
+    ...usage,
+  ];
 }

@@ -80,7 +80,12 @@ export interface Figure {
 
 export function Figures({ figures }: { figures: Figure[] }) {
   return (
-    <ul className="grid auto-cols-fr grid-cols-3 gap-px overflow-hidden rounded-lg border bg-line lg:grid-flow-col lg:grid-cols-none">
+    <ul
+      className={cx(
+        'grid auto-cols-fr gap-px overflow-hidden rounded-lg border bg-line',
+        figures.length > 4 ? 'max-lg:grid-cols-3 lg:grid-flow-col' : 'grid-flow-col',
+      )}
+    >
       {figures.map(({ label, value, detail, href }) => (
         <li key={label} className="min-w-0 bg-page">
           <Link href={href} className="block h-full px-4 py-3 hover:bg-panel">

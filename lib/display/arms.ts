@@ -1,7 +1,9 @@
 // An arm's figures in words, for pages and the terminal alike.
+
 import type { Arm, Discrepancy, Limits, Standing, Totals } from '../model/bench';
 import { certainCost } from '../stats/choice';
 import { formatCost, formatCount, formatDuration, formatPercent, formatScore, formatUsd, UNKNOWN } from './numbers';
+import { armName } from './words';
 
 export const STANDING_WORDS: Record<Standing, string> = {
   best: 'best',
@@ -58,4 +60,13 @@ export function describeTally({ rate, passed, total }: Discrepancy['stated']): s
 export function describeCounted({ counted }: Discrepancy): string {
   const isPartialCredit = counted.meanScore !== null && Math.abs(counted.meanScore - (counted.rate ?? 0)) > 1e-9;
   return describeTally(counted) + (isPartialCredit ? `, with a mean score of ${formatScore(counted.meanScore)}` : '');
+}
+
+/** What to pick when no arm is within the limits; null where price can't decide. */
+export function describeCheapestOfBest(arms: Arm[]): string | null {
+  const top = arms.filter(({ standing }) => standing === 'best' || standing === 'tied');
+  if (top.length < 2 || top.some((arm) => certainCost(arm) === null)) return null;
+  const cheapest = top.reduce((low, arm) => ((certainCost(arm) ?? 0) < (certainCost(low) ?? 0) ? arm : low));
+  const figures = `${formatPercent(cheapest.passRate)} at ${formatMeanCost(cheapest)} an attempt`;
+  return `Limits aside, ${armName(cheapest)} is the cheapest of the ${formatCount(top.length)} arms tied for best: ${figures}.`;
 }

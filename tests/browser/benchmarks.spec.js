@@ -37,6 +37,9 @@ test('a suite shows its ties, pass^k and slices, recommends within limits, and e
   await expect(rowOf(page, 'Repeated trials', 'small').getByRole('cell')).toHaveText(['0.833', '0.667', '1.000']);
   await expect(rowOf(page, 'By severity', /low.*small/)).toContainText('3 of 4');
   await expect(rowOf(page, 'Limits', 'small')).toContainText('Misses pass rate (83.3%)');
+  await page.getByLabel('Max. mean latency').fill('1000');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.locator('main')).toContainText('small is the cheapest of the 2 arms tied for best: 83% at $0.001');
 
   await page.getByLabel('Min. pass rate').fill('80');
   await page.getByLabel('Max. mean latency').fill('2000');
