@@ -1,3 +1,5 @@
+import { inertJson } from '../lib/model/text';
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: text from files must not drive the terminal
 const CONTROLS = /[\u0000-\u0009\u000b-\u001f\u007f-\u009f]/g;
 
@@ -23,10 +25,6 @@ export function tell(text: string): void {
   showProgress(null);
   process.stderr.write(`${plain(text)}\n`);
 }
-
-/** JSON.stringify leaves these controls as they are. */
-export const inertJson = (json: string): string =>
-  json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
 
 export function answer<T>(value: T, asJson: boolean | undefined, describe: (value: T) => string): void {
   showProgress(null);

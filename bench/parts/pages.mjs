@@ -35,7 +35,7 @@ const PAGES = [
 
 async function addressesOn(url) {
   const [run, other] = (await (await fetch(`${url}/api/v1/runs?filter=case:case-1`)).json()).runs;
-  await fetch(`${url}/api/ui/policies?name=bench`, {
+  await fetch(`${url}/api/ui/permissions/policies?name=bench`, {
     method: 'POST',
     body: JSON.stringify([{ name: 'settings.json', scope: 'project', text: POLICY }]),
   });

@@ -12,7 +12,9 @@ export function ArmLabel({ arm }: { arm: Omit<ArmId, 'suite'> }) {
   return (
     <span title={armName(arm)} className="flex min-w-0 items-center gap-1.5">
       <ModelName model={arm.model} />
-      {arm.variant && <span className="max-w-56 shrink-0 truncate font-normal text-muted">{arm.variant}</span>}
+      {arm.variant && (
+        <span className="max-w-56 min-w-6 shrink-[3] truncate font-normal text-muted">{arm.variant}</span>
+      )}
     </span>
   );
 }

@@ -34,7 +34,7 @@ export function BenchmarksScreen({
     return (
       <Nothing what="results" filter={filter}>
         Drop what your eval tool wrote (Inspect, promptfoo, Harbor, SWE-bench, tau-bench, JUnit), or rows such as{' '}
-        <code className="text-xs">{'{"case":"sql-1","model":"a","passed":true}'}</code>
+        <code className="mt-1 block text-xs">{'{"case":"sql-1","model":"a","passed":true}'}</code>
       </Nothing>
     );
   }
@@ -68,7 +68,7 @@ export function BenchmarksScreen({
             >
               {index > 0 && <p className="px-4 pt-3 pb-1 wrap-anywhere last:pb-3">{report.sentence}</p>}
               {index < MOST_SUITES_TABLED && (
-                <Leaderboard report={{ ...report, slices: [] }} arms={arms.slice(0, MOST_ARMS)} filter={filter} />
+                <Leaderboard report={{ ...report, slices: [] }} arms={arms} most={MOST_ARMS} filter={filter} />
               )}
               {bench.recommended.some((arm) => arm.suite === suite) && (
                 <p className="border-t px-4 py-2.5 wrap-anywhere">{report.recommendation}</p>

@@ -18,6 +18,8 @@ import { ArmLabel } from './arm-label';
 import { armAnchor } from './links';
 import { SuitePage, type SuiteView } from './suite-page';
 
+const LONG_FRACTION = /^-?\d{1,3}\.\d{8,}$/;
+
 export function CaseScreen({
   suite,
   filter,
@@ -38,7 +40,7 @@ export function CaseScreen({
     ? `Case ${name} passed ${formatCount(passed)} of ${plural(graded, 'attempt')}.`
     : `Case ${name} has no verdict.`;
   const note = Object.entries(metadata)
-    .map(([key, value]) => `${key}: ${value}`)
+    .map(([key, value]) => `${key}: ${LONG_FRACTION.test(value) ? Number(Number(value).toPrecision(4)) : value}`)
     .join(' · ');
   const allRows = url('/api/ui/tables/results', {
     filter: narrow(filter, term('suite', suite), term('case', name)),

@@ -87,7 +87,7 @@ export function CompareForm({ sides, ran, asksForCases }: { sides: Sides; ran: A
         defaultValue={sides[name]}
         required
         spellCheck={false}
-        className="field font-mono text-xs"
+        className="field font-mono text-xs text-ellipsis"
       />
     </div>
   );

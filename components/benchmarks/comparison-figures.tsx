@@ -105,11 +105,11 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
     <th className="num" title={describeSide(side)}>
       <span className="flex items-center justify-end gap-1.5">
         <GraderMarks of={side} />
-        <Link href={hrefOf(side)} className="link max-w-56 truncate">
+        <Link href={hrefOf(side)} className="link max-w-36 truncate xl:max-w-56">
           {letter}: {side.arms.length === 1 && side.arms[0] ? armName(side.arms[0]) : plural(side.arms.length, 'arm')}
         </Link>
       </span>
-      <span className="ml-auto block max-w-56 truncate font-normal">
+      <span className="ml-auto block max-w-36 truncate xl:max-w-56 font-normal">
         {side.batches.length === 1 ? ` ${side.batches[0]}` : ` ${side.batches.length} batches`}
       </span>
     </th>

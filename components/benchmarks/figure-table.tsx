@@ -47,11 +47,11 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
   const beside = (text: ReactNode, plot: ReactNode) => (
     <span className="flex items-center gap-8">
       <span className="w-20 shrink-0">{text}</span>
-      <span className="mr-3 w-full min-w-36 max-lg:hidden">{plot}</span>
+      <span className="mr-3 w-full min-w-24 max-lg:hidden">{plot}</span>
     </span>
   );
   return (
-    <Table label={label} className={cx(isSparse && 'packed [&_.num]:min-w-28')}>
+    <Table label={label} className={cx(isSparse && 'packed xl:[&_.num]:min-w-28')}>
       <thead>
         <tr>
           {headings.map(({ name }) => (
@@ -83,7 +83,7 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
         {rows.map((row) => (
           <tr key={keyOf(row)} className="hover:bg-panel">
             {headings.map(({ name, text, content }) => (
-              <th key={name} scope="row" data-text={text(row)} className="max-w-96 font-medium">
+              <th key={name} scope="row" data-text={text(row)} className="max-w-48 font-medium lg:max-w-60 xl:max-w-80">
                 {content(row)}
               </th>
             ))}
@@ -153,7 +153,10 @@ export function rateColumns<Row extends Rated>(colourOf: (row: Row) => string): 
       },
     },
     { name: 'Passed', value: (row) => row.passed, text: describePasses, terms: 'verdict:passed' },
-    figure('Failed', (row) => (row.listsOnlyPassed ? null : row.failed), formatCount, { terms: 'verdict:failed' }),
+    figure('Failed', (row) => (row.listsOnlyPassed ? null : row.failed), formatCount, {
+      terms: 'verdict:failed',
+      isMinor: true,
+    }),
     figure('Errored', (row) => row.errored, formatCount, { terms: 'verdict:errored' }),
     figure('Of scored', (row) => row.passRateOfScored, percent, {
       isCalledFor: (row) => row.errored > 0,
@@ -162,6 +165,7 @@ export function rateColumns<Row extends Rated>(colourOf: (row: Row) => string): 
     figure('Skipped', (row) => row.skipped, formatCount, {
       isCalledFor: (row) => row.skipped > 0,
       terms: 'verdict:skipped',
+      isMinor: true,
     }),
     figure('Unscored', (row) => row.unscored, formatCount, {
       isCalledFor: (row) => row.unscored > 0,

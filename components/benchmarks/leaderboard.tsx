@@ -3,6 +3,7 @@
 import { describeCounted, describeTally, STANDING_WORDS } from '@/lib/display/arms';
 import { formatP, formatPoints } from '@/lib/display/comparison';
 import { plural } from '@/lib/display/numbers';
+import { armName } from '@/lib/display/words';
 import type { Arm, Discrepancy, SuiteReport } from '@/lib/model/bench';
 import { baseName } from '@/lib/model/paths';
 import { Badge, badgeClass } from '../ui/badge';
@@ -17,7 +18,7 @@ import { Warnings } from './suite-page';
 
 const MOST_DISCREPANCIES = 6;
 
-export function Leaderboard({ report, arms, filter }: ArmsView & { report: SuiteReport }) {
+export function Leaderboard({ report, arms, filter, most }: ArmsView & { report: SuiteReport; most?: number }) {
   const colourOf = useModelColour();
   const [best] = arms;
   const hasTies = arms.some(({ standing }) => standing === 'tied');
@@ -27,11 +28,11 @@ export function Leaderboard({ report, arms, filter }: ArmsView & { report: Suite
   const rank = (arm: Arm) => {
     const look = badgeClass(arm.standing === 'best' || arm.standing === 'tied' ? 'accent' : 'plain');
     if (!best || !arm.againstBest) return arm.standing && <span className={look}>{rankOf(arm)}</span>;
-    const { difference, cases, adjustedP } = arm.againstBest;
+    const { difference, cases, adjustedP } = arm.lostTo ?? arm.againstBest;
     return (
       <Link
-        href={compareUrl(best, arm, filter)}
-        title={`${formatPoints(difference)} points against the first arm, on ${plural(cases, 'shared case')}; Holm-adjusted p ${formatP(adjustedP)}`}
+        href={compareUrl(arm.lostTo ?? best, arm, filter)}
+        title={`${formatPoints(difference)} points against ${arm.lostTo ? armName(arm.lostTo) : 'the first arm'}, on ${plural(cases, 'shared case')}; Holm-adjusted p ${formatP(adjustedP)}`}
         className={cx(look, 'hover:underline')}
       >
         {rankOf(arm)}
@@ -43,7 +44,7 @@ export function Leaderboard({ report, arms, filter }: ArmsView & { report: Suite
       <Warnings warnings={report.warnings} className="border-b px-4 py-2.5" />
       <ArmTable
         label={`Arms of ${report.suite}`}
-        arms={arms}
+        arms={arms.slice(0, most)}
         filter={filter}
         marksOf={marksOf}
         status={Boolean(best?.standing) && { name: 'Rank', text: rankOf, content: rank }}

@@ -84,12 +84,12 @@ export function RecommendationPanel({ sentence, choice, limits, arms, filter }: 
         <tbody>
           {ordered.map((arm) => (
             <tr key={armKey(arm)} className="hover:bg-panel">
-              <th scope="row" data-text={armName(arm)} className="max-w-72 font-medium">
+              <th scope="row" data-text={armName(arm)} className="max-w-52 font-medium">
                 <Link href={armUrl(arm, filter)}>
                   <ArmLabel arm={arm} />
                 </Link>
               </th>
-              <td>
+              <td className="whitespace-normal">
                 <span className="flex items-center gap-1.5">
                   {arm.missedLimits.length ? (
                     <X aria-hidden className="size-3.5 shrink-0 text-bad" />

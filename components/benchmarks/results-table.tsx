@@ -36,7 +36,7 @@ export function ResultsTable({
           {showsSuite && <th>Suite</th>}
           <th>Arm</th>
           {hasTrials && <th className="num">Trial</th>}
-          {hasScores && <th className="num">Score</th>}
+          {hasScores && <th className="num max-lg:hidden">Score</th>}
           <th className="w-full">{hasText ? 'Reason or output' : <span className="sr-only">Reason</span>}</th>
           {hasLatency && <th className="num max-lg:hidden">Latency</th>}
           {hasCost && <th className="num max-lg:hidden">Cost</th>}
@@ -69,7 +69,7 @@ export function ResultsTable({
                 <ArmLabel arm={result} />
               </td>
               {hasTrials && <td className="num">{result.trial}</td>}
-              {hasScores && <td className="num">{formatScore(result.score)}</td>}
+              {hasScores && <td className="num max-lg:hidden">{formatScore(result.score)}</td>}
               <td title={text ?? undefined} className="max-w-0 min-w-32 truncate text-muted">
                 {text}
               </td>

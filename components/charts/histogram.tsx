@@ -38,7 +38,14 @@ export function Histogram({ label, distribution: { bins, p50, p95 }, unit, hrefO
       x={place(ms)}
       stroke="var(--color-ink)"
       strokeDasharray="3 3"
-      label={{ value: name, position: 'top', dx: isCrowded ? dx : 0, fontSize: 11, fill: 'var(--color-muted)' }}
+      label={{
+        value: name,
+        position: 'top',
+        offset: 9,
+        dx: isCrowded ? dx : 0,
+        fontSize: 11,
+        fill: 'var(--color-muted)',
+      }}
     />
   );
   return (

@@ -57,7 +57,7 @@ function Card({ letter, run, from }: { letter: string; run: ComparedRun; from?: 
           <Sentence text={run.reason} />
         </p>
       )}
-      <dl className="mt-auto flex flex-wrap gap-x-7 gap-y-1 pt-1 tabular-nums">
+      <dl className="mt-auto grid grid-cols-3 gap-x-3 gap-y-1 pt-1 xl:flex xl:gap-x-7 tabular-nums">
         {MEASURES.map((measure) => (
           <div key={measure.label}>
             <dt className="text-xs text-muted">{measure.label}</dt>

@@ -27,14 +27,14 @@ export function Example({
   const { run, cwd, title, model, batch, sentence, step, detail, hasTwin, output } = example;
   return (
     <div className="flex flex-col gap-2.5 px-4 pt-2 pb-4">
-      <div className="flex min-h-7 items-center gap-3">
+      <div className="flex min-h-7 flex-wrap items-center gap-x-3">
         <h3 title={title} className="min-w-0 truncate font-semibold">
           {run ? <Link href={runUrl(run, { filter })}>{title}</Link> : title}
         </h3>
         <span className="max-w-40 shrink-0">
           <ModelName model={model} />
         </span>
-        <span className="min-w-0 shrink-[9] truncate text-muted">{batch}</span>
+        <span className="min-w-0 flex-1 basis-16 truncate text-muted">{batch}</span>
         <div className="ml-auto flex shrink-0 items-center gap-1 text-xs text-muted">{children}</div>
       </div>
       {sentence && (
@@ -51,10 +51,12 @@ export function Example({
               {step.outcome && <OutcomeLabel outcome={step.outcome} />}
             </p>
           )}
-          <ButtonLink href={runUrl(run, { step: step?.id, filter })}>
-            {step ? `Open at step ${formatCount(step.number)}` : 'Open the run'}
-          </ButtonLink>
-          {hasTwin && <ButtonLink href={url('/runs/compare', { a: run })}>Compare with a pass</ButtonLink>}
+          <div className="flex gap-1.5">
+            <ButtonLink href={runUrl(run, { step: step?.id, filter })}>
+              {step ? `Open at step ${formatCount(step.number)}` : 'Open the run'}
+            </ButtonLink>
+            {hasTwin && <ButtonLink href={url('/runs/compare', { a: run })}>Compare with a pass</ButtonLink>}
+          </div>
         </div>
       )}
       {step && detail && <StepBody key={`${run} ${step.id}`} step={step} detail={detail} cwd={cwd} />}

@@ -88,7 +88,7 @@ export function GroupList({ label, groups, chosen, passingFilter }: GroupListPro
               detail={
                 <>
                   {spread.filter(Boolean).join(' · ')}
-                  <TrendMark change={group.change} />
+                  {group.change?.trend !== 'steady' && <TrendMark change={group.change} />}
                   <StateMark group={group} />
                 </>
               }

@@ -31,7 +31,7 @@ function Picker({ isFolder, children }: { isFolder?: boolean; children: ReactNod
 export function ImportButton() {
   return (
     <Picker>
-      <Upload aria-hidden /> <span className="max-lg:sr-only">Import</span>
+      <Upload aria-hidden /> Import
     </Picker>
   );
 }

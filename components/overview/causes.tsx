@@ -21,7 +21,7 @@ const riseOf = ({ change }: FailureGroup): number => (change ? change.latest - c
 
 const allOf = (filter: string, count: number) => (
   <Link href={url('/failures', { filter })} className="link-accent">
-    All {plural(count, 'cause')}
+    {count === 1 ? 'Details' : `All ${plural(count, 'cause')}`}
   </Link>
 );
 

@@ -12,6 +12,9 @@ import { resultsUrl, runsUrl, url } from '../ui/urls';
 import { CausesPanel, RisingCauses } from './causes';
 import { ChangesPanel, DenialsPanel, pointsOf, RecentFailures } from './panels';
 
+/** A longer one is a tool's id for the job, which says nothing in a sentence. */
+const LONGEST_BATCH_NAME = 20;
+
 export function OverviewScreen({
   overview,
   failures,
@@ -48,7 +51,7 @@ export function OverviewScreen({
         {trends && ` ${trends}`}
         {worst &&
           points !== 0 &&
-          ` On ${worst.suite}, the pass rate ${points < 0 ? 'fell' : 'rose'} by ${plural(Math.abs(points), 'point')} in ${worst.latest.batch}.`}
+          ` On ${worst.suite}, the pass rate ${points < 0 ? 'fell' : 'rose'} by ${plural(Math.abs(points), 'point')} in ${worst.latest.batch.length > LONGEST_BATCH_NAME ? 'its latest batch' : worst.latest.batch}.`}
       </Lead>
       <RisingCauses groups={failures.groups} filter={filter} />
       <Figures figures={figuresOf(stats, filter)} />

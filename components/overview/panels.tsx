@@ -1,8 +1,10 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { formatCount, formatPercent, plural } from '@/lib/display/numbers';
+import { runName } from '@/lib/display/words';
 import { narrow, term } from '@/lib/filter/edit';
 import type { BatchChange, BatchTally, Overview } from '@/lib/model/analyses';
 import type { RunSummary } from '@/lib/model/reports';
+import { tabUrl } from '../benchmarks/links';
 import { Strip } from '../runs/run-figures';
 import { Link } from '../ui/link';
 import { Meter, NumberCell, Panel, PanelNote, Table } from '../ui/page';
@@ -31,7 +33,7 @@ export function ChangesPanel({ changes, filter }: { changes: BatchChange[]; filt
           ({formatCount(one.passed)} of {formatCount(one.graded)})
         </span>
       </Link>
-      <span className="block text-xs text-muted normal-nums">{one.batch}</span>
+      <span className="ml-auto block max-w-28 truncate text-xs text-muted normal-nums">{one.batch}</span>
     </td>
   );
   return (
@@ -54,7 +56,7 @@ export function ChangesPanel({ changes, filter }: { changes: BatchChange[]; filt
               const Arrow = points < 0 ? ArrowDown : ArrowUp;
               return (
                 <tr key={change.suite} className="align-top hover:bg-panel">
-                  <th scope="row" className="max-w-0 min-w-24 truncate font-medium">
+                  <th scope="row" className="max-w-0 min-w-20 truncate font-medium">
                     <Link href={suiteUrl(change.suite, { filter })}>{change.suite}</Link>
                   </th>
                   {tally(change.suite, change.previous)}
@@ -63,12 +65,17 @@ export function ChangesPanel({ changes, filter }: { changes: BatchChange[]; filt
                     {points === 0 ? (
                       'level'
                     ) : (
-                      <span
-                        className={`inline-flex items-center gap-0.5 font-medium ${points < 0 ? 'text-bad' : 'text-good'}`}
+                      <Link
+                        href={tabUrl(change.suite, 'compare', {
+                          filter,
+                          baseline: term('batch', change.previous.batch),
+                          candidate: term('batch', change.latest.batch),
+                        })}
+                        className={`inline-flex items-center hover:underline gap-0.5 font-medium ${points < 0 ? 'text-bad' : 'text-good'}`}
                       >
                         <Arrow aria-label={points < 0 ? 'down' : 'up'} className="size-3.5" />
                         {plural(Math.abs(points), 'point')}
-                      </span>
+                      </Link>
                     )}
                   </td>
                 </tr>
@@ -118,7 +125,7 @@ export function RecentFailures({ runs, total, filter }: { runs: RunSummary[]; to
           {runs.map((run) => (
             <tr key={run.id} className="hover:bg-panel">
               <th scope="row" title={run.title} className="max-w-64 truncate font-medium">
-                <Link href={runUrl(run.id, { filter: failed })}>{run.title}</Link>
+                <Link href={runUrl(run.id, { filter: failed })}>{runName(run)}</Link>
               </th>
               <td title={run.reason ?? undefined} className="w-full max-w-0 min-w-40 truncate text-muted">
                 <Sentence text={run.reason ?? ''} />

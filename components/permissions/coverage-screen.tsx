@@ -116,6 +116,7 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
       {stoppedRunCount > 0 && (
         <Panel
           title={`${formatCount(stoppedRunCount)} of ${plural(coverage.passingRuns, 'passing run')} would have been stopped`}
+          id="stopped"
           aside={REPLAY_CAVEAT}
         >
           <StoppedRuns runs={coverage.stoppedRuns} total={stoppedRunCount} />

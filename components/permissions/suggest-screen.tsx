@@ -52,7 +52,7 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
   if (suggestion.runs === 0)
     return (
       <Frame>
-        <Lead title="Suggested policy" controls={controls}>
+        <Lead title="Suggested policy" note="Choose All runs to learn from the failed ones too." controls={controls}>
           There is no passing run of Claude to learn from{filter && ' under this filter'}.
         </Lead>
       </Frame>

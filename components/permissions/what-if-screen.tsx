@@ -12,8 +12,10 @@ import { policyText } from '@/lib/permissions/policy-text';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { cx } from '../ui/cx';
+import { Link } from '../ui/link';
 import { Lead, Panel, PanelNote } from '../ui/page';
 import { Sentence } from '../ui/sentence';
+import { url } from '../ui/urls';
 import { useView } from '../ui/use-view';
 import { CallRow, Rows, StoppedRuns } from './call-rows';
 import { ModeSelect, type PolicyOptions, PolicySelect } from './controls';
@@ -104,7 +106,14 @@ export function WhatIfScreen({ answer, policies, edits, mode }: WhatIfProps) {
           <Panel
             title="Passing runs that the edits would have stopped"
             aside={
-              isEdited && alreadyStoppedRuns > 0 && `${formatCount(alreadyStoppedRuns)} more stop with or without them`
+              alreadyStoppedRuns > 0 && (
+                <Link
+                  href={`${url('/permissions/coverage', { filter: view.filter, policy: policies.chosen })}#stopped`}
+                  className="link-accent"
+                >
+                  {formatCount(alreadyStoppedRuns)} {isEdited ? 'more stop with or without them' : 'stop with no edit'}
+                </Link>
+              )
             }
           >
             {stoppedRuns.length ? (

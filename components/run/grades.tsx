@@ -27,7 +27,9 @@ export function Grades({ grades }: { grades: GradeView[] }) {
 function Grade({ grade }: { grade: GradeView }) {
   const { grader, verdict, score, scores, reason, error, costUsd, details } = grade;
   const criteria = details?.criteria ?? [];
-  const named = Object.entries(scores).filter(([name]) => !criteria.some((criterion) => criterion.name === name));
+  const named = Object.entries(scores).filter(
+    ([name, value]) => !(name === grader && value === score) && !criteria.some((criterion) => criterion.name === name),
+  );
   const figures = [
     ...(score === null ? [] : [`score ${formatScore(score)}`]),
     ...named.map(([name, value]) => `${name} ${formatScore(value)}`),
@@ -51,7 +53,7 @@ function Grade({ grade }: { grade: GradeView }) {
             {score === null && passed !== undefined ? (passed ? 'met' : 'unmet') : formatScore(score)}
           </span>
           <span className="min-w-0">
-            {name} <span className="text-muted">{reasoning}</span>
+            <span className="mr-1 font-medium">{name}</span> <span className="text-muted">{reasoning}</span>
           </span>
         </p>
       ))}

@@ -33,11 +33,15 @@ export function Why({ run, onChoose }: FindingsProps) {
         >
           <Sentence text={diagnosis.sentence} />
         </p>
-        {focus && <Button onClick={() => onChoose(String(focus))}>Go to step {formatCount(focus)}</Button>}
-        {run.hasPassingTwin && <ButtonLink href={url('/runs/compare', { a: run.id })}>Compare with a pass</ButtonLink>}
-        {diagnosis.group && (
-          <ButtonLink href={url('/failures', { group: diagnosis.group.id })}>Runs like this</ButtonLink>
-        )}
+        <div className="flex gap-1.5">
+          {focus && <Button onClick={() => onChoose(String(focus))}>Go to step {formatCount(focus)}</Button>}
+          {run.hasPassingTwin && (
+            <ButtonLink href={url('/runs/compare', { a: run.id })}>Compare with a pass</ButtonLink>
+          )}
+          {diagnosis.group && (
+            <ButtonLink href={url('/failures', { group: diagnosis.group.id })}>Runs like this</ButtonLink>
+          )}
+        </div>
       </div>
       {violations.length > 0 && (
         <ul aria-label="Broken contracts" className="pb-0.5 text-xs leading-5">

@@ -3,7 +3,7 @@
 import { ChevronLeft, ChevronRight, FileDown } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/numbers';
-import { ENDING_WORDS } from '@/lib/display/words';
+import { ENDING_WORDS, runName } from '@/lib/display/words';
 import type { Neighbours, RunDetail } from '@/lib/model/reports';
 import { NoteButton, NoteText } from '../notes/note-button';
 import { VerdictButton } from '../notes/verdict-button';
@@ -47,7 +47,7 @@ export function RunHeader({
         <StatusLabel status={run.status} detail={isAbnormal ? ENDING_WORDS[run.ending] : null} />
         {run.hasOwnVerdict && <OwnVerdictMark />}
         <h1 title={run.title} className="min-w-0 flex-1 truncate text-[17px] font-medium tracking-[-0.01em]">
-          {run.title}
+          {runName(run)}
         </h1>
         <div className="flex">
           <NoteButton runId={run.id} step={null} notes={run.notes} title="Note on the run" />

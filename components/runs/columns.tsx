@@ -2,7 +2,7 @@ import { columnVisibilityFeature, createColumnHelper, tableFeatures } from '@tan
 import { StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/display/numbers';
-import { ENDING_WORDS } from '@/lib/display/words';
+import { ENDING_WORDS, runName } from '@/lib/display/words';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunSort } from '@/lib/model/sorting';
 import { OwnVerdictMark } from '../ui/grader-marks';
@@ -45,9 +45,9 @@ export const COLUMNS = {
     name: 'Title',
     sort: 'title',
     cell: (run) => (
-      <Link href={run.href} title={run.title} className="font-medium hover:text-accent">
+      <Link href={run.href} title={runName(run)} className="font-medium hover:text-accent">
         {run.hasNote && <StickyNote aria-label="Has a note" className="mr-1 inline size-3 align-[-1px] text-muted" />}
-        {run.title}
+        {runName(run)}
       </Link>
     ),
   },

@@ -65,7 +65,7 @@ function FacetGroup({ field, values }: Facet) {
             >
               {isChosen && <Check aria-hidden strokeWidth={4} className="size-2.5" />}
             </span>
-            <span className="min-w-0 flex-1 truncate">
+            <span className="max-w-44 min-w-0 flex-1 truncate">
               {field === 'model' ? <ModelName model={value} /> : wordFor(field, value)}
             </span>
             <span className="text-xs text-muted tabular-nums">{formatCount(count)}</span>

@@ -3,11 +3,12 @@ import { formatCount, plural } from '@/lib/display/numbers';
 import type { Facet, RunPage, Stats } from '@/lib/model/reports';
 import type { RunOrder } from '@/lib/model/sorting';
 import { ButtonLink } from '../ui/button';
+import { ExportMenu } from '../ui/export-menu';
 import { Link } from '../ui/link';
 import { Key, Lead } from '../ui/page';
 import { Pager } from '../ui/pager';
 import { Nothing, Notice } from '../ui/states';
-import { resultsUrl, runsUrl } from '../ui/urls';
+import { resultsUrl, runsUrl, url } from '../ui/urls';
 import { ColumnMenu } from './column-menu';
 import { Facets } from './facets';
 import { RunsTable } from './runs-table';
@@ -66,6 +67,7 @@ export function RunsScreen({
             <>
               <CompareTicked />
               <ColumnMenu />
+              <ExportMenu allRows={url('/api/ui/tables/runs', { filter, ...order })} />
             </>
           }
         >

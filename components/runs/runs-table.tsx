@@ -3,7 +3,8 @@
 import { useTable } from '@tanstack/react-table';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type MouseEvent, useMemo } from 'react';
+import { type CSSProperties, type MouseEvent, useMemo } from 'react';
+import { runName } from '@/lib/display/words';
 import { sumOf } from '@/lib/model/collections';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunOrder } from '@/lib/model/sorting';
@@ -17,9 +18,12 @@ import { COLUMNS, columnOf, features, tableColumns } from './columns';
 import { useTicked } from './ticked';
 import { useCursor } from './use-cursor';
 
-const NARROWEST_TEXT = 130;
+const NARROWEST_TEXT = 120;
+const SHORT_TITLE_WIDTH = 146;
 const SHORT_TITLE = 19;
 const TICK_WIDTH = 30;
+/** In a narrow window these leave their room to the title and the reason. */
+const MINOR_COLUMNS = ['tokens', 'duration', 'time'];
 
 export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder }) {
   const router = useRouter();
@@ -52,10 +56,12 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
 
   // Case names are short, and leave the room to the reasons.
   const titleWidth =
-    shown.includes('reason') && runs.every(({ title }) => title.length <= SHORT_TITLE)
-      ? NARROWEST_TEXT + 16
-      : undefined;
+    shown.includes('reason') && runs.every((run) => runName(run).length <= SHORT_TITLE) ? SHORT_TITLE_WIDTH : undefined;
 
+  // Never columns that the user chose or sorted by, nor under a snippet, whose cell spans them all.
+  const minor = columns || runs.some(({ snippet }) => snippet) ? [] : MINOR_COLUMNS.filter((id) => id !== order.sort);
+  const widthOf = (ids: string[]) => `${TICK_WIDTH + sumOf(ids, (id) => columnOf(id).width ?? NARROWEST_TEXT)}px`;
+  const widths = { '--wide': widthOf(shown), '--narrow': widthOf(shown.filter((id) => !minor.includes(id))) };
   const { table: element, cursor } = useCursor(runs.map(({ id }) => id));
   const { ticked, toggle } = useTicked();
   useHotkeys({ x: () => runs[cursor] && toggle(runs[cursor].id) });
@@ -69,8 +75,8 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
     <table
       ref={element}
       aria-label="Runs"
-      className="grid-table table-fixed"
-      style={{ minWidth: TICK_WIDTH + sumOf(shown, (id) => columnOf(id).width ?? NARROWEST_TEXT) }}
+      className="grid-table min-w-(--narrow) table-fixed xl:min-w-(--wide)"
+      style={widths as CSSProperties}
     >
       <thead className="sticky top-0 z-10 bg-page">
         <tr>
@@ -78,7 +84,13 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
             <span className="sr-only">Compare</span>
           </th>
           {table.getVisibleLeafColumns().map(({ id }) => (
-            <Heading key={id} id={id} order={order} width={id === 'title' ? titleWidth : columnOf(id).width} />
+            <Heading
+              key={id}
+              isMinor={minor.includes(id)}
+              id={id}
+              order={order}
+              width={id === 'title' ? titleWidth : columnOf(id).width}
+            />
           ))}
         </tr>
       </thead>
@@ -117,6 +129,7 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
                     className={cx(
                       'truncate px-2 first:pl-4 last:pr-4',
                       columnOf(cell.column.id).isNumber && 'num',
+                      minor.includes(cell.column.id) && 'max-xl:hidden',
                       snippet && 'border-b-0 pb-0',
                     )}
                   >
@@ -147,10 +160,12 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
 function Heading({
   id,
   width,
+  isMinor,
   order: { sort: current = 'time', order = 'desc' },
 }: {
   id: string;
   width: number | undefined;
+  isMinor: boolean;
   order: RunOrder;
 }) {
   const view = useView();
@@ -163,7 +178,7 @@ function Heading({
     <th
       style={{ width }}
       aria-sort={isSorted ? `${order}ending` : undefined}
-      className={cx('h-8 px-2 first:pl-4 last:pr-4', isNumber && 'num')}
+      className={cx('h-8 px-2 first:pl-4 last:pr-4', isNumber && 'num', isMinor && 'max-xl:hidden')}
     >
       {sort ? (
         <Link

@@ -47,12 +47,12 @@ export function SourceRow({ source, startsOpen }: { source: SourceSummary; start
             )}
           </button>
         </th>
-        <td className="text-muted">{formatName(source.format)}</td>
+        <td className="text-muted max-lg:hidden">{formatName(source.format)}</td>
         <td className="num">{runs ? <Link href={runsUrl('', term('source', id))}>{formatCount(runs)}</Link> : none}</td>
         <td className="num">
           {results ? <Link href={resultsUrl('', term('source', id))}>{formatCount(results)}</Link> : none}
         </td>
-        <td className="max-w-36 truncate">{resolved.suites.join(', ') || none}</td>
+        <td className="max-w-36 truncate max-lg:hidden">{resolved.suites.join(', ') || none}</td>
         <td className="max-w-52">
           <span className="flex items-center gap-1.5">
             <ModelName model={model} />
@@ -63,8 +63,8 @@ export function SourceRow({ source, startsOpen }: { source: SourceSummary; start
             </span>
           </span>
         </td>
-        <td className="num text-muted">{formatBytes(source.bytes)}</td>
-        <td className="num text-muted">
+        <td className="num text-muted max-xl:hidden">{formatBytes(source.bytes)}</td>
+        <td className="num text-muted max-xl:hidden">
           <Moment at={source.importedAt} />
         </td>
         <td className="py-0 pr-2">
@@ -91,13 +91,16 @@ export function SourceRow({ source, startsOpen }: { source: SourceSummary; start
 }
 
 function SourceFacts({
-  source: { id, name, resolved, mapping, unknownRecords, unlinked, warnings },
+  source: { id, name, format, bytes, importedAt, resolved, mapping, unknownRecords, unlinked, warnings },
 }: {
   source: SourceSummary;
 }) {
   const facts = {
     File: name,
     Id: id,
+    Format: `${formatName(format)}, ${formatBytes(bytes)}`,
+    Imported: <Moment at={importedAt} />,
+    Suite: resolved.suites.join(', '),
     Batch: resolved.batches.join(', '),
     Columns: mapping && describeMapping(mapping),
     'Without a run': unlinked > 0 && plural(unlinked, 'result'),

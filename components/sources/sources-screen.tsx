@@ -65,13 +65,13 @@ export function SourcesScreen({
             <thead>
               <tr>
                 <th className="pl-9">File</th>
-                <th>Format</th>
+                <th className="max-lg:hidden">Format</th>
                 <th className="num">Runs</th>
                 <th className="num">Results</th>
-                <th>Suite</th>
+                <th className="max-lg:hidden">Suite</th>
                 <th>Model</th>
-                <th className="num">Size</th>
-                <th className="num">Imported</th>
+                <th className="num max-xl:hidden">Size</th>
+                <th className="num max-xl:hidden">Imported</th>
                 <th>
                   <span className="sr-only">Actions</span>
                 </th>

@@ -40,12 +40,14 @@ export function Lead({
 }
 
 export function Panel({
+  id,
   title,
   aside,
   allRows,
   children,
   className,
 }: {
+  id?: string;
   title: ReactNode;
   aside?: ReactNode;
   /** For a paged table: an address that gives every row, for its export. */
@@ -54,7 +56,7 @@ export function Panel({
   className?: string;
 }) {
   return (
-    <section className={cx('group/panel flex min-w-0 flex-col rounded-lg border', className)}>
+    <section id={id} className={cx('group/panel flex min-w-0 flex-col rounded-lg border', className)}>
       <div className="flex min-h-10 shrink-0 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
         <h2 className="mr-auto min-w-0 font-semibold wrap-anywhere">{title}</h2>
         {aside && <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">{aside}</div>}

@@ -14,8 +14,8 @@ export function SpendTable({ usage, filter }: { usage: Usage; filter: string }) 
   const { label } = useGroups(usage);
   return (
     <Panel title={`Tokens and cost by ${split}`}>
-      <Table label={`Tokens and cost by ${split}`}>
-        <thead>
+      <Table label={`Tokens and cost by ${split}`} className="max-h-[26rem]">
+        <thead className="sticky top-0 bg-page">
           <tr>
             <th className="capitalize">{split}</th>
             {TOKEN_KINDS.map((kind) => (
@@ -38,7 +38,7 @@ export function SpendTable({ usage, filter }: { usage: Usage; filter: string }) 
             );
             return (
               <tr key={group.name} className="hover:bg-panel">
-                <th scope="row" className="max-w-72">
+                <th scope="row" className="max-w-36 lg:max-w-72">
                   <Link href={href}>{label(group.name)}</Link>
                 </th>
                 {TOKEN_KINDS.map((kind) => cell(kind, formatCount(group.tokens[kind])))}

@@ -30,7 +30,7 @@ export function describeMisses(arm: Arm, { withFigures = false } = {}): string {
   return arm.missedLimits.map((limit) => words[limit]).join(', ');
 }
 
-export const gradedOf = (totals: Totals): number => totals.passed + totals.failed + totals.errored;
+const gradedOf = (totals: Totals): number => totals.passed + totals.failed + totals.errored;
 
 export const describePasses = (totals: Totals): string =>
   `${formatCount(totals.passed)} of ${totals.listsOnlyPassed ? '?' : formatCount(gradedOf(totals))}`;

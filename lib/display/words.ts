@@ -76,6 +76,10 @@ export const formatName = (format: string): string => FORMAT_NAMES[format] ?? fo
 /** Drops what every Claude model shares. The full name stays in a tooltip and in filters. */
 export const shortModel = (model: string): string => model.replace(/^claude-(?=.)/, '').replace(/-\d{8}$/, '');
 
+/** Many suites only number their cases, and a bare number names nothing. */
+export const runName = ({ title, suite }: { title: string; suite: string | null }): string =>
+  suite && /^\d+$/.test(title) ? `${suite} #${title}` : title;
+
 export const armName = ({ model, variant }: { model: string; variant: string | null }): string =>
   variant ? `${model} (${variant})` : model;
 

@@ -20,6 +20,10 @@ export const withoutMarkdown = (text: string): string =>
     .replace(/^```.*$|^#{1,6} /gm, '')
     .replace(/`([^`\n]+)`|\*\*(\w[^*\n]*)\*\*/g, '$1$2');
 
+/** JSON leaves these raw, but a terminal obeys some of them, and some readers break lines at the others. */
+export const inertJson = (json: string): string =>
+  json.replace(/[\u007f-\u009f\u2028\u2029]/g, (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** The option closest to a mistyped word, by edit distance. */

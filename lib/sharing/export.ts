@@ -1,9 +1,11 @@
 // An export as a stream of text. It holds one run, or one page of rows, at a time.
+
 import { toCsv } from '../display/table-text';
 import { EXPORT_VERSION } from '../formats/spoor/export';
 import { exportRecord } from '../formats/spoor/records';
 import type { ExportFormat, ExportPlan } from '../model/exported';
 import { EXPORT_FORMAT } from '../model/origin';
+import { inertJson } from '../model/text';
 import type { Queries, Scope } from '../store';
 import { atifOf } from './atif';
 import { BYTE_ORDER_MARK, CSV_HEADER, resultCells, runCells } from './csv';
@@ -29,12 +31,7 @@ function* pagesOf(ids: string[]): Generator<string[]> {
   for (let at = 0; at < ids.length; at += PAGE) yield ids.slice(at, at + PAGE);
 }
 
-/** JSON leaves these raw, but a terminal obeys some of them, and some readers break lines at the others. */
-const UNSAFE = /[\u007f-\u009f\u2028\u2029]/g;
-
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-const lineOf = (value: unknown): string => `${JSON.stringify(value).replace(UNSAFE, escaped)}\n`;
+const lineOf = (value: unknown): string => `${inertJson(JSON.stringify(value))}\n`;
 
 const WRITERS: Record<ExportFormat, Writer> = {
   async *jsonl(store, plan, shown) {

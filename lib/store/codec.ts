@@ -1,7 +1,5 @@
 import type { Tokens } from '../model/tokens';
 
-export { pack, unpack } from '../packing/compress';
-
 const NANOS = 1e9;
 
 export const toNanos = (usd: number | null): number | null => (usd === null ? null : Math.round(usd * NANOS));

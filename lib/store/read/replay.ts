@@ -12,6 +12,7 @@ import type {
   WhatIf,
 } from '../../model/permissions';
 import { type PolicyChoice, RECORDED_POLICY } from '../../model/policy';
+import { unpack } from '../../packing/compress';
 import { coverageOf } from '../../permissions/coverage';
 import { listCalls } from '../../permissions/list-calls';
 import type { History, RecordedCall, RecordedRun } from '../../permissions/recorded-calls';
@@ -19,7 +20,6 @@ import { Replay, type ReplayOptions } from '../../permissions/replay';
 import { suggest } from '../../permissions/suggest';
 import { summarise } from '../../permissions/summary';
 import { whatIf } from '../../permissions/what-if';
-import { unpack } from '../codec';
 import { type Db, remembered } from '../db';
 import { findPolicy } from '../policies';
 import { recordedPolicies } from '../schema';
