@@ -47,7 +47,9 @@ export function OverviewScreen({
         ) : (
           `${runs === 1 ? 'The one run did not fail' : `None of ${formatCount(runs)} runs failed`}.`
         )}
-        {runs > 0 && orphans > 0 && ` ${plural(orphans, 'result')} with no run failed${failedRuns ? ' too' : ''}.`}
+        {runs > 0 &&
+          orphans > 0 &&
+          ` ${failedRuns ? 'So did' : 'But'} ${plural(orphans, 'result')} that came without a run${failedRuns ? '' : ' did'}.`}
         {trends && ` ${trends}`}
         {worst &&
           points !== 0 &&

@@ -42,7 +42,10 @@ export function describeTrends(groups: FailureGroup[]): string {
 export function describeFailures({ failures, failedRuns, groups }: FailureSummary): string {
   if (failures === 0) return 'Nothing failed.';
   const results = failures - failedRuns;
-  const failed = [failedRuns && plural(failedRuns, 'run'), results && `${plural(results, 'result')} with no run`];
+  const failed = [
+    failedRuns && plural(failedRuns, 'run'),
+    results && plural(results, failedRuns ? 'other result' : 'result'),
+  ];
   const causes = `${failed.filter(Boolean).join(' and ')} failed, from ${plural(groups.length, 'cause')}.`;
   return `${causes} ${describeTrends(groups)}`.trim();
 }

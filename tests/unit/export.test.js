@@ -5,7 +5,6 @@ import { describe, expect, test } from 'vitest';
 import { erase } from '../../lib/ingest/delete';
 import { importPaths } from '../../lib/ingest/importer';
 import { reindex } from '../../lib/ingest/reread';
-import { promptTokens } from '../../lib/model/tokens';
 import { startExport } from '../../lib/sharing/export';
 import { masked } from '../../lib/sharing/mask';
 import { jsonl, simpleRun } from '../support/lines';
@@ -194,8 +193,7 @@ test('ATIF keeps to the rules of the format, and reads back with the same calls,
   expect(references).toEqual([{ trajectory_id: subagents[0].trajectory_id }]);
   const { runs, modelCalls, toolCalls, toolErrors, tokens, costUsd } = await space.store.stats();
   const { stats } = await imported({ 'atif.jsonl': text });
-  expect(stats).toMatchObject({ runs, modelCalls, toolCalls, toolErrors, costUsd });
-  expect([promptTokens(stats.tokens), stats.tokens.output]).toEqual([promptTokens(tokens), tokens.output]);
+  expect(stats).toMatchObject({ runs, modelCalls, toolCalls, toolErrors, tokens, costUsd });
 });
 
 describe('masking', () => {

@@ -230,6 +230,7 @@ describe('suggest', () => {
       'python3 -c "print(1)"',
       'cat x | sh',
       'git push origin main',
+      'sed -i s/a/b/ src/a/x.ts',
       ...['src/a/x.ts', 'src/b/x.ts', 'src/c/d/x.ts', 'app/[id]/x.ts', 'README.md', '.git/config'].map((path) => [
         'Edit',
         `@/${path}`,
@@ -247,6 +248,7 @@ describe('suggest', () => {
         'Bash(npm run build:*)',
         'Bash(python3 -c "print(1)")',
         'Bash(python3 -m pytest:*)',
+        'Bash(sed:*)',
         'Bash(uv run python tools/gen.py:*)',
         'Edit(./app/\\[id\\]/**)',
         'Edit(./README.md)',
@@ -259,12 +261,12 @@ describe('suggest', () => {
       ask: [],
       deny: ['Read(./.env)'],
     });
-    const risky = ['Bash(git push:*)', 'Bash(python3 -c "print(1)")', 'Read(~/notes/**)'];
+    const risky = ['Bash(git push:*)', 'Bash(python3 -c "print(1)")', 'Bash(sed:*)', 'Read(~/notes/**)'];
     expect(grants.filter(({ risk }) => risk).map(({ rule }) => rule)).toEqual(risky);
     expect(unallowed.map(({ text }) => text).sort()).toEqual(['.git/config', 'cat x | sh']);
     expect([diff[0], check]).toMatchObject([
       { isAdded: false, rule: 'Bash' },
-      { calls: 15, allow: 13 },
+      { calls: 16, allow: 14 },
     ]);
     expect((await store.suggestPolicy({ askRisky: true })).permissions.ask).toEqual(risky);
     expect((await store.suggestPolicy({ includeFailed: true })).permissions.allow).toContain('Bash(make)');

@@ -18,23 +18,12 @@ function inspect(path) {
   return { db, count: (from) => db.prepare(`select count(*) from ${from}`).pluck().get() };
 }
 
-const TABLES = [
-  'sources',
-  'source_blocks',
-  'parts',
-  'body_blocks',
-  'body_index',
-  'grades',
-  'grade_index',
-  'results',
-  'runs',
-  'run_marks',
-  'call_claims',
-  'tool_calls',
-  'tool_totals',
-  'usage_totals',
-  'models',
-];
+/** Every table but the store's own books, and those that SQLite keeps for a text index. */
+const tablesOf = (db) =>
+  db
+    .pragma('main.table_list')
+    .filter(({ type, name }) => type !== 'shadow' && !/^(?:sqlite_|__|settings$|deleted_)/.test(name))
+    .map(({ name }) => name);
 
 describe('deleting', () => {
   const files = {
@@ -63,7 +52,8 @@ describe('deleting', () => {
       { status: 'completed', suite: null },
     ]);
     await store.remove({ filter: 'id:*' });
-    expect(TABLES.filter(inspect(database).count)).toEqual([]);
+    const { db, count } = inspect(database);
+    expect(tablesOf(db).filter(count)).toEqual([]);
   });
 
   test('the other trials keep their numbers, after a reindex too', async () => {
@@ -214,7 +204,7 @@ test('the sample is the same every time, imports cleanly, and is removed whole',
 
   await add({ own: simpleRun('own') });
   await store.remove({ sample: true });
-  expect([await ids(), await store.inventory()]).toEqual([
+  expect([await ids(), await store.inventory()]).toMatchObject([
     ['own'],
     { isEmpty: false, hasSample: false, models: ['claude-haiku-4-5'] },
   ]);
