@@ -6,7 +6,8 @@ import { collect, command, program, reporting, withJson } from './shared';
 export function definePermissionCommands(): void {
   const group = program
     .command('permissions')
-    .description('what agents did with their permissions, and what they need');
+    .description('what agents did with their permissions, and what they need')
+    .addHelpText('after', '\nExample:\n  spoor permissions replay --policy .claude/settings.json');
   const sub = (usage: string, description: string, example: string) =>
     command(usage, description, `spoor permissions ${example}`, {}, group);
   const withRules = (target: typeof group) =>

@@ -27,7 +27,12 @@ export function PolicyExport({ policy, format }: { policy: Policy; format: Polic
         </span>
       }
     >
-      <pre data-testid="policy-text" className="max-h-[60dvh] overflow-auto bg-panel px-4 py-3 text-xs leading-5">
+      <pre
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region needs the focus
+        tabIndex={0}
+        data-testid="policy-text"
+        className="max-h-[60dvh] overflow-auto bg-panel px-4 py-3 text-xs leading-5"
+      >
         {text}
       </pre>
       <p className="border-t px-4 py-2.5 text-xs text-muted">Spoor never edits your settings. {TRUST_CAVEAT}</p>

@@ -56,7 +56,7 @@ export async function startServer({
   Object.assign(process.env, { NODE_ENV: isDevelopment ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const next: typeof createNext = createRequire(join(root, 'package.json'))('next');
   const app = next({ dir: root, dev: isDevelopment, hostname: host, port, quiet: true });
-  const ready = app.prepare();
+  const ready = quietly(() => app.prepare());
   const handle: RequestListener = async (request, response) => {
     const headers = securityHeaders(randomBytes(16).toString('base64'), isDevelopment);
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
@@ -80,6 +80,13 @@ export async function startServer({
       await Promise.all([readers.close(), writer.close(), sentinel.close()]);
     },
   };
+}
+
+/** Next announces its own start even when asked to be quiet, and scripts read the address from standard output. */
+async function quietly(work: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => {};
+  await work().finally(() => Object.assign(console, { log }));
 }
 
 async function listen(server: Server, host: string, ports: number[]): Promise<number> {

@@ -7,6 +7,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import { test } from '../support/app.js';
 import { jsonl, simpleRun } from '../support/lines.js';
+import { zip } from '../support/zip.js';
 
 const PAGES = [
   'README.md',
@@ -58,6 +59,7 @@ suites:
   'results.csv': 'case,passed\nsql-1,true\n',
   'grades.csv': 'case,is_good,temperature,score\nsql-1,yes,0.2,7\n',
   'results.json': JSON.stringify({ resolved: ['acme__shop-1'], no_generation: [], no_logs: [] }),
+  'nightly.zip': zip({ 'run.jsonl': RUN }),
   'tight.json': POLICY,
   '.claude/settings.json': POLICY,
   '.claude/projects/shop/run.jsonl': RUN,
@@ -91,7 +93,7 @@ async function run(command, cwd, app) {
       if (output.includes('Spoor is running at')) child.kill();
     });
   const [code] = await once(child, 'close');
-  return { code, output };
+  return { code: child.killed ? 0 : code, output };
 }
 
 test('every command in the docs runs, and every --help has an example', async ({ app }) => {

@@ -47,7 +47,8 @@ for (const route of ROUTES) {
 }
 
 test('with nothing imported, every page says how to begin', async ({ app }) => {
-  for (const route of ROUTES) {
+  // Policies can be added before any run.
+  for (const route of ROUTES.filter((route) => route !== '/permissions/policies')) {
     const response = await fetch(app.url + addressOf(route, { id: 'none', suite: 'none', case: 'none' }));
     expect(await response.text(), route).toContain('Load sample data');
   }

@@ -40,10 +40,11 @@ export async function serve(...args) {
 
 const serving =
   (...args) =>
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async ({}, use) => {
+  async ({ browser }, use) => {
     const app = await serve(...args);
     await use(app);
+    // A page that outlived its server would report lost requests.
+    for (const context of browser.contexts()) for (const page of context.pages()) await page.close();
     await app.stop();
   };
 

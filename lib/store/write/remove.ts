@@ -33,6 +33,7 @@ export function remove(db: Db, what: Removable, { dryRun = false } = {}): Remova
       db.run(sql`
         delete from models where not exists (select 1 from runs where model = name)
           and not exists (select 1 from run_usage where model = name) and name not in (select model from results)`);
+      db.run(sql`delete from toolsets where id not in (select toolset_id from runs where toolset_id is not null)`);
     });
   } catch (error) {
     if (!(error instanceof DryRun)) throw error;
