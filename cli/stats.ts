@@ -1,9 +1,11 @@
 import { formatCount, formatUsd, plural, UNKNOWN } from '../lib/display/numbers';
-import { formatSpend, TOKEN_WORDS } from '../lib/display/words';
+import { formatSpend, someOf, TOKEN_WORDS } from '../lib/display/words';
 import type { Stats } from '../lib/model/reports';
 import { TOKEN_KINDS } from '../lib/model/tokens';
 import { type CommonFlags, withStore } from './context';
 import { answer, table } from './output';
+
+const MOST_MODELS = 12;
 
 export async function run(flags: CommonFlags): Promise<void> {
   answer(await withStore(flags, (store) => store.stats({ filter: flags.filter })), flags.json, describe);
@@ -33,7 +35,7 @@ function describe(stats: Stats): string {
       'Tool calls',
       `${formatCount(stats.toolCalls)}, ${plural(stats.toolErrors, 'error')} including ${plural(stats.deniedCalls, 'denial')}`,
     ],
-    ['Models', stats.models.join(', ') || UNKNOWN],
+    ['Models', someOf(stats.models, MOST_MODELS) || UNKNOWN],
     ['Tokens', tokens + gaps(stats.partialTokens)],
     ['Cost', formatSpend(stats) + split + gaps(stats.partialCost)],
   ];

@@ -2,7 +2,7 @@ import { Fragment } from 'react';
 import { plural } from '@/lib/display/numbers';
 import { describeBasis } from '@/lib/display/standing';
 import type { MutationReport } from '@/lib/evals/mutation';
-import type { Bench } from '@/lib/model/bench';
+import type { Arm, Bench, SuiteReport } from '@/lib/model/bench';
 import { groupBy } from '@/lib/model/collections';
 import { MutationPanel } from '../mutation/mutation-panel';
 import { Link } from '../ui/link';
@@ -16,6 +16,10 @@ import { BASIS } from './suite-page';
 const MOST_SUITES_TABLED = 20;
 const MOST_ARMS = 8;
 
+/** Suites that can say which arm is better come first. */
+const worthOf = ({ report, arms }: { report: SuiteReport; arms: Arm[] }): number =>
+  arms.length < 2 ? 0 : report.sharedCases > report.cases / 2 ? 2 : 1;
+
 export function BenchmarksScreen({
   bench,
   mutations,
@@ -28,7 +32,7 @@ export function BenchmarksScreen({
   const bySuite = groupBy(bench.arms, ({ suite }) => suite);
   const suites = bench.suites
     .map((report) => ({ report, arms: bySuite.get(report.suite) ?? [] }))
-    .sort((a, b) => Number(b.arms.length > 1) - Number(a.arms.length > 1));
+    .sort((a, b) => worthOf(b) - worthOf(a));
   const [first] = suites;
   if (!first) {
     return (

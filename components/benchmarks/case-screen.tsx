@@ -128,7 +128,7 @@ function Trial({ result, twin, showsBatch }: { result: CaseResult; twin?: string
           <VerdictButton resultId={id} verdict={verdict} ownReason={own ? (own.reason ?? '') : null} />
         </span>
       </div>
-      <Grades grades={grades} />
+      <Grades grades={grades} costUsd={costUsd} />
       {output && (
         <Text label="Output" className="max-h-64 rounded-md bg-panel px-3 py-2">
           {outputIsCut ? `${output}\n[Cut here; the source has the rest.]` : output}

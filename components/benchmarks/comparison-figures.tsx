@@ -92,7 +92,7 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
           {ofB}
         </Link>
       </td>
-      <td className="pl-6 tabular-nums">{change}</td>
+      <td className="pl-6 tabular-nums max-xl:whitespace-normal">{change}</td>
       <td className={PLOT_CELL}>{last}</td>
     </tr>
   );

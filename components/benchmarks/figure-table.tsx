@@ -42,7 +42,11 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
   const columns = all.filter(({ value, isCalledFor }) =>
     rows.some((row) => value(row) !== null && (isCalledFor?.(row) ?? true)),
   );
-  const classOf = ({ isMinor, plot }: Column<Row>) => cx('num', isMinor && 'max-xl:hidden', plot && 'w-full');
+  const zeros = columns
+    .filter(({ value, isMain }) => !isMain && rows.every((row) => value(row) === 0))
+    .map(({ name }) => name);
+  const classOf = ({ name, isMinor, plot }: Column<Row>) =>
+    cx('num', isMinor && 'max-xl:hidden', zeros.includes(name) && 'max-lg:hidden', plot && 'w-full');
   const isSparse = columns.length <= MOST_PACKED && !columns.some(({ plot }) => plot);
   const beside = (text: ReactNode, plot: ReactNode) => (
     <span className="flex items-center gap-8">
@@ -83,7 +87,7 @@ export function FigureTable<Row>({ label, rows, keyOf, headings, columns: all, h
         {rows.map((row) => (
           <tr key={keyOf(row)} className="hover:bg-panel">
             {headings.map(({ name, text, content }) => (
-              <th key={name} scope="row" data-text={text(row)} className="max-w-48 font-medium lg:max-w-60 xl:max-w-80">
+              <th key={name} scope="row" data-text={text(row)} className="max-w-44 font-medium lg:max-w-60 xl:max-w-80">
                 {content(row)}
               </th>
             ))}

@@ -65,7 +65,7 @@ export function TimeChart({
         width={56}
         tickFormatter={formatTick}
         domain={isShare ? [0, 1] : [0, 'auto']}
-        niceTicks="adaptive"
+        niceTicks="snap125"
         {...(isShare && { ticks: [0, 0.25, 0.5, 0.75, 1] })}
       />
       <Tooltip

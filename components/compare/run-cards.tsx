@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatDuration, formatTokens, formatUsd } from '@/lib/display/numbers';
+import { runName } from '@/lib/display/words';
 import type { ComparedRun } from '@/lib/model/run-comparison';
 import { totalTokens } from '@/lib/model/tokens';
 import { RunCost, RunTokens } from '../runs/run-figures';
@@ -45,7 +46,7 @@ function Card({ letter, run, from }: { letter: string; run: ComparedRun; from?: 
         <Badge>{letter}</Badge>
         <StatusLabel status={run.status} />
         <h2 title={run.title} className="truncate text-base font-semibold">
-          <Link href={runUrl(run.id)}>{run.title}</Link>
+          <Link href={runUrl(run.id)}>{runName(run)}</Link>
         </h2>
       </div>
       <p className="flex gap-3">

@@ -70,7 +70,7 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
           </div>
         )}
       </Panel>
-      <div className="grid gap-5 lg:grid-cols-2">
+      <div className="grid items-start gap-5 lg:grid-cols-2">
         <Panel title="Prompts that recur most">
           {prompts.length === 0 && <PanelNote>No call would ask.</PanelNote>}
           <Rows label="Prompts" shown={prompts.length}>

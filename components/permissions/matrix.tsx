@@ -77,7 +77,7 @@ export function Matrix({ matrix: { by, columns, rows }, filter }: { matrix: Perm
     <Table label={`Tools by ${by}`} className="min-h-0 rounded-b-lg">
       <thead className="sticky top-0 z-20 bg-page">
         <tr>
-          <th className={cx(NAME_CELL, 'w-60 min-w-48 align-top')}>Tool</th>
+          <th className={cx(NAME_CELL, 'w-60 min-w-48 align-top leading-5')}>Tool</th>
           {hasTotal && <th className="min-w-36 border-r border-r-edge px-3 align-top text-sm text-ink">All</th>}
           {columns.map((column) => (
             <th key={term(by, column.value)} className="min-w-36 border-r px-3 last:border-r-0">

@@ -27,7 +27,7 @@ export function RulesTable({
     <Table label={`Rules by ${by}`} className="max-h-[80dvh] rounded-b-lg">
       <thead className="sticky top-0 z-20 bg-page">
         <tr>
-          <th className="sticky left-0 border-r bg-page align-top">Rule</th>
+          <th className="sticky left-0 border-r bg-page align-top leading-5">Rule</th>
           <th className="num w-24 align-top text-sm text-ink">Hits</th>
           {shown.map((column) => (
             <th key={term(by, column.value)} className="num w-32 border-l *:ml-auto">

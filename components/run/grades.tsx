@@ -14,17 +14,18 @@ function describeGrader({ grader, details }: GradeView): string | null {
   return details?.isModelGraded ? `by ${grader}, model-graded` : `by ${grader}`;
 }
 
-export function Grades({ grades }: { grades: GradeView[] }) {
+/** A grade's own cost is shown only where it is not the `costUsd` that stands beside it. */
+export function Grades({ grades, costUsd }: { grades: GradeView[]; costUsd: number | null }) {
   return (
     <div className="flex flex-col gap-2.5">
       {grades.map((grade) => (
-        <Grade key={JSON.stringify(grade)} grade={grade} />
+        <Grade key={JSON.stringify(grade)} grade={grade} shownCost={formatUsd(costUsd)} />
       ))}
     </div>
   );
 }
 
-function Grade({ grade }: { grade: GradeView }) {
+function Grade({ grade, shownCost }: { grade: GradeView; shownCost: string }) {
   const { grader, verdict, score, scores, reason, error, costUsd, details } = grade;
   const criteria = details?.criteria ?? [];
   const named = Object.entries(scores).filter(
@@ -33,7 +34,7 @@ function Grade({ grade }: { grade: GradeView }) {
   const figures = [
     ...(score === null ? [] : [`score ${formatScore(score)}`]),
     ...named.map(([name, value]) => `${name} ${formatScore(value)}`),
-    ...(costUsd === null ? [] : [`its row says ${formatUsd(costUsd)}`]),
+    ...(costUsd === null || formatUsd(costUsd) === shownCost ? [] : [`its row says ${formatUsd(costUsd)}`]),
     ...(details?.graderCostUsd === undefined ? [] : [`grading cost ${formatUsd(details.graderCostUsd)}`]),
   ];
   const problems = details?.expectations

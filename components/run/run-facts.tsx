@@ -36,7 +36,7 @@ export function RunFacts({ run }: { run: RunDetail }) {
           ? 'Estimated from list prices, call by call.'
           : 'As reported.',
     ],
-    ['Grades', run.grades.length > 0 && <Grades key="grades" grades={run.grades} />],
+    ['Grades', run.grades.length > 0 && <Grades key="grades" grades={run.grades} costUsd={run.costUsd} />],
     ['Suite', filterLink('suite', run.suite)],
     ['Case', filterLink('case', run.case)],
     ['Batch', filterLink('batch', run.batch)],

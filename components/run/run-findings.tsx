@@ -23,6 +23,7 @@ export function Why({ run, onChoose }: FindingsProps) {
   const { diagnosis, violations } = run;
   if (!diagnosis) return null;
   const focus = numberOf(run, diagnosis.step);
+  const saysAll = violations.length === 1 && violations.every(({ message }) => diagnosis.sentence.includes(message));
   return (
     <div className="mt-1.5 rounded-md bg-bad-soft py-1.5 pr-1.5 pl-3">
       <div className="flex flex-wrap items-center gap-x-1.5">
@@ -43,7 +44,7 @@ export function Why({ run, onChoose }: FindingsProps) {
           )}
         </div>
       </div>
-      {violations.length > 0 && (
+      {violations.length > 0 && !saysAll && (
         <ul aria-label="Broken contracts" className="pb-0.5 text-xs leading-5">
           {violations.slice(0, VIOLATIONS_SHOWN).map(({ contract, step, message, isAttempt }) => {
             const number = numberOf(run, step);

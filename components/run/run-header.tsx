@@ -5,6 +5,7 @@ import { useRouter } from 'next/navigation';
 import { formatCount, formatDuration, formatScore, plural } from '@/lib/display/numbers';
 import { ENDING_WORDS, runName } from '@/lib/display/words';
 import type { Neighbours, RunDetail } from '@/lib/model/reports';
+import { totalTokens } from '@/lib/model/tokens';
 import { NoteButton, NoteText } from '../notes/note-button';
 import { VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
@@ -101,9 +102,13 @@ export function RunHeader({
           {plural(run.toolErrors, 'error')}
           {run.deniedCalls > 0 && ` (${formatCount(run.deniedCalls)} denied)`}
         </span>
-        <span>
-          <RunTokens run={run} /> tokens
-        </span>
+        {totalTokens(run.tokens) === null ? (
+          <span>tokens unknown</span>
+        ) : (
+          <span>
+            <RunTokens run={run} /> tokens
+          </span>
+        )}
         {run.costUsd === null ? <span>cost unknown</span> : <RunCost run={run} />}
         {run.durationMs !== null && <span>{formatDuration(run.durationMs)}</span>}
         {run.score !== null && <span>score {formatScore(run.score)}</span>}

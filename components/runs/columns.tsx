@@ -16,7 +16,7 @@ export type RunRow = RunSummary & { href: string };
 
 interface Column {
   name: string;
-  /** In pixels; text columns without one share what is left. */
+  /** In pixels; the title takes what is left. */
   width?: number;
   sort?: RunSort;
   isNumber?: boolean;
@@ -60,7 +60,7 @@ export const COLUMNS = {
         </span>
       ),
   },
-  model: { name: 'Model', width: 116, sort: 'model', cell: (run) => <ModelName model={run.model} /> },
+  model: { name: 'Model', width: 156, sort: 'model', cell: (run) => <ModelName model={run.model} /> },
   variant: { name: 'Variant', width: 100, cell: (run) => text(run.variant) },
   suite: { name: 'Suite', width: 110, sort: 'suite', cell: (run) => text(run.suite) },
   batch: { name: 'Batch', width: 120, sort: 'batch', cell: (run) => text(run.batch) },

@@ -4,7 +4,6 @@ import { useTable } from '@tanstack/react-table';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type CSSProperties, type MouseEvent, useMemo } from 'react';
-import { runName } from '@/lib/display/words';
 import { sumOf } from '@/lib/model/collections';
 import type { RunSummary } from '@/lib/model/reports';
 import type { RunOrder } from '@/lib/model/sorting';
@@ -19,10 +18,8 @@ import { useTicked } from './ticked';
 import { useCursor } from './use-cursor';
 
 const NARROWEST_TEXT = 120;
-const SHORT_TITLE_WIDTH = 146;
-const SHORT_TITLE = 19;
 const TICK_WIDTH = 30;
-/** In a narrow window these leave their room to the title and the reason. */
+/** In a narrow window these leave their room to the title. */
 const MINOR_COLUMNS = ['tokens', 'duration', 'time'];
 
 export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder }) {
@@ -45,7 +42,9 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
       })),
     [runs, filter, order.sort, order.order, columns],
   );
-  const columnVisibility = Object.fromEntries(Object.keys(COLUMNS).map((id) => [id, shown.includes(id)]));
+  // A reason is a whole sentence, so it gets a line under its run.
+  const cells = shown.filter((id) => id !== 'reason');
+  const columnVisibility = Object.fromEntries(Object.keys(COLUMNS).map((id) => [id, cells.includes(id)]));
   const table = useTable({
     features,
     columns: tableColumns,
@@ -54,14 +53,10 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
     state: { columnVisibility },
   });
 
-  // Case names are short, and leave the room to the reasons.
-  const titleWidth =
-    shown.includes('reason') && runs.every((run) => runName(run).length <= SHORT_TITLE) ? SHORT_TITLE_WIDTH : undefined;
-
-  // Never columns that the user chose or sorted by, nor under a snippet, whose cell spans them all.
-  const minor = columns || runs.some(({ snippet }) => snippet) ? [] : MINOR_COLUMNS.filter((id) => id !== order.sort);
+  // Never columns that the user chose or sorted by.
+  const minor = columns ? [] : MINOR_COLUMNS.filter((id) => id !== order.sort);
   const widthOf = (ids: string[]) => `${TICK_WIDTH + sumOf(ids, (id) => columnOf(id).width ?? NARROWEST_TEXT)}px`;
-  const widths = { '--wide': widthOf(shown), '--narrow': widthOf(shown.filter((id) => !minor.includes(id))) };
+  const widths = { '--wide': widthOf(cells), '--narrow': widthOf(cells.filter((id) => !minor.includes(id))) };
   const { table: element, cursor } = useCursor(runs.map(({ id }) => id));
   const { ticked, toggle } = useTicked();
   useHotkeys({ x: () => runs[cursor] && toggle(runs[cursor].id) });
@@ -84,19 +79,17 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
             <span className="sr-only">Compare</span>
           </th>
           {table.getVisibleLeafColumns().map(({ id }) => (
-            <Heading
-              key={id}
-              isMinor={minor.includes(id)}
-              id={id}
-              order={order}
-              width={id === 'title' ? titleWidth : columnOf(id).width}
-            />
+            <Heading key={id} isMinor={minor.includes(id)} id={id} order={order} />
           ))}
         </tr>
       </thead>
       {table.getRowModel().rows.map((row, index) => {
-        // With no reason to show, the title takes that column's room.
         const { snippet, href, reason } = row.original;
+        const underline = snippet ? (
+          <Snippet {...snippet} />
+        ) : (
+          reason && shown.includes('reason') && COLUMNS.reason.cell(row.original)
+        );
         return (
           // biome-ignore lint/a11y/useKeyWithClickEvents: the title's link is the keyboard's way in
           <tbody
@@ -108,7 +101,7 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
             )}
           >
             <tr>
-              <td className={cx('p-0', snippet && 'border-b-0 pt-1.5')}>
+              <td className={cx('p-0', underline && 'border-b-0 pt-1')}>
                 <label className="flex h-6 cursor-pointer items-center pl-4">
                   <input
                     type="checkbox"
@@ -119,35 +112,31 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
                   />
                 </label>
               </td>
-              {row
-                .getVisibleCells()
-                .filter(({ column }) => column.id !== 'reason' || reason)
-                .map((cell) => (
-                  <td
-                    key={cell.id}
-                    colSpan={cell.column.id === 'title' && !reason && shown.includes('reason') ? 2 : 1}
-                    className={cx(
-                      'truncate px-2 first:pl-4 last:pr-4',
-                      columnOf(cell.column.id).isNumber && 'num',
-                      minor.includes(cell.column.id) && 'max-xl:hidden',
-                      snippet && 'border-b-0 pb-0',
-                    )}
-                  >
-                    <table.FlexRender cell={cell} />
-                  </td>
-                ))}
+              {row.getVisibleCells().map((cell) => (
+                <td
+                  key={cell.id}
+                  className={cx(
+                    'truncate px-2 first:pl-4 last:pr-4',
+                    columnOf(cell.column.id).isNumber && 'num',
+                    minor.includes(cell.column.id) && 'max-xl:hidden',
+                    underline && 'border-b-0 pb-0',
+                  )}
+                >
+                  <table.FlexRender cell={cell} />
+                </td>
+              ))}
             </tr>
-            {snippet && (
+            {underline && (
               <tr>
                 <td
-                  colSpan={shown.length + 1}
-                  className="truncate pt-0.5 font-mono text-xs text-muted"
+                  colSpan={1 + cells.length - minor.length}
+                  className="truncate pt-0 text-xs text-muted"
                   style={{ paddingLeft: TICK_WIDTH + 8 + (shown[0] === 'status' ? COLUMNS.status.width : 0) }}
                 >
-                  {snippet.before}
-                  <mark>{snippet.match}</mark>
-                  {snippet.after}
+                  {underline}
                 </td>
+                {/* A span over hidden columns would bring them back. */}
+                {minor.length > 0 && <td colSpan={minor.length} className="max-xl:hidden" />}
               </tr>
             )}
           </tbody>
@@ -157,19 +146,27 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
   );
 }
 
+function Snippet({ before, match, after }: NonNullable<RunSummary['snippet']>) {
+  return (
+    <code>
+      {before}
+      <mark>{match}</mark>
+      {after}
+    </code>
+  );
+}
+
 function Heading({
   id,
-  width,
   isMinor,
   order: { sort: current = 'time', order = 'desc' },
 }: {
   id: string;
-  width: number | undefined;
   isMinor: boolean;
   order: RunOrder;
 }) {
   const view = useView();
-  const { name, sort, isNumber } = columnOf(id);
+  const { name, sort, isNumber, width } = columnOf(id);
   const isSorted = sort === current;
   const firstOrder = isNumber || id === 'calls' ? 'desc' : 'asc';
   const nextOrder = isSorted ? (order === 'desc' ? 'asc' : 'desc') : firstOrder;

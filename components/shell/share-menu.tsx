@@ -50,7 +50,7 @@ export function ShareMenu() {
           <Menu.Popup className="w-72 rounded-lg border border-edge bg-page p-1 shadow-xl outline-none">
             <Menu.Group>
               <Menu.GroupLabel className="truncate px-2 py-1.5 text-xs text-muted" title={filter}>
-                {filter ? <code>{filter}</code> : 'All runs and results'}
+                {/^id:\w+$/.test(filter) ? 'This run' : filter ? <code>{filter}</code> : 'All runs and results'}
               </Menu.GroupLabel>
               <Download
                 href={url('/api/v1/report', { filter, tz, policy, 'no-mask': isMasked ? null : 1 })}

@@ -1,5 +1,5 @@
 import { formatCount, formatPercent, formatTokens, formatUsd } from '@/lib/display/numbers';
-import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '@/lib/display/words';
+import { describeCostOrigin, formatSpend, someOf, TOKEN_WORDS } from '@/lib/display/words';
 import { INTERVALS, type Latencies, type Usage } from '@/lib/model/analyses';
 import type { Stats } from '@/lib/model/reports';
 import { TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
@@ -106,8 +106,7 @@ function answer(stats: Stats, { groups: [dearest, second] }: Usage): string {
 function caveats({ unpricedModels, partialTokens }: Stats, { undated, timeZone }: Usage): string {
   const notes = [
     `Times are in ${timeZone.replaceAll('_', ' ')}.`,
-    unpricedModels.length > 0 &&
-      `No price is known for ${unpricedModels.slice(0, 4).join(', ')}${unpricedModels.length > 4 ? ' and others' : ''}; set one in spoor.yaml.`,
+    unpricedModels.length > 0 && `No price is known for ${someOf(unpricedModels, 4)}; set one in spoor.yaml.`,
     partialTokens > 0 &&
       `Tokens are missing or a lower bound for ${formatCount(partialTokens)} of the runs and results.`,
     undated &&

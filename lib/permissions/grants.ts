@@ -26,7 +26,8 @@ const SPELT_OUT = setOf('curl wget ssh scp rsync nc dd awk chmod chown kill pkil
 
 const RISKS: [RegExp, string][] = [
   [/(?:^| )(?:sudo|doas) /, 'runs with raised privileges'],
-  [/(?:^| )(?:rm|rmdir|dd|shred|truncate|sed)(?: |$)| -delete\b/, 'deletes or overwrites files'],
+  [/(?:^| )(?:rm|rmdir|dd|shred|truncate)(?: |$)| -delete\b/, 'deletes or overwrites files'],
+  [/^sed$/, 'can rewrite files, with -i'],
   [/\bgit (?:\S+ )*(?:push|reset|clean|rebase)(?: |$)/, 'publishes or discards work'],
   [/ (?:publish|deploy|release|pr merge|apply|destroy|delete)(?: |$)/, 'changes things that others rely on'],
   [

@@ -75,7 +75,7 @@ export function StepBody({
   );
 }
 
-/** MCP tools often answer with JSON in a string. */
+/** MCP tools, and agents asked for structured output, answer with JSON in a string. */
 function asJson(text: string): unknown {
   try {
     return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
@@ -93,12 +93,12 @@ function AnyBody({
   title?: string;
   isProse?: boolean;
 }) {
-  const parsed = text && !isProse ? asJson(text) : undefined;
+  const parsed = text ? asJson(text) : undefined;
   const plain = text?.replace(/^<tool_use_error>([\s\S]*)<\/tool_use_error>$/, '$1');
   return (
     <>
       {plain &&
-        (isProse ? (
+        (isProse && !parsed ? (
           <Markdown text={plain} />
         ) : (
           <Frame title={title}>{parsed ? <JsonTree value={parsed} /> : <AnsiText text={plain} />}</Frame>

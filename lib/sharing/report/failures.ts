@@ -1,6 +1,6 @@
 import { describeFailures, KIND_WORDS, nameOfGroup } from '../../display/failures';
 import { formatCount, formatPercent, plural } from '../../display/numbers';
-import { formatSpend } from '../../display/words';
+import { formatSpend, someOf } from '../../display/words';
 import type { FailureExample, FailureGroup, GroupDetail } from '../../model/failures';
 import type { Body } from '../../model/step';
 import { oneLine, stripAnsi } from '../../model/text';
@@ -45,12 +45,10 @@ function marksOf({ isBack, state, change }: FailureGroup): Content {
 }
 
 function causeOf(group: FailureGroup, detail: GroupDetail, number: number): Content {
-  const models = group.models
-    .slice(0, 4)
-    .map(({ name, count }) => `${name ?? 'unknown model'} (${formatCount(count)})`);
+  const models = group.models.map(({ name, count }) => `${name ?? 'unknown model'} (${formatCount(count)})`);
   const facts = [
     `${plural(group.count, 'failure')}${group.cases ? ` in ${plural(group.cases, 'case')}` : ''}`,
-    models.join(', ') + (group.models.length > models.length ? ' and others' : ''),
+    someOf(models, 4),
     group.inPassingRuns && `also seen in ${plural(group.inPassingRuns, 'passing run')}`,
   ];
   return html`<article id="cause-${number}"><header><h4>${number}. ${nameOfGroup(group)} ${marksOf(group)}</h4>

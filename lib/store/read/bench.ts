@@ -74,6 +74,9 @@ export interface ResultQuery extends Scope {
   offset?: number;
 }
 
+/** Why a result that passed is among the failures. */
+const brokenContract = sql`(select sentence from failures where run_id = results.run_id and results.verdict = 'passed')`;
+
 /** Failures first. */
 export function listResults(db: Db, query: ResultQuery = {}): ResultPage & { results: ListedResult[] } {
   const chosen = selection(db, query);
@@ -83,7 +86,7 @@ export function listResults(db: Db, query: ResultQuery = {}): ResultPage & { res
   const order = sql`status <> 'failed', "case", results.model, variant, results.batch, results.trial`;
   const rows = db.all<Row>(sql`
     select results.id as row, details ->> 'isModelGraded' as isModelGraded, uid as id, results.suite, "case", results.model, variant, results.batch, results.trial, results.verdict, results.grader,
-      results.score, substr(coalesce(reason, error), 1, 2000) as reason, substr(answer, 1, 2000) as output, duration_ms as latencyMs,
+      results.score, substr(coalesce(${brokenContract}, reason, error), 1, 2000) as reason, substr(answer, 1, 2000) as output, duration_ms as latencyMs,
       cost, reported_cost as reported, (select uid from runs where id = results.run_id) as runId
     from (select * from results where ${where} order by ${order} limit ${query.limit ?? 50} offset ${query.offset ?? 0}) results
     cross join grades on grades.id = grade_id order by ${order}`);

@@ -19,13 +19,17 @@ const MOST_CALLS_TO_OPEN = 200_000;
 
 export const columnSql = (by: ColumnField): SQL => sql.raw(`runs."${by}"`);
 
-/** The columns with most runs; batches and cases in the order of their names. */
-export function columnsOf(runs: { column: string | null; runs: number }[], by: ColumnField) {
+/** The columns with most runs, those that made a call first; batches and cases in the order of their names. */
+export function columnsOf(
+  runs: { column: string | null; runs: number }[],
+  by: ColumnField,
+  calling = new Set<string | null>(),
+) {
   const byName = (a: PermissionColumn, b: PermissionColumn) =>
     Number(a.value === null) - Number(b.value === null) || naturalOrder(a.value ?? '', b.value ?? '');
   const all = [...groupBy(runs, ({ column }) => column)]
     .map(([value, own]) => ({ value, runs: sumOf(own, (one) => one.runs) }))
-    .sort((a, b) => b.runs - a.runs || byName(a, b));
+    .sort((a, b) => Number(calling.has(b.value)) - Number(calling.has(a.value)) || b.runs - a.runs || byName(a, b));
   const columns = all.slice(0, MOST_COLUMNS);
   return {
     columns: by === 'batch' || by === 'case' ? columns.sort(byName) : columns,
@@ -81,7 +85,7 @@ export function permissionMatrix(db: Db, { by = 'model', open, ...scope }: Matri
     ? open
     : tools.filter((tool) => open === 'all' || isOpenByDefault(tool)).map(rowOf);
   const detailed = used.map(({ tool }) => tool).filter((tool) => !mcpParts(tool) && opened.includes(rowOf(tool)));
-  const { columns, columnsLeftOut } = columnsOf(offers, by);
+  const { columns, columnsLeftOut } = columnsOf(offers, by, new Set(counts.map((count) => count.column)));
   const useCounts = detailed.length ? countUses(db, chosen.runs, column, [...new Set(detailed)]) : [];
   return { by, columnsLeftOut, ...matrixOf({ columns, counts, kinds, offers, open: opened, useCounts }) };
 }
