@@ -26,5 +26,5 @@ export function describeRow({ name, value, unit, limit, isMet, detail }) {
   const shown = `${typeof value === 'number' ? rounded(value) : value} ${unit}`;
   const target = limit === undefined ? '' : `at most ${limit}`;
   const verdict = isMet === undefined ? '' : isMet ? 'met' : 'MISSED';
-  return `  ${name.padEnd(40)}${shown.padEnd(12)}${target.padEnd(13)}${verdict.padEnd(8)}${detail}`.trimEnd();
+  return `  ${name.padEnd(56)}${shown.padEnd(12)}${target.padEnd(13)}${verdict.padEnd(8)}${detail}`.trimEnd();
 }

@@ -2,12 +2,12 @@ import {
   describeCounted,
   describeMisses,
   describePasses,
+  describeRank,
   describeTally,
   formatChance,
   formatCostPerPass,
   formatMeanCost,
   formatTotalCost,
-  STANDING_WORDS,
 } from '../lib/display/arms';
 import { formatCount, formatDuration, formatInterval, formatPercent, UNKNOWN } from '../lib/display/numbers';
 import { armName } from '../lib/display/words';
@@ -41,9 +41,9 @@ const COUNTS: Column<Totals & Pick<Arm, 'interval'>>[] = [
   ['NOT GRADED', (row) => formatCount(row.skipped + row.unscored || null)],
 ];
 
-const ARMS: Column<Arm>[] = [
+const armColumns = (arms: Arm[]): Column<Arm>[] => [
   ['ARM', (arm) => armName(arm) + (arm.modelIsGuess ? ' (guessed)' : '') + (arm.isMutant ? ' (mutant)' : ''), true],
-  ['RANK', (arm) => (arm.standing ? STANDING_WORDS[arm.standing] : ''), true],
+  ['RANK', (arm) => describeRank(arm, arms), true],
   ...COUNTS,
   ['F1', (arm) => formatChance(arm.f1)],
   ['MEAN', (arm) => formatDuration(arm.meanLatencyMs)],
@@ -88,7 +88,7 @@ function describe({ arms, suites }: Bench): string {
     );
     return [
       `${report.suite}: ${report.sentence}`,
-      tableOf(own, ARMS),
+      tableOf(own, armColumns(own)),
       ...describeTrials(own),
       ...describeSlices(report),
       [...report.warnings, ...gaps, report.recommendation].join('\n'),

@@ -1,6 +1,6 @@
 'use client';
 
-import { describeCounted, describeTally, STANDING_WORDS } from '@/lib/display/arms';
+import { describeCounted, describeRank, describeTally } from '@/lib/display/arms';
 import { formatP, formatPoints } from '@/lib/display/comparison';
 import { plural } from '@/lib/display/numbers';
 import { armName } from '@/lib/display/words';
@@ -21,10 +21,7 @@ const MOST_DISCREPANCIES = 6;
 export function Leaderboard({ report, arms, filter, most }: ArmsView & { report: SuiteReport; most?: number }) {
   const colourOf = useModelColour();
   const [best] = arms;
-  const hasTies = arms.some(({ standing }) => standing === 'tied');
-  // With a tie at the top, nobody is known to be best.
-  const rankOf = ({ standing }: Arm) =>
-    standing === null ? '' : STANDING_WORDS[standing === 'best' && hasTies ? 'tied' : standing];
+  const rankOf = (arm: Arm) => describeRank(arm, arms);
   const rank = (arm: Arm) => {
     const look = badgeClass(arm.standing === 'best' || arm.standing === 'tied' ? 'accent' : 'plain');
     if (!best || !arm.againstBest) return arm.standing && <span className={look}>{rankOf(arm)}</span>;

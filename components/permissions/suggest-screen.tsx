@@ -9,7 +9,7 @@ import type { PolicyFormat } from '@/lib/permissions/policy-text';
 import { ButtonLink } from '../ui/button';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
-import { Lead, Panel } from '../ui/page';
+import { Lead, Panel, PanelNote } from '../ui/page';
 import { Sentence } from '../ui/sentence';
 import { runsUrl, url } from '../ui/urls';
 import { Choice } from '../ui/view-links';
@@ -73,8 +73,8 @@ export function SuggestScreen({ suggestion, policies, filter, format, includeFai
         note={`Checked by replay. Deny and ask rules are kept, and nothing that was denied is granted. ${describeBasis({ ...suggestion, runs: 0, runsWithoutPolicy: 0 })}`}
         controls={controls}
       >
-        With {plural(permissions.allow.length, 'allow rule')}, {left ? `${formatCount(check.allow)} of` : 'all'}{' '}
-        {plural(check.calls, 'call')} in{' '}
+        With {plural(permissions.allow.length, 'allow rule')},{' '}
+        {left ? `${formatCount(check.allow)} of` : check.calls === 1 ? 'the' : 'all'} {plural(check.calls, 'call')} in{' '}
         <Link href={runsUrl(suggestion.filter)}>{plural(suggestion.runs, chosenRuns)}</Link>{' '}
         {check.calls === 1 ? 'needs' : 'need'} no prompt.
       </Lead>
@@ -167,6 +167,8 @@ function Diff({ suggestion: { permissions, current, grants } }: { suggestion: Su
         </ul>
       </li>
     );
+  if (EDITABLE_LISTS.every((list) => !current[list]?.length && !permissions[list]?.length) && !permissions.defaultMode)
+    return <PanelNote>These runs need no rule.</PanelNote>;
   const modeOf = ({ defaultMode }: typeof current) => (defaultMode ? [defaultMode] : []);
   return (
     <ul aria-label="Differences" className="divide-y overflow-hidden rounded-b-lg">

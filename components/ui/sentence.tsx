@@ -1,14 +1,14 @@
-/** Shows what a sentence puts between backticks as code. */
-export function Sentence({ text }: { text: string }) {
-  // Backticks inside a quotation belong to the message that is quoted.
-  return text.split(/(“[^”]*”|`[^`]+`)/).map((piece, index) =>
-    index % 2 && piece.startsWith('`') ? (
+import { piecesOf } from '@/lib/display/sentence';
+
+export function Sentence({ text: sentence }: { text: string }) {
+  return piecesOf(sentence).map(({ text, isCode }, index) =>
+    isCode ? (
       // biome-ignore lint/suspicious/noArrayIndexKey: a piece is its position
       <code key={index} className="text-[0.92em] wrap-anywhere">
-        {piece.slice(1, -1)}
+        {text}
       </code>
     ) : (
-      piece
+      text
     ),
   );
 }

@@ -5,13 +5,19 @@ import { certainCost } from '../stats/choice';
 import { formatCost, formatCount, formatDuration, formatPercent, formatScore, formatUsd, UNKNOWN } from './numbers';
 import { armName } from './words';
 
-export const STANDING_WORDS: Record<Standing, string> = {
+const STANDING_WORDS: Record<Standing, string> = {
   best: 'best',
   tied: 'tied',
   behind: 'behind',
   ahead: 'ahead on shared cases',
   apart: 'not comparable',
 };
+
+/** Among the arms of its suite. With a tie at the top, nobody is known to be best. */
+export function describeRank({ standing }: Arm, arms: Arm[]): string {
+  const isShared = standing === 'best' && arms.some((other) => other.standing === 'tied');
+  return standing === null ? '' : STANDING_WORDS[isShared ? 'tied' : standing];
+}
 
 /** A limit is shown as it was typed, not rounded. */
 const formatShare = (share: number): string => `${Number((share * 100).toFixed(4))}%`;

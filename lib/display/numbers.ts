@@ -20,8 +20,9 @@ export function formatUsd(usd: number | null, digits: 2 | 3 = 2): string {
   return `$${/^0\.0\d$/.test(text) ? `${text}0` : text}`;
 }
 
-/** An axis has round values, and needs no padding with zeros. */
-export const formatUsdTick = (usd: number): string => `$${usd >= 1000 ? formatTokens(usd) : short.format(usd)}`;
+/** An axis has round values, so only tenths are padded: $5, $0.50, $0.005. */
+export const formatUsdTick = (usd: number): string =>
+  `$${usd >= 1000 ? formatTokens(usd) : short.format(usd).replace(/\.\d$/, '$&0')}`;
 
 /** `~` marks an estimate, and `+` a total with unknown parts. */
 export function formatCost(

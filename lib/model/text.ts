@@ -24,6 +24,10 @@ export const withoutMarkdown = (text: string): string =>
 export const inertJson = (json: string): string =>
   json.replace(/[\u007f-\u009f\u2028\u2029]/g, (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+/** Some agents wrap a tool's error in tags that are meant for the model. */
+export const withoutErrorTags = (text: string): string =>
+  text.replace(/^<tool_use_error>([\s\S]*)<\/tool_use_error>$/, '$1');
+
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** The option closest to a mistyped word, by edit distance. */

@@ -65,6 +65,15 @@ async function withRuns() {
   return { ...space, files, adopt };
 }
 
+test('a result that passed says which contract its run broke', async () => {
+  const { add, files, adopt, store } = await withRuns();
+  await add({ ...files, rows: jsonl([{ case: 'b', passed: true, session_id: 'run-b' }]) });
+  await adopt('contracts: { blockedCommands: [git push] }');
+  expect((await store.listResults()).results).toMatchObject([
+    { verdict: 'passed', reason: expect.stringContaining('blockedCommands') },
+  ]);
+});
+
 test('stored runs are checked again whenever the contracts change', async () => {
   const { add, files, adopt, ids, store } = await withRuns();
   await add(files);

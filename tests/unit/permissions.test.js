@@ -32,6 +32,12 @@ const CODEX = jsonl([
 ]);
 
 describe('the matrix', () => {
+  test('a column that made a call comes before larger ones that made none', async () => {
+    const idle = (id) => runOf(id, [], { model: 'idle' });
+    const { store } = await imported({ a: idle('a'), b: idle('b'), c: runOf('c', ['make'], { model: 'busy' }) });
+    expect((await store.permissionMatrix()).columns.map(({ value }) => value)).toEqual(['busy', 'idle']);
+  });
+
   test('tells never used from not offered from unknown, and says who refused', async () => {
     const { store } = await imported({
       a: runOf(

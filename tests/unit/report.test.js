@@ -47,6 +47,17 @@ test('it gives causes with an example, the verdict, tools, contracts and cost', 
     expect(words).toContain(expected);
 });
 
+test('it calls no arm best that is tied, and sets code as code', async () => {
+  const rows = ['a', 'b'].flatMap((model) =>
+    [1, 2, 3].map((id) => ({ case: id, model, passed: id > 1 || model === 'a' })),
+  );
+  const { store } = await imported({ ...FILES, close: jsonl(rows.map((row) => ({ ...row, suite: 'close' }))) });
+  await store.setContracts([{ blockedCommands: ['git push'] }]);
+  const report = await makeReport(store);
+  expect(wordsOf(report)).toContain('a tied 3 of 3');
+  expect(report.html).toContain('<code>git push</code> is blocked');
+});
+
 test('it follows the filter, and says so when nothing matches', async () => {
   const { store } = await imported(FILES);
   expect(wordsOf(await makeReport(store, { filter: 'id:run-b' }))).toMatch(

@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/model/collections';
 import { relativeTo } from '@/lib/model/paths';
 import type { StepDetail, StepView } from '@/lib/model/reports';
 import type { Body, Image } from '@/lib/model/step';
+import { withoutErrorTags } from '@/lib/model/text';
 import { Code, languageOf } from './code';
 import { Diff } from './diff';
 import { JsonTree } from './json-tree';
@@ -94,7 +95,7 @@ function AnyBody({
   isProse?: boolean;
 }) {
   const parsed = text ? asJson(text) : undefined;
-  const plain = text?.replace(/^<tool_use_error>([\s\S]*)<\/tool_use_error>$/, '$1');
+  const plain = text && withoutErrorTags(text);
   return (
     <>
       {plain &&

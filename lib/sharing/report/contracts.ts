@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../../display/numbers';
 import { oneLine } from '../../model/text';
 import type { ReportFacts } from './gather';
-import { code, count, note, type Section, table, titled } from './parts';
+import { code, count, note, prose, type Section, table, titled } from './parts';
 
 const MOST_VIOLATIONS = 10;
 
@@ -18,7 +18,7 @@ export function contractsSection({ contracts: { contracts, runs, brokenRuns }, v
     .slice(0, MOST_VIOLATIONS)
     .map(({ contract, message, title, stepNumber }) => [
       code(contract),
-      message,
+      prose(message),
       oneLine(title, 60) + (stepNumber ? `, step ${stepNumber}` : ''),
     ]);
   const broke = brokenRuns
@@ -29,9 +29,9 @@ export function contractsSection({ contracts: { contracts, runs, brokenRuns }, v
     title: 'Broken contracts',
     lead: runs ? broke : 'No contracts apply to these runs.',
     body: [
-      table('Contracts', ['Contract', 'Asks for', '#Broken', '#Tried', '#Held', '#Not checkable'], rows),
+      table('Contracts', ['Contract', 'Asks for', '#Broken', '#Attempted', '#Held', '#Not checkable'], rows),
       note(
-        `A contract is a rule that the team set for every run, such as where the agent may write.${runs ? ' “Tried” counts runs whose offending calls were all refused.' : ''}`,
+        `A contract is a rule that the team set for every run, such as where the agent may write.${runs ? ' “Attempted” counts runs whose offending calls were all refused.' : ''}`,
       ),
       titled('Latest violations', table('Latest violations', ['Contract', 'What happened', 'Run'], latest)),
     ],

@@ -3,10 +3,10 @@ import { formatCount, formatPercent, plural } from '../../display/numbers';
 import { formatSpend, someOf } from '../../display/words';
 import type { FailureExample, FailureGroup, GroupDetail } from '../../model/failures';
 import type { Body } from '../../model/step';
-import { oneLine, stripAnsi } from '../../model/text';
+import { oneLine, stripAnsi, withoutErrorTags } from '../../model/text';
 import type { ReportFacts } from './gather';
 import { type Content, html } from './html';
-import { badge, bar, leftOut, note, type Section, table, titled } from './parts';
+import { badge, bar, leftOut, note, prose, type Section, table, titled } from './parts';
 
 const MOST_CAUSES = 20;
 const MOST_RECURRING = 10;
@@ -15,7 +15,7 @@ const LONGEST_LINE = 400;
 
 /** Both ends, since a command says what it does first and why it failed last. */
 function excerpt(text: string): string {
-  const lines = stripAnsi(text).trim().split(/\r?\n/);
+  const lines = withoutErrorTags(stripAnsi(text)).trim().split(/\r?\n/);
   const hidden = lines.length - 2 * LINES_AT_EACH_END;
   if (hidden > 1) lines.splice(LINES_AT_EACH_END, hidden, `… ${plural(hidden, 'line')} left out …`);
   return lines
@@ -33,7 +33,7 @@ const STEP_WORDS = { prompt: 'Prompt', message: 'Agent said', thought: 'Agent th
 
 function exampleOf({ title, model, sentence, step, detail, output }: FailureExample, cause: string): Content {
   const place = [oneLine(title, 100), model, step && `step ${step.number}`].filter(Boolean).join(' · ');
-  return html`<p class="note">Example: ${place}</p>${sentence && sentence !== `${cause}.` && html`<p>${sentence}</p>`}
+  return html`<p class="note">Example: ${place}</p>${sentence && sentence !== `${cause}.` && html`<p>${prose(sentence)}</p>`}
 ${step && quoted(step.tool ?? STEP_WORDS[step.kind], textOf(detail?.input) || step.summary)}
 ${quoted('Result', textOf(detail?.output))}${quoted('Answer', output)}`;
 }

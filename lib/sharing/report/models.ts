@@ -1,4 +1,4 @@
-import { describePasses, formatMeanCost, STANDING_WORDS } from '../../display/arms';
+import { describePasses, describeRank, formatMeanCost } from '../../display/arms';
 import { formatDuration, formatInterval, formatPercent, plural } from '../../display/numbers';
 import { describeBasis } from '../../display/standing';
 import { armName } from '../../display/words';
@@ -11,8 +11,8 @@ const MOST_ARMS = 30;
 const MOST_SUITES = 30;
 const MOST_SUITES_IN_LEAD = 2;
 
-const rowOf = (arm: Arm): Content[] => [
-  html`${armName(arm)} ${arm.standing && badge(STANDING_WORDS[arm.standing], arm.standing === 'best' ? 'good' : 'quiet')}`,
+const rowOf = (arm: Arm, arms: Arm[]): Content[] => [
+  html`${armName(arm)} ${arm.standing && badge(describeRank(arm, arms), arm.standing === 'best' || arm.standing === 'tied' ? 'good' : 'quiet')}`,
   describePasses(arm),
   formatPercent(arm.passRate),
   html`${arm.passRate !== null && arm.interval && range(arm.passRate, arm.interval)}<span class="interval">${formatInterval(arm.interval)}</span>`,
@@ -25,7 +25,7 @@ function suiteOf(
   arms: Arm[],
   isAlone: boolean,
 ): Content {
-  const rows = arms.slice(0, MOST_ARMS).map(rowOf);
+  const rows = arms.slice(0, MOST_ARMS).map((arm) => rowOf(arm, arms));
   return html`<h3>${suite} <small>${describeBasis(arms, cases)}</small></h3>
 <p>${!isAlone && sentence} ${arms.some(({ missedLimits }) => missedLimits.length === 0) && recommendation}</p>
 ${table(`Results of ${suite}`, ['Model (variant)', '#Passed', '#Rate', '#95% interval', '#Mean cost', '#Mean time'], rows)}

@@ -6,7 +6,7 @@ import { RECORDED_POLICY } from '../../model/policy';
 import { oneLine } from '../../model/text';
 import type { ReportFacts } from './gather';
 import { type Content, html } from './html';
-import { badge, code, count, leftOut, note, type Section, table, titled } from './parts';
+import { badge, code, count, leftOut, note, prose, type Section, table, titled } from './parts';
 
 const MOST_ROWS = 25;
 const MOST_PROMPTS = 8;
@@ -23,7 +23,7 @@ function policyOf(coverage: PolicyCoverage): Content {
     .map(({ kind, list, rule, message, fix }) => [
       badge(FINDING_WORDS[kind], kind === 'unused' || kind === 'untested' ? 'quiet' : 'warn'),
       html`${list} ${code(rule)}`,
-      html`${message}${fix && html` Write ${code(fix)}.`}`,
+      html`${prose(message)}${fix && html` Use ${code(fix)}.`}`,
     ]);
   const asked = prompts
     .slice(0, MOST_PROMPTS)

@@ -1,0 +1,6 @@
+/** A sentence in pieces. What stands between backticks is code, unless it is part of a quoted message. */
+export const piecesOf = (sentence: string): { text: string; isCode: boolean }[] =>
+  sentence.split(/(“[^”]*”|`[^`]+`)/).map((piece, index) => {
+    const isCode = index % 2 === 1 && piece.startsWith('`');
+    return { text: isCode ? piece.slice(1, -1) : piece, isCode };
+  });
