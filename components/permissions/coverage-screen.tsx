@@ -25,6 +25,8 @@ interface CoverageProps {
   mode?: Mode;
 }
 
+const MOST_STOPPED = 30;
+
 export function CoverageScreen({ coverage, policies, filter, mode }: CoverageProps) {
   const { rules, findings, prompts, disagreements, stoppedRunCount } = coverage;
   if (coverage.runs === 0) return <NoReplay basis={coverage} filter={filter} />;
@@ -119,7 +121,7 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
           id="stopped"
           aside={REPLAY_CAVEAT}
         >
-          <StoppedRuns runs={coverage.stoppedRuns} total={stoppedRunCount} />
+          <StoppedRuns runs={coverage.stoppedRuns.slice(0, MOST_STOPPED)} total={stoppedRunCount} />
         </Panel>
       )}
     </Frame>
