@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Config } from '../lib/config/config';
 import {
@@ -10,6 +10,7 @@ import {
 } from '../lib/contracts/gate/snapshots';
 import { validated } from '../lib/contracts/validate';
 import { plural } from '../lib/display/numbers';
+import { makeFolder } from '../lib/make-folder';
 import { messageOf, UserError } from '../lib/model/errors';
 import type { Check, ObservedRun } from '../lib/model/gate';
 
@@ -29,7 +30,7 @@ function readSnapshots(file: string): Snapshot[] {
 
 export function writeReport(file: string, text: string, flag: 'w' | 'a' = 'w'): void {
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolder(dirname(file));
     writeFileSync(file, text, { flag });
   } catch (error) {
     throw new UserError(`${file}: cannot write it (${messageOf(error)})`);

@@ -1,7 +1,6 @@
 import {
   appendFileSync,
   existsSync,
-  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -13,6 +12,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { SeenCall } from '../lib/contracts/live';
 import { digest } from '../lib/digest';
+import { makeFolder } from '../lib/make-folder';
 import type { ContractSet } from '../lib/model/contracts';
 import { messageOf } from '../lib/model/errors';
 import { version } from '../package.json';
@@ -44,7 +44,7 @@ export class HookState {
     } catch {
       const { contracts } = (await import('../lib/config/config')).parseConfig(text, this.config);
       try {
-        mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+        makeFolder(this.folder, 0o700);
         writeFileSync(`${cache}.${process.pid}`, JSON.stringify(contracts), { mode: 0o600 });
         renameSync(`${cache}.${process.pid}`, cache);
       } catch {
@@ -57,7 +57,7 @@ export class HookState {
   /** Appends before it reads, so parallel processes agree on the order of their calls without a lock. */
   remember(run: string, call: SeenCall): SeenCall[] {
     const file = join(this.folder, `calls-${digest([this.config, run])}.jsonl`);
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    makeFolder(this.folder, 0o700);
     appendFileSync(file, `${JSON.stringify(call)}\n`, { mode: 0o600 });
     const calls = readFileSync(file, 'utf8')
       .split('\n')

@@ -1,10 +1,11 @@
 // Runs before every tool call of an agent, so it loads as little as it can. It is built as one file with its libraries,
 // and parses a configuration only the first time that it sees it.
-import { appendFileSync, mkdirSync, readSync, writeSync } from 'node:fs';
+import { appendFileSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { answerPreToolUse, denial, type HookAnswer } from '../lib/contracts/live';
 import { asText, type Fields, isFields } from '../lib/formats/text/fields';
+import { makeFolder } from '../lib/make-folder';
 import type { ContractSet } from '../lib/model/contracts';
 import { messageOf } from '../lib/model/errors';
 import { baseName } from '../lib/model/paths';
@@ -92,7 +93,7 @@ function audit(file: string, event: Fields, { hookSpecificOutput }: HookAnswer):
     timestamp: new Date().toISOString(),
     spoor_denied: hookSpecificOutput?.permissionDecisionReason,
   };
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   // One append, so that the lines of parallel calls do not mix.
   appendFileSync(file, `${JSON.stringify(line)}\n`, { mode: 0o600 });
 }

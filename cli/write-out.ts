@@ -1,7 +1,8 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { plural } from '../lib/display/numbers';
+import { makeFolder } from '../lib/make-folder';
 import { codeOf, messageOf, UserError } from '../lib/model/errors';
 import { type CommonFlags, databasePath } from './context';
 import { answer, print } from './output';
@@ -35,7 +36,7 @@ export async function writeOut(flags: OutFlags, pieces: Pieces): Promise<void> {
     // A device or a pipe can't be replaced.
     if (statSync(out, { throwIfNoEntry: false })?.isFile() === false)
       return await pipeline(pieces, createWriteStream(out));
-    mkdirSync(dirname(out), { recursive: true });
+    makeFolder(dirname(out));
     hasDraft = true;
     await pipeline(pieces, createWriteStream(draft));
     renameSync(draft, out);

@@ -1,9 +1,9 @@
-import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { getTableColumns, getTableName } from 'drizzle-orm';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
+import { makeFolder } from '../make-folder';
 import { getOrAdd } from '../model/collections';
 import { messageOf, UserError } from '../model/errors';
 import { migrate } from './migrate';
@@ -17,7 +17,7 @@ const MOST_REMEMBERED = 16;
 export function openDb(path: string): Db {
   let client: Database.Database | undefined;
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(path), 0o700);
     client = new Database(path, { timeout: WRITE_LOCK_WAIT_MS });
     migrate(client, path);
     // A backup is written with a rollback journal.

@@ -1,6 +1,7 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, normalize, relative } from 'node:path';
+import { makeFolder } from '../make-folder';
 
 export interface TempProject {
   /** For the `cwd` option of `query()`. */
@@ -32,7 +33,7 @@ export function tempProject({ from, files = {} }: { from?: string; files?: Recor
       while (folder.length > path.length && !existsSync(folder)) folder = dirname(folder);
       if (!staysInside(relative(path, realpathSync(folder))))
         throw new Error(`"${file}" is behind a link that leaves the project.`);
-      mkdirSync(dirname(pathOf(file)), { recursive: true });
+      makeFolder(dirname(pathOf(file)));
       rmSync(pathOf(file), { force: true });
       writeFileSync(pathOf(file), content);
     },

@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { asFields, asText } from '../formats/text/fields';
+import { makeFolder } from '../make-folder';
 import { messageOf } from '../model/errors';
 import { stemOf } from '../model/paths';
 import { readRecording } from './recordings';
@@ -64,7 +65,7 @@ export function record<Query extends AsyncIterable<unknown>>(
 ): Query {
   const { suite, model, variant, batch, trial, tags, prompt, policy } = labels;
   const stated = { suite, case: labels.case ?? stemOf(file), model, variant, batch, trial, tags };
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   rmSync(resultFileOf(file), { force: true });
   // The time tells two recordings of one mock apart, which would else be one source.
   const opening = { type: 'spoor', recorded_at: new Date().toISOString(), ...stated };

@@ -102,3 +102,16 @@ test('--db comes before SPOOR_DB', async () => {
   expect(JSON.parse(spoor(['stats', '--json', '--db', 'other/new.db']).stdout).runs).toBe(0);
   expect(existsSync(join(folder, 'other/new.db'))).toBe(true);
 });
+
+test.each(['/proc/none/spoor.db', 'a.jsonl/spoor.db'])(
+  'a database at %s, which cannot be made, gets one line',
+  async (path) => {
+    const { spoor, write } = await workspace();
+    write('a.jsonl', simpleRun('a'));
+    const { status, stderr } = spoor(['stats', '--db', path]);
+    expect([status, stderr.trim().split('\n')]).toEqual([
+      2,
+      [expect.stringContaining('spoor.db: cannot open the database')],
+    ]);
+  },
+);

@@ -1,0 +1,16 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { codeOf } from './model/errors';
+
+/** With its parents. Node's own `recursive` never returns where a file system answers ENOENT to all, as /proc does. */
+export function makeFolder(path: string, mode?: number): void {
+  const [folder, parent] = [resolve(path), dirname(resolve(path))];
+  if (existsSync(folder)) return;
+  if (parent !== folder) makeFolder(parent, mode);
+  try {
+    mkdirSync(folder, { mode });
+  } catch (error) {
+    // Another process may have been quicker.
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+}
