@@ -34,6 +34,7 @@ test('the grid follows spoor.yaml, and leads to the runs and the step at fault',
     await expect(page).toHaveURL(/\/runs\/\w+\?step=\w+/);
     await expect(page.getByText(/is blocked/).first()).toBeVisible();
   } finally {
+    await page.close();
     await app.stop();
     rmSync(folder, { recursive: true });
   }

@@ -39,8 +39,10 @@ test('a verdict, a note, a saved filter and two ticked runs', async ({ app, page
   await page.keyboard.press('Escape');
 
   await applyFilter(page, '');
-  await page.getByLabel('Compare sql-1').check();
-  await page.getByLabel('Compare sql-2').check();
+  for (const name of ['Compare sql-2', 'Compare sql-1']) {
+    await page.getByLabel(name).click();
+    await expect(page.getByLabel(name)).toBeChecked();
+  }
   await expect(page.getByRole('link', { name: 'Compare the two' })).toHaveAttribute(
     'href',
     /^\/runs\/compare\?a=\w+&b=\w+$/,

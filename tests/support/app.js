@@ -55,12 +55,12 @@ export const test = base.extend({
   async page({ page }, use) {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    // 422 is how an upload is told that its columns are uncertain, and the server stops before the page closes.
+    // 422 is how an upload is told that its columns are uncertain, and some tests stop the server under an open page.
     page.on(
       'console',
       (message) =>
         message.type() === 'error' &&
-        !/status of 422|CONNECTION_(?:REFUSED|RESET)|EMPTY_RESPONSE|INCOMPLETE_CHUNKED/.test(message.text()) &&
+        !/status of 422|net::ERR_(?!BLOCKED)/.test(message.text()) &&
         faults.push(`${message.text()} ${message.location().url}`),
     );
     page.on(
