@@ -4,7 +4,7 @@ import type { Input } from './find';
 import { type Fingerprint, Fingerprinter } from './fingerprint';
 import type { Open } from './identify';
 
-export const MOST_HELD_BYTES = 8 * 1024 * 1024;
+const MOST_HELD_BYTES = 8 * 1024 * 1024;
 /** A slice's records are garbage before the next is parsed, which is when collecting them is cheap. */
 const SLICE_BYTES = 128 * 1024;
 
