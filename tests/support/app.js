@@ -60,7 +60,7 @@ export const test = base.extend({
       'console',
       (message) =>
         message.type() === 'error' &&
-        !/status of 422|net::ERR_(?!BLOCKED)/.test(message.text()) &&
+        !/status of 422|CONNECTION_(?:REFUSED|RESET)|EMPTY_RESPONSE|INCOMPLETE_CHUNKED/.test(message.text()) &&
         faults.push(`${message.text()} ${message.location().url}`),
     );
     page.on(

@@ -204,8 +204,8 @@ test('the sample is the same every time, imports cleanly, and is removed whole',
 
   await add({ own: simpleRun('own') });
   await store.remove({ sample: true });
-  expect([await ids(), await store.inventory()]).toMatchObject([
+  expect([await ids(), await store.inventory()]).toEqual([
     ['own'],
-    { isEmpty: false, hasSample: false, models: ['claude-haiku-4-5'] },
+    { isEmpty: false, hasSample: false, models: ['claude-haiku-4-5'], savedFilters: [], revision: expect.any(Number) },
   ]);
 });
