@@ -6,6 +6,7 @@ import { VerdictButton } from '../notes/verdict-button';
 import { ModelGradedMark, OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
 import { Table } from '../ui/page';
+import { Sentence } from '../ui/sentence';
 import { StatusLabel } from '../ui/status';
 import { runUrl } from '../ui/urls';
 import { ArmLabel } from './arm-label';
@@ -71,7 +72,7 @@ export function ResultsTable({
               {hasTrials && <td className="num">{result.trial}</td>}
               {hasScores && <td className="num max-lg:hidden">{formatScore(result.score)}</td>}
               <td title={text ?? undefined} className="max-w-0 min-w-32 truncate text-muted">
-                {text}
+                {result.reason ? <Sentence text={result.reason} /> : text}
               </td>
               {hasLatency && <td className="num max-lg:hidden">{formatDuration(result.latencyMs)}</td>}
               {hasCost && (
