@@ -1,6 +1,7 @@
 import { formatCount, formatUsd, plural, UNKNOWN } from '../lib/display/numbers';
-import { formatSpend, someOf, TOKEN_WORDS } from '../lib/display/words';
+import { formatSpend, TOKEN_WORDS } from '../lib/display/words';
 import type { Stats } from '../lib/model/reports';
+import { someOf } from '../lib/model/text';
 import { TOKEN_KINDS } from '../lib/model/tokens';
 import { type CommonFlags, withStore } from './context';
 import { answer, table } from './output';

@@ -167,17 +167,19 @@ function Diff({ suggestion: { permissions, current, grants } }: { suggestion: Su
         </ul>
       </li>
     );
-  if (EDITABLE_LISTS.every((list) => !current[list]?.length && !permissions[list]?.length) && !permissions.defaultMode)
-    return <PanelNote>These runs need no rule.</PanelNote>;
   const modeOf = ({ defaultMode }: typeof current) => (defaultMode ? [defaultMode] : []);
+  const groups = [
+    ...EDITABLE_LISTS.map((list) => {
+      const decision = RULE_LISTS.find((one) => one === list);
+      const heading = decision ? <DecisionLabel decision={decision} /> : 'Additional directories';
+      return group(list, heading, current[list] ?? [], permissions[list] ?? []);
+    }),
+    group('mode', 'Default mode', modeOf(current), modeOf(permissions)),
+  ];
+  if (!groups.some(Boolean)) return <PanelNote>These runs need no rule.</PanelNote>;
   return (
     <ul aria-label="Differences" className="divide-y overflow-hidden rounded-b-lg">
-      {EDITABLE_LISTS.map((list) => {
-        const decision = RULE_LISTS.find((one) => one === list);
-        const heading = decision ? <DecisionLabel decision={decision} /> : 'Additional directories';
-        return group(list, heading, current[list] ?? [], permissions[list] ?? []);
-      })}
-      {group('mode', 'Default mode', modeOf(current), modeOf(permissions))}
+      {groups}
     </ul>
   );
 }

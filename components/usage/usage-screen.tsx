@@ -1,7 +1,8 @@
 import { formatCount, formatPercent, formatTokens, formatUsd } from '@/lib/display/numbers';
-import { describeCostOrigin, formatSpend, someOf, TOKEN_WORDS } from '@/lib/display/words';
+import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '@/lib/display/words';
 import { INTERVALS, type Latencies, type Usage } from '@/lib/model/analyses';
 import type { Stats } from '@/lib/model/reports';
+import { someOf } from '@/lib/model/text';
 import { TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
 import { Figures, Lead, Page } from '../ui/page';
 import { Nothing } from '../ui/states';

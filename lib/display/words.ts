@@ -2,7 +2,7 @@ import type { Spend } from '../model/reports';
 import type { Ending } from '../model/run';
 import type { Refuser } from '../model/step';
 import type { TokenKind } from '../model/tokens';
-import { formatCost, formatCount } from './numbers';
+import { formatCost } from './numbers';
 
 export const ENDING_WORDS: Record<Ending, string> = {
   completed: 'completed',
@@ -96,9 +96,5 @@ export function describeCostOrigin(spend: Money): string {
   const origin = !estimatedCostUsd ? 'as reported' : estimatedCostUsd === costUsd ? 'estimated' : 'partly estimated';
   return isPartial(spend) ? `${origin}, with gaps` : origin;
 }
-
-/** Such as `a, b and 7 more`. */
-export const someOf = (names: string[], most: number): string =>
-  names.slice(0, most).join(', ') + (names.length > most ? ` and ${formatCount(names.length - most)} more` : '');
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

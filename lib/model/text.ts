@@ -28,6 +28,10 @@ export const inertJson = (json: string): string =>
 export const withoutErrorTags = (text: string): string =>
   text.replace(/^<tool_use_error>([\s\S]*)<\/tool_use_error>$/, '$1');
 
+/** Such as `a, b and 7 more`. */
+export const someOf = (names: string[], most = 5): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** The option closest to a mistyped word, by edit distance. */

@@ -68,12 +68,6 @@ export const settingsText = (settings: Fields): string =>
     .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
     .join(', ');
 
-const NAMES_SHOWN = 5;
-
-export const someOf = (names: string[]): string =>
-  names.slice(0, NAMES_SHOWN).join(', ') +
-  (names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '');
-
 export const secondsToMs = (value: unknown): number | null => {
   const seconds = asAmount(value);
   return seconds === null ? null : Number((seconds * 1000).toPrecision(12));

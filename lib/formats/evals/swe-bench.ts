@@ -3,11 +3,12 @@ import { UserError } from '../../model/errors';
 import type { Labels } from '../../model/labels';
 import type { Grade, Verdict } from '../../model/result';
 import { unlistedCase } from '../../model/summary';
+import { someOf } from '../../model/text';
 import type { Format, Output } from '../format';
 import { asAmount, asFields, asList, asName, asTexts, type Fields, isFields } from '../text/fields';
 import { readJsonRecords } from '../text/json-records';
 import { asTime } from '../text/time';
-import { newGrade, share, someOf } from './grade';
+import { newGrade, share } from './grade';
 
 const SUITE = 'swe-bench';
 const INSTANCE_ID = /^([\w.-]+?)__([\w.-]+)-\d+$/;

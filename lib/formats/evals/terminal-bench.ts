@@ -1,12 +1,13 @@
 import type { Labels } from '../../model/labels';
 import { elapsed } from '../../model/step';
+import { someOf } from '../../model/text';
 import { totalTokens, UNKNOWN_TOKENS } from '../../model/tokens';
 import type { Format, Output } from '../format';
 import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../text/fields';
 import { readJsonRecords } from '../text/json-records';
 import { asTime } from '../text/time';
 import { splitPrompt } from '../tools/tokens';
-import { newGrade, someOf } from './grade';
+import { newGrade } from './grade';
 
 const isTrial = (row: unknown): row is Fields =>
   isFields(row) && asName(row.task_id) !== null && 'trial_name' in row && 'is_resolved' in row;

@@ -1,9 +1,9 @@
 import { describeFailures, KIND_WORDS, nameOfGroup } from '../../display/failures';
 import { formatCount, formatPercent, plural } from '../../display/numbers';
-import { formatSpend, someOf } from '../../display/words';
+import { formatSpend } from '../../display/words';
 import type { FailureExample, FailureGroup, GroupDetail } from '../../model/failures';
 import type { Body } from '../../model/step';
-import { oneLine, stripAnsi, withoutErrorTags } from '../../model/text';
+import { oneLine, someOf, stripAnsi, withoutErrorTags } from '../../model/text';
 import type { ReportFacts } from './gather';
 import { type Content, html } from './html';
 import { badge, bar, leftOut, note, prose, type Section, table, titled } from './parts';
