@@ -10,17 +10,16 @@ import { EvidencePanel } from '../evidence/evidence-panel';
 import { rememberOpened } from '../runs/use-cursor';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
-import { Key, PanelNote } from '../ui/page';
+import { PanelNote } from '../ui/page';
 import { url } from '../ui/urls';
 import { useHotkeys } from '../ui/use-hotkeys';
 import { rememberInUrl, useView } from '../ui/use-view';
 import { FindField } from './find-field';
 import { RunHeader } from './run-header';
-import { StepList } from './step-list';
-import { StepPane } from './step-pane';
 import { Timeline, WHOLE_RUN } from './timeline/timeline';
 import { useEvidence } from './use-evidence';
 import { useWholeRun } from './use-whole-run';
+import { RUN_VIEWS } from './views';
 
 const TYPING_PAUSE_MS = 150;
 /** Browsers limit how often the URL may change. */
@@ -37,7 +36,8 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
   const stepAt = (number: number) => steps[number - (steps[0]?.number ?? 1)];
   const { search, path } = useView();
   const [chosen, setChosen] = useState(() => search.get('step'));
-  const [view, setView] = useState(() => parseZoom(search.get('zoom')));
+  const [view, setView] = useState(() => search.get('view'));
+  const [span, setSpan] = useState(() => parseZoom(search.get('zoom')));
   const [sought, setSought] = useState(() => search.get('find') ?? '');
   const [isRaw, setRaw] = useState(() => search.has('raw'));
   const byId = useMemo(() => new Map(steps.map((step) => [step.id, step])), [steps]);
@@ -53,15 +53,15 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a live run's refresh puts back the URL that the router knows
   useEffect(() => {
-    const zoom = view[1] - view[0] < 1 ? view.map((edge) => edge.toFixed(7).replace(/\.?0+$/, '')).join('-') : null;
+    const zoom = span[1] - span[0] < 1 ? span.map((edge) => edge.toFixed(7).replace(/\.?0+$/, '')).join('-') : null;
     const timer = setTimeout(
       () =>
         location.pathname === path &&
-        rememberInUrl({ step: chosen, zoom, find: sought, raw: isRaw ? 1 : null }, { quiet: true }),
+        rememberInUrl({ view, step: chosen, zoom, find: sought, raw: isRaw ? 1 : null }, { quiet: true }),
       URL_DELAY_MS,
     );
     return () => clearTimeout(timer);
-  }, [chosen, view, sought, isRaw, path, run]);
+  }, [chosen, view, span, sought, isRaw, path, run]);
 
   const matches = useFetched<string[]>(
     sought ? url(`/api/ui/runs/${run.id}/find`, { text: sought }) : null,
@@ -90,8 +90,6 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
 
   const finder = useRef<HTMLInputElement>(null);
   useHotkeys({
-    j: () => select(number + 1),
-    k: () => select(number - 1),
     e: () => jump(errors, 1),
     E: () => jump(errors, -1),
     n: () => seek(1),
@@ -99,6 +97,11 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
     f: () => finder.current?.select(),
   });
 
+  const shown = RUN_VIEWS.find(({ id }) => id === view) ?? RUN_VIEWS[0];
+  function openStep(step: string) {
+    setChosen(step);
+    setView('steps');
+  }
   const position = selected ? hits.indexOf(selected) + 1 : 0;
   return (
     <div className="flex h-full flex-col">
@@ -116,40 +119,56 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
       {selected ? (
         <>
           {isWhole ? (
-            <Timeline run={run} selected={selected} view={view} onView={setView} onSelect={select} />
+            <Timeline run={run} selected={selected} view={span} onView={setSpan} onSelect={select} />
           ) : (
             <p role="status" className="grid h-[132px] shrink-0 place-items-center border-b text-muted">
               {error ?? `Loading the timeline of ${formatCount(opening.stepCount)} steps…`}
             </p>
           )}
-          <div className="grid min-h-60 flex-1 basis-0 max-lg:min-h-[30rem] max-lg:grid-rows-2 lg:grid-cols-[minmax(0,9fr)_minmax(0,11fr)]">
-            <div className="flex min-h-0 min-w-0 flex-col max-lg:border-b lg:border-r">
-              <FindField
-                ref={finder}
-                label="Find in the run"
-                sought={sought}
-                matches={found && { position, total: hits.length }}
-                elsewhere={
-                  holder && (
-                    <button type="button" className="link-accent" onClick={() => seek(1)}>
-                      In {holder.split('/').at(-1)}
-                    </button>
-                  )
-                }
-                onSeek={setSought}
-                onMove={seek}
-              >
-                <Button look="ghost" disabled={!errors.length} onClick={() => jump(errors, 1)}>
-                  <CircleX aria-hidden /> Next error
-                </Button>
-              </FindField>
-              <StepList key={String(isWhole)} run={run} selected={number} found={found} onSelect={select} />
-              <p className="h-8 shrink-0 truncate border-t px-5 text-xs leading-8 text-muted max-lg:hidden">
-                <Key>j</Key> <Key>k</Key> step, <Key>e</Key> error, <Key>f</Key> find, <Key>r</Key> raw, <Key>+</Key>{' '}
-                <Key>-</Key> zoom, <Key>[</Key> <Key>]</Key> run
-              </p>
+          <div className="flex min-h-60 flex-1 basis-0 flex-col max-lg:min-h-[32rem]">
+            <div className="flex shrink-0 flex-wrap items-center border-b pl-5">
+              <nav aria-label="View" className="segments my-1.5">
+                {RUN_VIEWS.map(({ id, name }) => (
+                  <button key={id} type="button" aria-pressed={id === shown?.id} onClick={() => setView(id)}>
+                    {name}
+                  </button>
+                ))}
+              </nav>
+              <div className="-mb-px min-w-0 flex-1 basis-72">
+                <FindField
+                  ref={finder}
+                  label="Find in the run"
+                  sought={sought}
+                  matches={found && { position, total: hits.length }}
+                  elsewhere={
+                    holder && (
+                      <button type="button" className="link-accent" onClick={() => seek(1)}>
+                        In {holder.split('/').at(-1)}
+                      </button>
+                    )
+                  }
+                  onSeek={setSought}
+                  onMove={seek}
+                >
+                  <Button look="ghost" disabled={!errors.length} onClick={() => jump(errors, 1)}>
+                    <CircleX aria-hidden /> Next error
+                  </Button>
+                </FindField>
+              </div>
             </div>
-            <StepPane run={run} step={selected} isWhole={isWhole} sought={sought} isRaw={isRaw} setRaw={setRaw} />
+            {shown && (
+              <shown.View
+                run={run}
+                isWhole={isWhole}
+                selected={selected}
+                sought={sought}
+                found={found}
+                isRaw={isRaw}
+                setRaw={setRaw}
+                onSelect={select}
+                onOpenStep={openStep}
+              />
+            )}
           </div>
         </>
       ) : (

@@ -1,0 +1,16 @@
+import type { ComponentType } from 'react';
+import { StepsView } from './steps-view';
+import type { ViewProps } from './view-props';
+
+interface RunView {
+  /** Its value of `view` in the URL. */
+  id: string;
+  name: string;
+  View: ComponentType<ViewProps>;
+}
+
+/** The ways to read a run, in the order of their buttons. */
+export const RUN_VIEWS: RunView[] = [
+  // A list of steps beside the one that is selected.
+  { id: 'steps', name: 'Steps', View: StepsView },
+];
