@@ -17,6 +17,8 @@ export interface FiledGrade extends GradeFields {
   options: ImportOptions;
   chosenGrader: string | null;
   own: OwnVerdict | null;
+  /** Only on a person's verdict: the name that they gave. */
+  author?: string | null;
 }
 
 export interface AttemptOf<G> {

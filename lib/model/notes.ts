@@ -4,7 +4,11 @@ export interface Note {
   step: string | null;
   text: string;
   tags: string[];
+  /** The name that its writer gave a team server. Each name has one note on a step. */
+  author?: string;
 }
+
+export const MAX_NAME_LENGTH = 80;
 
 /** A model's note and labels. They are never merged with a person's note and tags. */
 export interface ModelNote {
@@ -21,6 +25,7 @@ export const OWN_VERDICTS = ['passed', 'failed', 'skipped'] as const;
 export interface OwnVerdict {
   verdict: (typeof OWN_VERDICTS)[number];
   reason: string;
+  author?: string | null;
 }
 
 export interface SavedFilter {

@@ -1,5 +1,6 @@
 // Inputs that many operations share.
 import { z } from 'zod';
+import { MAX_NAME_LENGTH } from '../model/notes';
 import { isTimeZone } from '../util/calendar';
 
 export const scope = z.object({
@@ -20,5 +21,11 @@ export const paging = z.object({
 });
 
 export const byId = z.object({ id: z.string() });
+
+/**
+ * For a change that records who made it: `.extend(signed.shape)`. Its route fills in `author` with the name of the
+ * session or of the header, unless the request gives one. It is empty where there is no name.
+ */
+export const signed = z.object({ author: z.string().trim().max(MAX_NAME_LENGTH).default('') });
 
 export const nothing = z.object({});

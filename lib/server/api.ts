@@ -1,7 +1,9 @@
 // The JSON routes, from the operations that declare one.
 import { OPERATIONS_BY_NAME, type Operations } from '../operations';
+import { signed } from '../operations/inputs';
 import { readParameters } from '../operations/parameters';
 import { UserError } from '../util/errors';
+import { readName } from './name';
 import { describeApi, OPENAPI_ROUTE } from './openapi';
 
 const METHODS = ['GET', 'POST', 'PUT', 'DELETE'];
@@ -22,6 +24,7 @@ export async function answerRoute(operations: Operations, request: Request): Pro
   }
   const parts = Object.entries(route.pattern.exec(line)?.groups ?? {});
   const input = {
+    ...(route.input.shape.author === signed.shape.author && { author: readName(request.headers) }),
     ...readParameters(route.input, searchParams),
     ...(await readBody(request)),
     ...Object.fromEntries(parts.map(([key, text]) => [key, decodeURIComponent(text)])),

@@ -12,6 +12,7 @@ export interface StoredGrade extends GradeRow, Pick<SourceRow, 'path' | 'importe
   sourceUid: string;
   chosenGrader: string | null;
   own: OwnVerdict | null;
+  author?: string | null;
 }
 
 /** A copy uses its original's source id and row, so that a manual verdict applies to both. */
@@ -29,7 +30,7 @@ const prepareGradeQuery = (where: SQL) =>
         sourceUid: SOURCE_UID,
         row: ROW,
         config: sources.config,
-        own: { verdict: ownVerdicts.verdict, reason: ownVerdicts.reason },
+        own: { verdict: ownVerdicts.verdict, reason: ownVerdicts.reason, author: ownVerdicts.author },
       })
       .from(grades)
       .crossJoin(sources)

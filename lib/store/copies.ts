@@ -74,15 +74,16 @@ export function findOriginRun(db: Db, resultId: number): number | null {
 export function importNotes(db: Db, sourceId: number): void {
   execute(
     db,
-    sql`insert or ignore into notes (run_uid, step, text, tags)
-    select run_uid, coalesce(value ->> 'step', ''), value ->> 'text', value -> 'tags'
+    sql`insert or ignore into notes (run_uid, step, author, text, tags)
+    select run_uid, coalesce(value ->> 'step', ''), coalesce(value ->> 'author', ''), value ->> 'text', value -> 'tags'
     from parts, json_each(origin, '$.notes') where source_id = ${sourceId}`,
   );
-  const verdict = sql`origin ->> 'place', origin ->> '$.ownVerdict.verdict', origin ->> '$.ownVerdict.reason'`;
+  const verdict = sql`origin ->> 'place', origin ->> '$.ownVerdict.verdict', origin ->> '$.ownVerdict.reason',
+    origin ->> '$.ownVerdict.author'`;
   const hasOne = sql`source_id = ${sourceId} and not is_deleted and origin -> 'ownVerdict' is not null`;
   execute(
     db,
-    sql`insert or ignore into own_verdicts (source_uid, row, verdict, reason)
+    sql`insert or ignore into own_verdicts (source_uid, row, verdict, reason, author)
     select origin ->> 'id', ${verdict} from grades where ${hasOne}
     union select uid, ${verdict} from grades cross join sources where ${hasOne} and ${sql.raw(isOriginal('sources', 'grades'))}`,
   );

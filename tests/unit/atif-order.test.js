@@ -28,7 +28,12 @@ test('notes on the steps that format 2 made of a result move to its call', async
   expect(run.steps[1].formerIds).toEqual(former);
   const db = new Database(database);
   for (const [index, step] of former.toSorted().entries())
-    db.prepare('insert into notes values (?, ?, ?, ?)').run(run.id, step, `Note ${index}`, `["tag${index}"]`);
+    db.prepare('insert into notes (run_uid, step, text, tags) values (?, ?, ?, ?)').run(
+      run.id,
+      step,
+      `Note ${index}`,
+      `["tag${index}"]`,
+    );
   db.close();
   await reindex(store);
   expect((await store.getRun({ id: run.id })).notes).toEqual([

@@ -9,7 +9,7 @@ test('a Claude Code trace keeps the links and notes that it had as a run of its 
   // The id that the release gave this file's run.
   const former = '520f93c965102baf';
   const db = new Database(database);
-  const insert = db.prepare('insert into notes values (?, ?, ?, ?)');
+  const insert = db.prepare('insert into notes (run_uid, step, text, tags) values (?, ?, ?, ?)');
   insert.run(former, '', 'On the run', '["slow"]');
   insert.run(former, 'abcdef012345', 'On a step', '[]');
   db.close();
@@ -23,7 +23,7 @@ test('a file that an earlier release took for another format keeps its links and
   const { store, database } = await imported({ 'a.jsonl': simpleRun('a') });
   const db = new Database(database);
   db.exec(`update sources set format = 'openai-chat'; update parts set run_uid = 'old'; update runs set uid = 'old';
-    insert into notes values ('old', '', 'On the run', '["slow"]'), ('old', 'abcdef012345', 'On a step', '[]')`);
+    insert into notes (run_uid, step, text, tags) values ('old', '', 'On the run', '["slow"]'), ('old', 'abcdef012345', 'On a step', '[]')`);
   db.close();
   await store.reindex();
   expect(await store.getRun({ id: 'old' })).toMatchObject({

@@ -120,3 +120,49 @@ test("a suite's chosen grader decides, ahead of the first in the file", async ()
   await store.setSuiteGraders({ graders: {} });
   expect(await results()).toMatchObject([{ verdict: 'failed', grader: 'phrases' }]);
 });
+
+test('each name keeps a note of its own on a step, and a verdict says who set it', async () => {
+  const { store, run, results, reports } = await imported(FILES);
+  const put = (path, body, name) => {
+    const init = { method: 'PUT', body: JSON.stringify(body), headers: { 'x-spoor-name': name } };
+    return answerRoute(store, new Request(`http://localhost/api/ui/${path}`, init));
+  };
+  const note = (text, tags = []) => ({ step: null, text, tags });
+  await put(`runs/${run.id}/note`, note('The proxy', ['flaky']), 'reviewer-a');
+  await put(`runs/${run.id}/note`, note('The fixture', ['slow']), encodeURIComponent('réviseur-b'));
+  await put(`runs/${run.id}/note`, { ...note('Seen nightly'), author: 'ci' }, 'reviewer-a');
+  await put(`results/${run.resultId}/verdict`, { verdict: 'passed', reason: 'Right after all' }, 'reviewer-a');
+  await relabel(store, reports[1].sourceId, { labels: { batch: 'renamed' } });
+  await reindex(store);
+  expect(await store.getRun({ id: run.id })).toMatchObject({
+    tags: ['flaky', 'slow'],
+    notes: [
+      { author: 'ci', text: 'Seen nightly' },
+      { author: 'reviewer-a', text: 'The proxy' },
+      { author: 'réviseur-b', text: 'The fixture' },
+    ],
+    grades: [{ grader: 'person', author: 'reviewer-a' }, { verdict: 'failed' }],
+  });
+  expect(await results('has:override')).toMatchObject([{ author: 'reviewer-a' }]);
+
+  await put(`runs/${run.id}/note`, note(''), 'reviewer-a');
+  expect((await store.getRun({ id: run.id })).notes.map(({ author }) => author)).toEqual(['ci', 'réviseur-b']);
+});
+
+test('a form does not overwrite a note or a verdict that changed after it was opened', async () => {
+  const { store, run } = await imported(FILES);
+  const note = { id: run.id, step: null, tags: [], seen: { text: '', tags: [] } };
+  await store.setNote({ ...note, text: 'First' });
+  // A save whose answer was lost is sent again.
+  await store.setNote({ ...note, text: 'First' });
+  await expect(store.setNote({ ...note, text: 'Second' })).rejects.toThrow('changed while you were writing');
+  await store.setNote({ ...note, text: 'Second', seen: { text: 'First', tags: [] } });
+  expect((await store.getRun({ id: run.id })).notes).toEqual([{ step: null, text: 'Second', tags: [] }]);
+
+  const first = { verdict: 'passed', reason: 'Right after all' };
+  const second = { id: run.resultId, verdict: 'skipped', reason: 'The fixture was broken', author: 'reviewer-b' };
+  await store.setOwnVerdict({ id: run.resultId, ...first, author: 'reviewer-a', seen: null });
+  await expect(store.setOwnVerdict({ ...second, seen: null })).rejects.toThrow('reviewer-a set a verdict');
+  await store.setOwnVerdict({ ...second, seen: first });
+  expect((await store.getRun({ id: run.id })).grades[0]).toMatchObject({ verdict: 'skipped', author: 'reviewer-b' });
+});

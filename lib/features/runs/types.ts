@@ -90,6 +90,8 @@ export interface GradeView
   details: GradeDetails | null;
   /** The attempt's checks come from this grade. */
   hasChecks: boolean;
+  /** Who set it, if it is a person's verdict with a name. */
+  author?: string;
 }
 
 export interface RunDetail extends Omit<RunSummary, 'steps'> {

@@ -126,7 +126,7 @@ const part = {
     runId: text.regex(/^\w{1,64}$/),
     aliases: texts,
     fallbacks: z.object({ suite: text, batch: text, nameRepeats: flag }),
-    notes: z.array(z.object({ step: maybeText, text, tags: texts })).optional(),
+    notes: z.array(z.object({ step: maybeText, text, tags: texts, author: text.optional() })).optional(),
   }),
   labels,
   title: maybeText,
@@ -229,7 +229,7 @@ const grade = z.object({
     runId: maybeText,
     filedAs: z.object({ suite: text, model: text, batch: text }),
     listsOnlyPassed: flag.optional(),
-    ownVerdict: z.object({ verdict: z.enum(OWN_VERDICTS), reason: text }).optional(),
+    ownVerdict: z.object({ verdict: z.enum(OWN_VERDICTS), reason: text, author: text.optional() }).optional(),
   }),
 } satisfies ShapeOf<Grade, 'line' | 'modelFallback'>);
 

@@ -19,6 +19,11 @@ const MAX_CHECKS_OF_TRIAL = 6;
 
 type Page = Scope & { limit?: number; offset?: number };
 
+function loadOwnReason(db: Db, row: number): Pick<ListedResult, 'reason' | 'author'> {
+  const { reason, author } = loadAttempt(db, row)?.grades[0] ?? {};
+  return { reason: reason ?? '', ...(author && { author }) };
+}
+
 export function loadResultPage(db: Db, { limit = 50, offset = 0, ...query }: Page & { latestOnly?: boolean }) {
   const chosen = buildSelection(db, query);
   const where = query.latestOnly ? selectCounted(db, chosen) : chosen.results;
@@ -26,10 +31,7 @@ export function loadResultPage(db: Db, { limit = 50, offset = 0, ...query }: Pag
     ({ cost, reportedCost, reason, output, row, isModelGraded, ...result }): ListedResult => ({
       ...result,
       ...(isModelGraded && result.grader !== PERSON_GRADER ? { isModelGraded: true } : {}),
-      reason:
-        result.grader === PERSON_GRADER
-          ? (loadAttempt(db, row)?.grades[0].reason ?? '')
-          : reason && oneLine(reason, 500),
+      ...(result.grader === PERSON_GRADER ? loadOwnReason(db, row) : { reason: reason && oneLine(reason, 500) }),
       output: output && oneLine(output, 500),
       costUsd: toUsd(cost),
       costIsEstimate: cost !== reportedCost,

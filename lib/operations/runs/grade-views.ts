@@ -9,7 +9,8 @@ export function buildGradeViews(db: Db, attempt: Attempt | null): GradeView[] {
   if (!attempt) return [];
   const checked = attempt.grades.find((grade) => loadEvidence(db, { ...attempt, grades: [grade] }).checks.length > 0);
   return withoutSuperseded(attempt.grades).map((grade) => {
-    const { id, grader, verdict, score, scores, reason, error, costUsd, details } = grade;
-    return { grader, verdict, score, scores, reason, error, costUsd, details, hasChecks: id === checked?.id };
+    const { id, grader, verdict, score, scores, reason, error, costUsd, details, author } = grade;
+    const hasChecks = id === checked?.id;
+    return { grader, verdict, score, scores, reason, error, costUsd, details, hasChecks, ...(author && { author }) };
   });
 }

@@ -4,7 +4,7 @@ import { OWN_VERDICTS } from '../../model/notes';
 import { RUN_SORTS } from '../../model/sorting';
 import * as values from '../../store/read/facets';
 import * as list from '../../store/read/runs';
-import { byId, paging, scope } from '../inputs';
+import { byId, paging, scope, signed } from '../inputs';
 import { operation, SCAN, WRITE } from '../operation';
 import * as compare from './compare-runs';
 import * as evidence from './evidence';
@@ -145,12 +145,14 @@ export const findInArtifacts = operation({
 });
 
 export const setNote = operation({
-  summary: 'replace the note on a run or a step; one with no text and no tags is removed',
+  summary: "replace one author's note on a run or a step; one with no text and no tags is removed",
   route: 'PUT /api/ui/runs/{id}/note',
   input: byId.extend({
     step: z.string().nullable(),
     text: z.string().trim().max(20_000),
     tags: z.array(z.string().trim().max(100)).max(50),
+    ...signed.shape,
+    seen: z.object({ text: z.string(), tags: z.array(z.string()) }).optional(),
   }),
   ...WRITE,
   run: notes.setNote,
@@ -172,7 +174,12 @@ export const setModelNote = operation({
 export const setOwnVerdict = operation({
   summary: "overrule a result's grader, or with no verdict, let the grader's apply again",
   route: 'PUT /api/ui/results/{id}/verdict',
-  input: byId.extend({ verdict: z.enum(OWN_VERDICTS).optional(), reason: z.string().trim().max(2000).optional() }),
+  input: byId.extend({
+    verdict: z.enum(OWN_VERDICTS).optional(),
+    reason: z.string().trim().max(2000).optional(),
+    ...signed.shape,
+    seen: z.object({ verdict: z.string(), reason: z.string() }).nullish(),
+  }),
   ...WRITE,
   run: notes.setOwnVerdict,
 });

@@ -87,7 +87,7 @@ function copyGrade(db: Db, grade: StoredGrade, trial: number, runId: string | nu
       filedAs: { suite, model, batch },
       listsOnlyPassed:
         grade.origin?.listsOnlyPassed || source.summaries.some((one) => one.listsOnlyPassed) || undefined,
-      ownVerdict: grade.own ?? undefined,
+      ownVerdict: grade.own ? { ...grade.own, author: grade.own.author ?? undefined } : undefined,
     },
   };
 }

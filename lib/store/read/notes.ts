@@ -8,13 +8,14 @@ const byRun = oncePerDb((db) =>
     .select()
     .from(notes)
     .where(eq(notes.runUid, sql.placeholder('uid')))
+    .orderBy(notes.step, notes.author)
     .prepare(),
 );
 
 export const loadRunNotes = (db: Db, uid: string): Note[] =>
   byRun(db)
     .all({ uid })
-    .map(({ step, text, tags }) => ({ step: step || null, text, tags }));
+    .map(({ step, text, tags, author }) => ({ step: step || null, text, tags, ...(author && { author }) }));
 
 export const listSavedFilters = (db: Db): SavedFilter[] =>
   db.select().from(savedFilters).orderBy(sql`name collate nocase`).all();

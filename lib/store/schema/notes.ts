@@ -14,8 +14,10 @@ export const notes = sqliteTable(
     step: text('step').notNull(),
     text: text('text').notNull(),
     tags: json<string[]>('tags').notNull(),
+    /** Part of the key, so that two people's notes on one step are both kept. Empty if no name was given. */
+    author: text('author').notNull().default(''),
   },
-  (t) => [primaryKey({ columns: [t.runUid, t.step] })],
+  (t) => [primaryKey({ columns: [t.runUid, t.step, t.author] })],
 );
 
 /** Tied to each row that graded the result, because a result's own id changes when its source is relabelled. */
@@ -26,6 +28,7 @@ export const ownVerdicts = sqliteTable(
     row: integer('row').notNull(),
     verdict: text('verdict').$type<OwnVerdict['verdict']>().notNull(),
     reason: text('reason').notNull(),
+    author: text('author'),
   },
   (t) => [primaryKey({ columns: [t.sourceUid, t.row] })],
 );

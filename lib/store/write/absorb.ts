@@ -10,6 +10,7 @@ import { markStale, sweep } from './sweep';
 const MOVE = {
   verdict: ownVerdicts.verdict,
   reason: ownVerdicts.reason,
+  author: ownVerdicts.author,
   row: sql<number | null>`min(new.row)`,
   matches: sql<number>`count(new.row)`,
 };
@@ -33,11 +34,11 @@ export function absorbSources(db: Db, uids: string[], intoUid: string): string[]
         where source_uid = ${uid} group by own_verdicts.row`,
       );
       if (moves.some(({ matches }) => matches !== 1)) return false;
-      for (const { row, verdict, reason } of moves)
+      for (const { row, verdict, reason, author } of moves)
         execute(
           db,
-          sql`insert or ignore into own_verdicts (source_uid, row, verdict, reason)
-          values (${intoUid}, ${row}, ${verdict}, ${reason})`,
+          sql`insert or ignore into own_verdicts (source_uid, row, verdict, reason, author)
+          values (${intoUid}, ${row}, ${verdict}, ${reason}, ${author})`,
         );
       execute(db, sql`delete from own_verdicts where source_uid = ${uid}`);
       return true;

@@ -8,15 +8,20 @@ import { loadRunNotes } from '../read/notes';
 import { parts as fragments } from '../schema';
 import { hasRows, selectValues } from '../select';
 
-/** It joins the note that is already there. A null step is the run as a whole. */
+/** It joins the note that its author already has there. A null step is the run as a whole. */
 function moveNote(db: Db, from: string, moved: Note, runUid: string, step: string | null): void {
-  const both = [...loadRunNotes(db, runUid).filter((note) => note.step === step), moved];
+  const author = moved.author ?? '';
+  const both = [
+    ...loadRunNotes(db, runUid).filter((note) => note.step === step && note.author === moved.author),
+    moved,
+  ];
   const text = both.flatMap((note) => note.text || []).join('\n\n');
   const tags = JSON.stringify(distinct(both.flatMap((note) => note.tags)).sort());
-  execute(db, sql`delete from notes where run_uid = ${from} and step = ${moved.step ?? ''}`);
+  execute(db, sql`delete from notes where run_uid = ${from} and step = ${moved.step ?? ''} and author = ${author}`);
   execute(
     db,
-    sql`insert or replace into notes (run_uid, step, text, tags) values (${runUid}, ${step ?? ''}, ${text}, ${tags})`,
+    sql`insert or replace into notes (run_uid, step, author, text, tags)
+    values (${runUid}, ${step ?? ''}, ${author}, ${text}, ${tags})`,
   );
 }
 

@@ -4,8 +4,8 @@ import type { OwnVerdict, SavedFilter } from '../../model/notes';
 import type { Db } from '../db';
 import { notes, ownVerdicts, savedFilters } from '../schema';
 
-export function replaceNote(db: Db, note: typeof notes.$inferInsert): void {
-  const key = and(eq(notes.runUid, note.runUid), eq(notes.step, note.step));
+export function replaceNote(db: Db, note: typeof notes.$inferSelect): void {
+  const key = and(eq(notes.runUid, note.runUid), eq(notes.step, note.step), eq(notes.author, note.author));
   db.delete(notes).where(key).run();
   if (note.text || note.tags.length) db.insert(notes).values(note).run();
 }

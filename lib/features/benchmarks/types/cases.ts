@@ -31,7 +31,8 @@ export interface CaseGrid {
   omitsFailures: boolean;
 }
 
-export type ListedResult = ResultSummary & { isModelGraded?: boolean };
+/** `author` is the name on a person's verdict. */
+export type ListedResult = ResultSummary & { isModelGraded?: boolean; author?: string };
 
 export interface CaseResult
   extends ArmId,
