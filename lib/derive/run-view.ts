@@ -68,20 +68,18 @@ function toStepView(step: MergedStep, number: number, cwd: string | null, repeat
   const { id, kind, thread, startedAt, endedAt } = step;
   const view: StepView = { id, number, kind, thread, startedAt, endedAt, summary: relativeTo(cwd, step.summary) };
   if (repeated.has(step.call ?? '')) view.repeated = true;
-  if (step.kind === 'event') return { ...view, event: step.event, isError: step.isError };
+  if (step.kind === 'event') return Object.assign(view, { event: step.event, isError: step.isError });
   if (step.kind !== 'tool') return view;
-  const { tool, toolKind, outcome, refusedBy, allowed, allowedBy, path, lines, errorLine, formerIds } = step;
-  return {
-    ...view,
-    tool,
-    toolKind,
-    outcome,
-    ...(refusedBy && { refusedBy }),
-    ...(allowed && { allowed }),
-    ...(allowedBy && { allowedBy }),
-    ...(path && { path: relativeTo(cwd, path) }),
-    ...(lines && { lines }),
-    ...(formerIds && { formerIds }),
-    ...(errorLine && { errorLine: relativeTo(cwd, errorLine) }),
-  };
+  // Set one by one, since spreading them took most of the time that a long run's steps take to store.
+  view.tool = step.tool;
+  view.toolKind = step.toolKind;
+  view.outcome = step.outcome;
+  if (step.refusedBy) view.refusedBy = step.refusedBy;
+  if (step.allowed) view.allowed = step.allowed;
+  if (step.allowedBy) view.allowedBy = step.allowedBy;
+  if (step.path) view.path = relativeTo(cwd, step.path);
+  if (step.lines) view.lines = step.lines;
+  if (step.formerIds) view.formerIds = step.formerIds;
+  if (step.errorLine) view.errorLine = relativeTo(cwd, step.errorLine);
+  return view;
 }

@@ -7,7 +7,7 @@ import { buildCallRows, buildTimeRows, buildToolRows } from './rows/calls';
 import { buildContractRows } from './rows/contracts';
 import { buildCostLines } from './rows/cost';
 import { buildFailureRows } from './rows/failures';
-import type { RunInput } from './rows/input';
+import type { CountedCall, RunInput } from './rows/input';
 import { buildStepBlocks } from './rows/step-blocks';
 import { buildSummary, listCommands, listFeatures } from './rows/summary';
 import { buildTranscript } from './stored-run';
@@ -31,9 +31,10 @@ export function deriveRun(input: RunInput, { pricer, contracts }: Settings) {
     tokens: sumTokens(graded.map(({ tokens }) => tokens)),
   };
   const account = computeAccount(run, { repeated, result: reported, pricer });
-  const calls = run.steps.flatMap((step, index) =>
-    step.kind === 'tool' && !repeated.has(step.call ?? '') ? [{ ...step, number: index + 1 }] : [],
-  );
+  const calls: CountedCall[] = [];
+  run.steps.forEach((step, index) => {
+    if (step.kind === 'tool' && !repeated.has(step.call ?? '')) calls.push({ number: index + 1, ...step });
+  });
   const { row, usage } = buildSummary(input, account, calls);
   let checked: ReturnType<typeof buildContractRows> | undefined;
   const checkContracts = () => (checked ??= buildContractRows(input, row, calls, contracts));

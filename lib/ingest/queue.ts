@@ -31,7 +31,7 @@ const MAX_READ_AHEAD = { bytes: 24 * 1024 * 1024, files: 400 };
 const MAX_PER_COMMIT = { bytes: 4 * 1024 * 1024, files: 200 };
 const MIN_FILES_PER_COMMIT = 16;
 /** Other writers wait for a commit, so the number of files in one follows the pace of the last. */
-const COMMIT_MS = 150;
+const COMMIT_MS = 250;
 const MAX_GRADES_PER_COMMIT = 1000;
 
 const reachesLimit = (arrivals: QueuedFile[], limit: typeof MAX_READ_AHEAD): boolean =>

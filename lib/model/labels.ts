@@ -13,8 +13,8 @@ export function overlayLabels(under: Labels, over: Labels): Labels {
   }
   const trial = over.trial ?? under.trial;
   if (trial !== undefined) labels.trial = trial;
-  const tags = [...new Set([...(under.tags ?? []), ...(over.tags ?? [])])].sort();
-  if (tags.length) labels.tags = tags;
+  if (under.tags?.length || over.tags?.length)
+    labels.tags = [...new Set([...(under.tags ?? []), ...(over.tags ?? [])])].sort();
   return labels;
 }
 

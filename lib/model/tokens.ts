@@ -31,11 +31,12 @@ export const sumTokens = (list: Tokens[]): Tokens => list.reduce(addTokens, UNKN
 export const maxTokens = (a: Tokens, b: Tokens): Tokens =>
   mapTokens((kind) => (a[kind] === null ? b[kind] : Math.max(a[kind], b[kind] ?? 0)));
 
-export const totalTokens = (tokens: Tokens): number | null => sumKnown(TOKEN_KINDS.map((kind) => tokens[kind]));
+export const totalTokens = (tokens: Tokens): number | null =>
+  addKnown(addKnown(addKnown(tokens.input, tokens.output), tokens.cacheRead), tokens.cacheWrite);
 
 /** Everything the model was sent: the size of its context. */
 export const promptTokens = (tokens: Tokens): number | null =>
-  sumKnown([tokens.input, tokens.cacheRead, tokens.cacheWrite]);
+  addKnown(addKnown(tokens.input, tokens.cacheRead), tokens.cacheWrite);
 
 /** The share of prompt tokens that came from the cache. */
 export function cacheHitRate(tokens: Tokens): number | null {

@@ -2,6 +2,7 @@
 import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import { type AttemptOf, buildAttempt, getArmBatchKey } from '../derive/attempt';
 import type { OwnVerdict } from '../model/notes';
+import { getOrAdd } from '../util/collections';
 import { findConfig, loadConfigured } from './configured';
 import { getOriginFields, isActiveCopy } from './copies';
 import { type Db, oncePerDb } from './db';
@@ -14,6 +15,8 @@ export interface StoredGrade extends GradeRow, Pick<SourceRow, 'path' | 'importe
   own: OwnVerdict | null;
   author?: string | null;
 }
+
+const MAX_CACHED_ATTEMPTS = 1000;
 
 /** A copy uses its original's source id and row, so that a manual verdict applies to both. */
 const SOURCE_UID = sql<string>`coalesce(origin ->> 'id', sources.uid)`;
@@ -59,6 +62,17 @@ export const loadResultGrades = (db: Db, id: number): StoredGrade[] => complete(
 export type Attempt = AttemptOf<StoredGrade>;
 
 export const loadAttempt = (db: Db, id: number): Attempt | null => buildAttempt(loadResultGrades(db, id));
+
+export type AttemptReader = (id: number) => Attempt | null;
+
+/** As `loadAttempt`, for a caller that asks for each several times and changes no grade meanwhile. */
+export function createAttemptReader(db: Db): AttemptReader {
+  const known = new Map<number, Attempt | null>();
+  return (id) => {
+    if (known.size >= MAX_CACHED_ATTEMPTS) known.clear();
+    return getOrAdd(known, id, () => loadAttempt(db, id));
+  };
+}
 
 export const listResultsOfRun = (db: Db, runId: number): number[] =>
   selectValues(db, results.id, sql`from results where run_id = ${runId}`);

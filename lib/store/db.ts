@@ -72,33 +72,48 @@ const getTransaction = oncePerDb((db) => db.$client.transaction((work: () => unk
 export const write = <T>(db: Db, work: () => T): T =>
   db.$client.inTransaction ? (getTransaction(db)(work) as T) : getLock(db).hold(work);
 
-const memos = new WeakMap<Db, { version: string; isReading: boolean; values: LRUCache<string, { value: unknown }> }>();
+/**
+ * As `write`, for many small changes. Each statement that fires a trigger first copies the pages that it changes, and
+ * by default SQLite puts those copies in a file. So it would a large sort, which is why this is not the rule.
+ */
+export function writeInMemory<T>(db: Db, work: () => T): T {
+  db.$client.exec('pragma temp_store = memory');
+  try {
+    return write(db, work);
+  } finally {
+    db.$client.exec('pragma temp_store = default');
+  }
+}
 
-const createMemo = () => new LRUCache<string, { value: unknown }>({ max: MAX_MEMO_ENTRIES });
+/** `isChecked` is set once `version` is known to be that of the present read. */
+const getMemo = oncePerDb(() => ({
+  version: '',
+  isReading: false,
+  isChecked: false,
+  values: new LRUCache<string, { value: unknown }>({ max: MAX_MEMO_ENTRIES }),
+}));
 
 /** Runs several queries on one snapshot. */
 export function read<T>(db: Db, work: () => T): T {
-  return getTransaction(db).deferred(() => {
-    const version = String(
-      compile(db, "select data_version || ' ' || total_changes() from pragma_data_version").pluck().get(),
-    );
-    const before = memos.get(db);
-    const memory = { version, isReading: true, values: before?.version === version ? before.values : createMemo() };
-    memos.set(db, memory);
-    try {
-      return work();
-    } finally {
-      memory.isReading = false;
-    }
-  }) as T;
+  const memo = Object.assign(getMemo(db), { isReading: true, isChecked: false });
+  try {
+    return getTransaction(db).deferred(work) as T;
+  } finally {
+    memo.isReading = false;
+  }
 }
 
 /** Caches a value that queries share until the data changes. Outside `read` it is always recomputed. */
 export function memoizeRead<T>(db: Db, key: string, compute: () => T): T {
-  const memory = memos.get(db);
-  if (!memory?.isReading) return compute();
-  const known = memory.values.get(key) ?? { value: compute() };
-  memory.values.set(key, known);
+  const memo = getMemo(db);
+  if (!memo.isReading) return compute();
+  if (!memo.isChecked) {
+    const version = compile(db, "select data_version || ' ' || total_changes() from pragma_data_version").pluck().get();
+    if (version !== memo.version) memo.values.clear();
+    Object.assign(memo, { version, isChecked: true });
+  }
+  const known = memo.values.get(key) ?? { value: compute() };
+  memo.values.set(key, known);
   return known.value as T;
 }
 

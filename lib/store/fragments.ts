@@ -1,53 +1,42 @@
 // Loads a run from its fragments, both for deriving its rows and for showing it.
-import { and, eq, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import { assembleRun, type StoredFragment, type StoredRun } from '../derive/stored-run';
 import type { RunFragment } from '../model/run';
 import { unpack } from '../util/compress';
 import { getOriginFields, isActiveCopy } from './copies';
-import { type Db, oncePerDb } from './db';
+import type { Db } from './db';
 import { callClaims, parts, sources } from './schema';
-import { like, selectValues } from './select';
+import { like, selectAll, selectValues } from './select';
 
 export type { StoredFragment, StoredRun };
 
-const readyFragments = oncePerDb((db) => {
-  const { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt, runningRuns, config } = sources;
-  return db
-    .select({
-      ordinal: parts.ordinal,
-      outline: parts.outline,
-      source: { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt, runningRuns, config },
-    })
-    .from(parts)
-    .crossJoin(sources)
-    .where(
-      and(
-        eq(parts.runUid, sql.placeholder('uid')),
-        eq(sources.id, parts.sourceId),
-        eq(sources.state, 'ready'),
-        isActiveCopy('parts'),
-      ),
-    )
-    .orderBy(sql`coalesce(origin ->> 'hash', hash)`, sql`coalesce(origin ->> 'place', ordinal)`)
-    .prepare();
-});
+const { id, uid, contentId, name, path, aliases, options, fallbacks, importedAt, runningRuns, config } = sources;
+const FRAGMENT = {
+  ...{ ordinal: parts.ordinal, outline: parts.outline },
+  ...{ id, uid, contentId, name, path, aliases, options, fallbacks, importedAt, runningRuns, config },
+};
+const IS_ACTIVE = isActiveCopy('parts');
 
 /** A run's fragments as stored, before merging. */
-export const loadFragments = (db: Db, uid: string): StoredFragment[] =>
-  readyFragments(db)
-    .all({ uid })
-    .map(({ outline, ordinal, source }) => {
-      const part = unpack<RunFragment>(outline);
-      if (!part.origin) return { ...part, ordinal, source };
-      const { aliases, fallbacks } = part.origin;
-      return {
-        ...part,
-        ordinal,
-        source: { ...source, ...getOriginFields(part.origin, source.options), aliases, fallbacks },
-      };
-    });
+export const loadFragments = (db: Db, runUid: string): StoredFragment[] =>
+  selectAll(
+    db,
+    FRAGMENT,
+    sql`from parts cross join sources on sources.id = parts.source_id
+    where parts.run_uid = ${runUid} and sources.state = 'ready' and ${IS_ACTIVE}
+    order by coalesce(origin ->> 'hash', hash), coalesce(origin ->> 'place', ordinal)`,
+  ).map(({ outline, ordinal, ...source }) => {
+    const part = unpack<RunFragment>(outline);
+    const { origin } = part;
+    if (origin)
+      Object.assign(source, getOriginFields(origin, source.options), {
+        aliases: origin.aliases,
+        fallbacks: origin.fallbacks,
+      });
+    return Object.assign(part, { ordinal, source });
+  });
 
-export const loadRun = (db: Db, uid: string): StoredRun | null => assembleRun(uid, loadFragments(db, uid));
+export const loadRun = (db: Db, runUid: string): StoredRun | null => assembleRun(runUid, loadFragments(db, runUid));
 
 /** The run's model calls that an earlier run holds too. */
 export function findRepeatedCalls(db: Db, runId: number): Set<string> {

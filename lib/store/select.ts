@@ -1,5 +1,6 @@
 // Raw SQL whose rows take their types from the schema, and are decoded as Drizzle would decode them.
 import { type Column, type GetColumnData, SQL, sql } from 'drizzle-orm';
+import { memoize } from '../util/collections';
 import { compile, type Db } from './db';
 import { render } from './render';
 
@@ -32,26 +33,40 @@ type Value<Field> = Field extends Column
 
 export type Row<F extends Fields> = { [Key in keyof F]: Value<F[Key]> };
 
-/** The list of fields stands between `before` and `after`. */
-function query<F extends Fields>(db: Db, before: SQL | null, fields: F, after: SQL | null): Row<F>[] {
+/** Kept for each list of fields, so that one which is a constant is rendered once. */
+const describeFields = memoize((fields: Fields) => {
   const params: unknown[] = [];
-  const keys: string[] = [];
-  const encoded: (Column | null)[] = [];
-  let text = before ? `${render(before, params)} returning ` : 'select ';
-  for (const [key, field] of Object.entries(fields)) {
+  const parts = Object.entries(fields).map(([key, field]) => {
     const [expression, column] =
       field instanceof SQL ? [field, null] : 'expression' in field ? [field.expression, field.column] : [field, field];
-    text += `${keys.length ? ', ' : ''}${render(expression, params)} as "${key.replaceAll('"', '""')}"`;
-    keys.push(key);
-    encoded.push(column?.dataType === 'json' || column?.dataType === 'boolean' ? column : null);
-  }
-  if (after) text += ` ${render(after, params)}`;
-  const rows = compile(db, text).all(params) as Record<string, unknown>[];
-  keys.forEach((key, index) => {
-    const column = encoded[index];
-    if (column) for (const row of rows) if (row[key] !== null) row[key] = column.mapFromDriverValue(row[key]);
+    const isEncoded = column?.dataType === 'json' || column?.dataType === 'boolean';
+    return {
+      key,
+      text: `${render(expression, params)} as "${key.replaceAll('"', '""')}"`,
+      decoder: isEncoded ? column : null,
+    };
   });
-  return rows as Row<F>[];
+  const blank: Record<string, unknown> = Object.fromEntries(parts.map(({ key }) => [key, null]));
+  return { text: parts.map(({ text }) => text).join(', '), params, parts, blank };
+});
+
+/** The list of fields stands between `before` and `after`. */
+function query<F extends Fields>(db: Db, before: SQL | null, fields: F, after: SQL | null): Row<F>[] {
+  const listed = describeFields(fields);
+  const params: unknown[] = [];
+  const start = before ? `${render(before, params)} returning` : 'select';
+  params.push(...listed.params);
+  const statement = compile(db, `${start} ${listed.text} ${after ? render(after, params) : ''}`);
+  // The driver takes twice as long to make objects as it takes to make lists and fill in copies of one object here.
+  return (statement.raw().all(params) as unknown[][]).map((values) => {
+    const row = { ...listed.blank };
+    let index = 0;
+    for (const { key, decoder } of listed.parts) {
+      const value = values[index++];
+      if (value !== null) row[key] = decoder ? decoder.mapFromDriverValue(value) : value;
+    }
+    return row as Row<F>;
+  });
 }
 
 /** `rest` is all that follows the list of fields: `from …`. */

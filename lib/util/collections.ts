@@ -11,8 +11,27 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<V>): V {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as V;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as V;
+  const created = create();
+  map.set(key, created);
+  return created;
+}
+
+/** `Array.prototype.flatMap` for lists, which in V8 is several times slower than this loop. For work done at every step. */
+export function flatMap<T, U>(items: Iterable<T>, expand: (item: T) => readonly U[]): U[] {
+  const all: U[] = [];
+  for (const item of items) for (const one of expand(item)) all.push(one);
+  return all;
+}
+
+/** Remembers the answer for each object, which must not change afterwards, for as long as the object lives. */
+export function memoize<T extends object, U>(compute: (item: T) => U): (item: T) => U {
+  const answers = new WeakMap<T, U>();
+  return (item) => {
+    if (!answers.has(item)) answers.set(item, compute(item));
+    return answers.get(item) as U;
+  };
 }
 
 export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];

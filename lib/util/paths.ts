@@ -1,7 +1,10 @@
 /** Paths in recordings come from any system, so both separators count and `node:path` is of no use. */
 export const splitPath = (path: string): string[] => path.split(/[\\/]+/).filter((part) => part && part !== '.');
 
-export const baseName = (path: string): string => splitPath(path).at(-1) ?? path;
+export function baseName(path: string): string {
+  const last = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  return last && last !== '.' ? last : (splitPath(path).at(-1) ?? path);
+}
 
 /** Folders that an import does not enter. */
 export const SKIPPED_FOLDERS = new Set(['node_modules', '.git', '__pycache__', '.venv']);
@@ -27,7 +30,7 @@ export function getFileStem(path: string): string {
 /** Rewrites paths under a run's folder as relative to it, wherever they stand in the text. */
 export function relativeTo(cwd: string | null, text: string): string {
   const folder = cwd?.replace(/[\\/]+$/, '');
-  if (!folder) return text;
+  if (!folder || !text.includes(folder)) return text;
   if (text === folder) return '.';
   const separator = folder.includes('\\') ? '\\' : '/';
   return text.split(folder + separator).reduce((done, rest) => {

@@ -1,7 +1,7 @@
 import type { MergedRun, MergedStep, ModelCall, RunFragment, Thread } from '../../model/run';
 import { type EventKind, MAIN_THREAD, type Step } from '../../model/step';
 import { maxTokens } from '../../model/tokens';
-import { distinct, extent, isPresent } from '../../util/collections';
+import { distinct, extent, flatMap, isPresent } from '../../util/collections';
 import { oneLine } from '../../util/text';
 import { addAuditSteps } from './audit';
 import { resolveNesting } from './nesting';
@@ -74,7 +74,9 @@ function interleave(parts: RunFragment[]): RunTimeline {
   for (const step of steps) step.thread = canonical(step.thread);
   const recorded = mergeCalls(fuller, steps);
   const all = told ? addTelemetryCalls(recorded, told.calls, fuller) : recorded;
-  const calls = all.map((call) => ({ ...call, thread: canonical(call.thread) }));
+  const calls = all.map((call) =>
+    canonical(call.thread) === call.thread ? call : { ...call, thread: canonical(call.thread) },
+  );
   const closers = [findEndingFragment(fuller, calls), parts.findLast(({ role }) => role === 'audit'), told];
   const closer = closers.find((one) => one?.ending && one.ending !== 'unknown');
   return { ending: closer?.ending ?? 'unknown', endingDetail: closer?.endingDetail ?? null, threads, steps, calls };
@@ -126,18 +128,20 @@ function addsOutcome(next: Step, known: Step): boolean {
     : known.outcome === 'error' && next.outcome === 'denied';
 }
 
+const mergeCall = (known: ModelCall, call: ModelCall): ModelCall => ({
+  // A parent's copy of a subagent's call has no start, and the subagent's own file has.
+  ...(known.startedAt === null && call.startedAt !== null ? { ...known, ...call } : { ...call, ...known }),
+  portable: known.portable || call.portable,
+  tokens: maxTokens(known.tokens, call.tokens),
+  cacheWrite1h: Math.max(known.cacheWrite1h, call.cacheWrite1h),
+  outputIsFloor: known.outputIsFloor && call.outputIsFloor,
+});
+
 function mergeCalls(parts: RunFragment[], steps: Step[]): ModelCall[] {
   const calls = new Map<string, ModelCall>();
-  for (const call of parts.flatMap((part) => part.calls)) {
-    const known = calls.get(call.id) ?? call;
-    calls.set(call.id, {
-      // A parent's copy of a subagent's call has no start, and the subagent's own file has.
-      ...(known.startedAt === null && call.startedAt !== null ? { ...known, ...call } : { ...call, ...known }),
-      portable: known.portable || call.portable,
-      tokens: maxTokens(known.tokens, call.tokens),
-      cacheWrite1h: Math.max(known.cacheWrite1h, call.cacheWrite1h),
-      outputIsFloor: known.outputIsFloor && call.outputIsFloor,
-    });
+  for (const call of flatMap(parts, (part) => part.calls)) {
+    const known = calls.get(call.id);
+    calls.set(call.id, known ? mergeCall(known, call) : call);
   }
   const positions = new Map<string, number>();
   for (const [index, { call }] of steps.entries()) if (call && !positions.has(call)) positions.set(call, index);
@@ -166,7 +170,7 @@ function mergeThreads(
       brief: known.brief ?? brief,
     });
   }
-  const delegations = steps.flatMap((step) =>
+  const delegations = flatMap(steps, (step) =>
     step.kind === 'tool' && step.delegate ? [{ id: step.id, ...step.delegate, summary: step.summary }] : [],
   );
   const used = new Set(steps.map((step) => step.thread));

@@ -3,7 +3,7 @@
 import type { MergedStep, ModelCall, NestedSpan, RunFragment, Thread } from '../../model/run';
 import { MAIN_THREAD, type ToolStep } from '../../model/step';
 import { totalTokens } from '../../model/tokens';
-import { distinct, getOrAdd, groupBy } from '../../util/collections';
+import { distinct, flatMap, getOrAdd, groupBy, isPresent } from '../../util/collections';
 import type { RunTimeline } from './merge';
 import { resolveTwins } from './twin-spans';
 
@@ -17,7 +17,7 @@ class SpanTree {
 
   constructor(parts: RunFragment[]) {
     this.enclosures = new Map(
-      parts.flatMap((part) => part.enclosures ?? []).map((enclosure) => [enclosure.id, enclosure]),
+      flatMap(parts, (part) => part.enclosures ?? []).map((enclosure) => [enclosure.id, enclosure]),
     );
   }
 
@@ -54,13 +54,13 @@ function uniqueById<T extends { id: string }>(items: T[]): T[] {
 /** The steps, calls, threads and ending of a run whose fragments have spans. */
 export function resolveNesting(parts: RunFragment[]): RunTimeline {
   const nesting = new SpanTree(parts);
-  const bySpan = new Map(parts.flatMap((part) => part.calls).map((call) => [call.thread, call]));
+  const bySpan = new Map(flatMap(parts, (part) => part.calls).map((call) => [call.thread, call]));
   const counted = resolveTwins(
     keepInnermostCalls(nesting, nesting.sortByStart([...bySpan.values()])),
     nesting.enclosures,
   );
   const calls = nesting.sortByStart(distinct(counted.values()));
-  const given = parts.flatMap((part, index) => part.steps.map((step) => ({ ...step, part: index })));
+  const given = flatMap(parts.entries(), ([index, part]) => part.steps.map((step) => ({ ...step, part: index })));
   const once = dropTwinCopies(dropOuterCopies(nesting, uniqueById(nesting.sortByStart(given)), counted));
   const steps = pairToolCalls(nesting, once);
   const findThread = createThreadFinder(nesting, calls);
@@ -76,7 +76,8 @@ export function resolveNesting(parts: RunFragment[]): RunTimeline {
     return { id, name: enclosure?.name ?? null, parentStep: toolSteps.get(starter?.id ?? '') ?? null, brief: null };
   });
   return {
-    steps: steps.map((step) => ({ ...step, thread: findThread(step) })),
+    // The steps are copies already.
+    steps: steps.map((step) => Object.assign(step, { thread: findThread(step) })),
     calls: calls.map((call) => ({ ...call, thread: findThread(call) })),
     threads,
     ending: root ? (root.error ? 'error' : 'completed') : 'unknown',
@@ -96,7 +97,7 @@ function findEndingSpan({ enclosures }: SpanTree): NestedSpan | undefined {
 /** A span's usage is a roll-up if a descendant has usage too, and one request may be wrapped in several spans. */
 function keepInnermostCalls(nesting: SpanTree, calls: ModelCall[]): ModelCall[] {
   const enclosing = (some: ModelCall[]) =>
-    new Set(some.flatMap(({ thread }) => nesting.getAncestors(thread).map(({ id }) => id)));
+    new Set(flatMap(some, ({ thread }) => nesting.getAncestors(thread).map(({ id }) => id)));
   const withUsage = calls.filter(({ tokens }) => totalTokens(tokens) !== null);
   const [rollUps, wrappers] = [enclosing(withUsage), enclosing(calls)];
   const counted = new Set(withUsage.map(({ thread }) => thread).filter((id) => !rollUps.has(id)));
@@ -165,7 +166,7 @@ function pairToolCalls(nesting: SpanTree, steps: MergedStep[]): MergedStep[] {
     else if (!answer) replaced.set(request, toNotRunNotice(request));
     else replaced.set(answer, fillToolStep(answer, request, echoesByContent.get(getContentKey(request))?.shift()));
   }
-  return steps.flatMap((step) => (replaced.has(step) ? (replaced.get(step) ?? []) : step));
+  return steps.map((step) => (replaced.has(step) ? replaced.get(step) : step)).filter(isPresent);
 }
 
 /** A tool's own span often leaves its arguments and result out. A step's text must all be in one fragment. */

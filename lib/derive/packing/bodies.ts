@@ -2,6 +2,7 @@
 // body is its `text`, which is thus neither escaped on the way in nor parsed on the way to the index.
 import { collectJsonText, searchableText } from '../../filter/search';
 import type { Body } from '../../model/step';
+import { memoize } from '../../util/collections';
 import { compress, decompress } from '../../util/compress';
 import { stripAnsi } from '../../util/text';
 
@@ -47,14 +48,26 @@ function wellFormed(_key: string, value: unknown): unknown {
 }
 
 /** A block of the first format is the JSON alone, and so has no newline. */
-export function unpackBodies(data: Buffer): StoredBody[] {
+function openEntries(data: Buffer): { entries: Entry[]; toBody(entry: Entry): Body } {
   const block = decompress(data);
   const json = block.toString('utf8', block.lastIndexOf(NEWLINE) + 1);
-  const entries: Entry[] = json.includes('\\ud') ? JSON.parse(json, wellFormed) : JSON.parse(json);
-  return entries.map(([step, body, start, end]) => [
-    step,
-    end === undefined ? body : { text: block.toString('utf8', start, end), ...body },
-  ]);
+  return {
+    entries: json.includes('\\ud') ? JSON.parse(json, wellFormed) : JSON.parse(json),
+    toBody: ([, body, start, end]) =>
+      end === undefined ? body : { text: block.toString('utf8', start, end), ...body },
+  };
+}
+
+export function unpackBodies(data: Buffer): StoredBody[] {
+  const { entries, toBody } = openEntries(data);
+  return entries.map((entry) => [entry[0], toBody(entry)]);
+}
+
+/** Gives a block's bodies by their place in it, and decodes only those that are asked for. */
+export function openBodies(data: Buffer): (index: number) => Body | null {
+  const { entries, toBody } = openEntries(data);
+  const decode = memoize(toBody);
+  return (index) => (entries[index] ? decode(entries[index]) : null);
 }
 
 /** The text of a block that goes into the search index. */

@@ -2,6 +2,7 @@
 import { GRADE_PART_WORDS as WORDS } from '../../features/runs/grade-parts';
 import { collectJsonText } from '../../filter/search';
 import type { Evidence } from '../../model/evidence';
+import { flatMap } from '../../util/collections';
 import { stripAnsi } from '../../util/text';
 import { chooseChecks } from './evidence-limits';
 
@@ -29,5 +30,5 @@ export function listGradeTexts(said: Said, { checks, artifacts, expected }: Evid
     ]),
     ...artifacts.map(({ name, text }): [string, string] => [name, text]),
   ];
-  return texts.flatMap(([place, text]) => (text ? { place, text: stripAnsi(text) } : []));
+  return flatMap(texts, ([place, text]) => (text ? [{ place, text: stripAnsi(text) }] : []));
 }

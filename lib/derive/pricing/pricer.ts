@@ -2,20 +2,19 @@ import { LRUCache } from 'lru-cache';
 import { getModelFamily } from '../../model/names';
 import type { ModelCall } from '../../model/run';
 import { promptTokens, type Tokens, totalTokens } from '../../model/tokens';
+import { getOrAdd } from '../../util/collections';
 import { getBareName } from './model-ids';
-import { findListedRates, type RateCard, type Rates } from './table';
+import { findListedRates, type Listed, type RateCard, type Rates } from './table';
 
 export type PriceOverrides = Record<string, Rates>;
 
-/** The table's prices change by date, and a few by the half hour. */
-const PRICE_PERIOD_MS = 30 * 60_000;
-const MAX_CACHED_CARDS = 50_000;
+const MAX_CACHED_MODELS = 1000;
 
 /** Estimates cost in US dollars. Null means unpriced, which is not free. */
 export class Pricer {
-  private readonly cards = new LRUCache<string, { card: RateCard | null }, [string, number]>({
-    max: MAX_CACHED_CARDS,
-    memoMethod: (_key, _stale, { context }) => ({ card: this.findRateCard(...context) }),
+  /** By model, its card for each period that has been asked about. */
+  private readonly cards = new LRUCache<string, { periodMs: number; byPeriod: Map<number, RateCard | null> }>({
+    max: MAX_CACHED_MODELS,
   });
   private readonly overrides: Map<string, Rates>;
 
@@ -66,12 +65,14 @@ export class Pricer {
   }
 
   private getRateCard(model: string, at: number): RateCard | null {
-    return this.cards.memo(`${Math.floor(at / PRICE_PERIOD_MS)} ${model}`, { context: [model, at] }).card;
+    const known = this.cards.get(model) ?? { periodMs: this.findRateCard(model, at).periodMs, byPeriod: new Map() };
+    if (known.byPeriod.size === 0) this.cards.set(model, known);
+    return getOrAdd(known.byPeriod, Math.floor(at / known.periodMs), () => this.findRateCard(model, at).card);
   }
 
-  private findRateCard(model: string, at: number): RateCard | null {
+  private findRateCard(model: string, at: number): Listed {
     const names = [model.toLowerCase(), getModelFamily(model), getBareName(model)];
     const override = names.map((name) => this.overrides.get(name)).find(Boolean);
-    return override ? () => override : findListedRates(model, at);
+    return override ? { card: () => override, periodMs: Infinity } : findListedRates(model, at);
   }
 }

@@ -58,10 +58,11 @@ export function buildCallRows(run: StoredRun, calls: CountedCall[]) {
     isClaude: run.parts.some(({ family }) => family === 'claude') || /^claude[- _]code/i.test(run.agent ?? ''),
     policy: isPolicy ? policy : null,
     guestCalls: findGuestCalls(calls, run.calls, findMainModel(run)),
-    /** Asks once for the key of each distinct call. */
-    pack(getKey: (call: DistinctCall) => number): Buffer {
-      const keys = new Map<string, number>();
-      return packCalls(calls, (step) => {
+    /** `getKeys` is given each distinct call once, and answers in the same order. */
+    pack(getKeys: (calls: DistinctCall[]) => number[]): Buffer {
+      const places = new Map<string, number>();
+      const own: DistinctCall[] = [];
+      const placed = calls.map((step) => {
         const target = getCallTarget(step, folder).toWellFormed();
         // How a path is classified depends on whether the run's folder is known.
         const identity = `${step.tool}\0${step.toolKind}\0${folder ? 'known' : cwd}\0${target}`;
@@ -70,8 +71,10 @@ export function buildCallRows(run: StoredRun, calls: CountedCall[]) {
           uses: listUses(step, target, cwd).join('\n'),
           target: target.length > MAX_PLAIN_TARGET_LENGTH ? pack(target) : target,
         });
-        return getOrAdd(keys, identity, () => getKey({ hash: digest([identity]), describe }));
+        return getOrAdd(places, identity, () => own.push({ hash: digest([identity]), describe }) - 1);
       });
+      const keys = getKeys(own);
+      return packCalls(calls, (index) => keys[placed[index] ?? 0] ?? 0);
     },
   };
 }

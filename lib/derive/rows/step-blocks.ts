@@ -1,5 +1,6 @@
 // A long run's steps are also stored in blocks, ready to show, so that it opens without being merged first.
 import type { StepView } from '../../features/runs/types';
+import { flatMap } from '../../util/collections';
 import { pack } from '../../util/compress';
 import type { Account } from '../assemble/account';
 import { type BodyLocation, buildRunFrame, buildStepViews, locateBodies, type RunFrame } from '../run-view';
@@ -29,7 +30,7 @@ export function buildStepBlocks(run: StoredRun, account: Account, repeated: Set<
   for (let start = 0; start < views.length; start += BLOCK_STEPS) {
     const steps = views.slice(start, start + BLOCK_STEPS);
     const block: StepBlock = { steps, places: run.steps.slice(start, start + BLOCK_STEPS).map(locateBodies) };
-    const ids = steps.flatMap(({ id, formerIds = [] }) => [id, ...formerIds]);
+    const ids = flatMap(steps, ({ id, formerIds = [] }) => [id, ...formerIds]);
     blocks.push({ first: start + 1, stepIds: ` ${ids.join(' ')} `, data: pack(block) });
   }
   return blocks;

@@ -6,7 +6,7 @@ import { deriveStatus, PERSON_GRADER } from '../../model/result';
 import { getElapsedMs, isToolError, MAIN_THREAD } from '../../model/step';
 import { sumKnown, sumTokens, TOKEN_KINDS, totalTokens } from '../../model/tokens';
 import { QUARTER_MS } from '../../util/calendar';
-import { distinct, groupBy, isPresent, sumOf } from '../../util/collections';
+import { distinct, flatMap, groupBy, isPresent, sumOf } from '../../util/collections';
 import { commandNames } from '../../util/shell/parse';
 import type { Account, Charge } from '../assemble/account';
 import { buildOutcomeStrip, chooseTitle, deriveProject } from '../assemble/describe';
@@ -77,7 +77,7 @@ export function buildSummary({ run, result, notes }: RunInput, account: Account,
 }
 
 export const listCommands = (calls: CountedCall[]): string[] =>
-  calls.flatMap(({ commands = [] }) => commands.flatMap(commandNames));
+  flatMap(calls, ({ commands = [] }) => flatMap(commands, commandNames));
 
 export function listFeatures(run: StoredRun, { charges }: Account, row: SummaryRow): Feature[] {
   const features: Feature[] = findSignals(run).map(({ signal }) => signal);

@@ -59,7 +59,7 @@ function findStartFolder({ shellFolder, input }: Call): string {
 }
 
 function checkWriteWithin(call: Call, folders: string[]): CallFinding {
-  const written = writtenPaths(call);
+  const written = [...writtenPaths(call)];
   if (call.toolKind === 'shell' && (!call.commands || isCutShort(call.command))) return UNCHECKED;
   if (call.toolKind === 'edit' && written.length === 0) {
     if (!call.input()?.edits) return UNCHECKED;

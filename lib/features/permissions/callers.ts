@@ -19,11 +19,14 @@ export function findGuestCalls(
   ownModel: string | null,
 ): GuestCalls[] | null {
   const named = requests.filter(({ model }) => model);
+  const isGuest = (model: string | null) => model && ownModel && getModelFamily(model) !== getModelFamily(ownModel);
+  const guestModels = new Set(distinct(named.map(({ model }) => model)).filter(isGuest));
+  if (guestModels.size === 0) return null;
   const byId = new Map(named.map(({ id, model }) => [id, model]));
   const byThread = new Map(named.toReversed().map(({ thread, model }) => [thread, model]));
   const guests = calls.flatMap(({ call, thread, tool, number }) => {
     const model = byId.get(call ?? '') ?? byThread.get(thread);
-    return model && ownModel && getModelFamily(model) !== getModelFamily(ownModel) ? { model, tool, number } : [];
+    return model && guestModels.has(model) ? { model, tool, number } : [];
   });
   const groups = [...groupBy(guests, ({ model, tool }) => `${model}\0${tool}`).values()];
   const found = groups.flatMap(([first, ...rest]) =>

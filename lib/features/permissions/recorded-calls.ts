@@ -57,14 +57,11 @@ export const toOutcome = (result: CallResult): Outcome => (isRefusal(result) ? '
 const ENTRY_BYTES = 8;
 const RESULT_BITS = 4;
 
-export function packCalls<Call extends ToolStep & { number: number }>(
-  calls: Call[],
-  keyOf: (call: Call) => number,
-): Buffer {
+export function packCalls(calls: (ToolStep & { number: number })[], keyAt: (index: number) => number): Buffer {
   const packed = Buffer.allocUnsafe(calls.length * ENTRY_BYTES);
   for (const [index, call] of calls.entries()) {
     const result = RESULTS.indexOf(call.outcome === 'denied' ? (call.refusedBy ?? 'unknown') : call.outcome);
-    packed.writeUInt32LE(keyOf(call), index * ENTRY_BYTES);
+    packed.writeUInt32LE(keyAt(index), index * ENTRY_BYTES);
     packed.writeInt32LE((call.number << RESULT_BITS) | result, index * ENTRY_BYTES + 4);
   }
   return packed;

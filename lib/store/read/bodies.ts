@@ -1,6 +1,6 @@
 // Text that is loaded on demand: step bodies and a source's own bytes.
 import { sql } from 'drizzle-orm';
-import { type StoredBody, unpackBodies } from '../../derive/packing/bodies';
+import { openBodies, type StoredBody, unpackBodies } from '../../derive/packing/bodies';
 import type { Body } from '../../model/step';
 import { decompress } from '../../util/compress';
 import type { Db } from '../db';
@@ -16,8 +16,9 @@ const blocksOf = (part: Part) => sql`from body_blocks where source_id = ${part.s
 export function openBlock(db: Db, part: Part, number: number): (number: number) => Body | null {
   const holding = sql`${blocksOf(part)} and first <= ${number} order by first desc limit 1`;
   const block = selectOne(db, { first: bodyBlocks.first, data: bodyBlocks.data }, holding);
-  const bodies = block ? unpackBodies(block.data) : [];
-  return (wanted) => bodies[wanted - (block?.first ?? 0)]?.[1] ?? null;
+  if (!block) return () => null;
+  const getBody = openBodies(block.data);
+  return (wanted) => getBody(wanted - block.first);
 }
 
 export const loadBody = (db: Db, part: Part, number: number): Body | null => openBlock(db, part, number)(number);

@@ -1,4 +1,4 @@
-import { and, desc, eq, type SQL, sql } from 'drizzle-orm';
+import { desc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { Labels } from '../../model/labels';
 import type { SourcePage, SourceSummary } from '../../model/source';
 import { digest } from '../../util/digest';
@@ -11,19 +11,16 @@ export type StoredSource = SourceRow;
 /** The `+` keeps SQLite from choosing the state index, which would match nearly every row. */
 const isReady = sql`+${sources.state} = 'ready'`;
 
-const readyWhere = (where: SQL) =>
-  oncePerDb((db) => db.select().from(sources).where(and(where, isReady)).orderBy(sources.id).prepare());
-const byUid = readyWhere(eq(sources.uid, sql.placeholder('uid')));
-const byStamp = readyWhere(eq(sources.stamp, sql.placeholder('stamp')));
-const byHeads = readyWhere(sql`head between ${sql.placeholder('from')} and ${sql.placeholder('to')}`);
+const SOURCE = getTableColumns(sources);
 
-export const getSource = (db: Db, uid: string): StoredSource | null => byUid(db).get({ uid }) ?? null;
+const selectReady = (db: Db, where: SQL): StoredSource[] =>
+  selectAll(db, SOURCE, sql`from sources where ${where} and ${isReady} order by id`);
 
-export const sourcesStamped = (db: Db, stamp: string): StoredSource[] => byStamp(db).all({ stamp });
+export const getSource = (db: Db, uid: string): StoredSource | null => selectReady(db, sql`uid = ${uid}`)[0] ?? null;
 
-const toWipe = readyWhere(sql`copy = 'to-wipe'`);
+export const sourcesStamped = (db: Db, stamp: string): StoredSource[] => selectReady(db, sql`stamp = ${stamp}`);
 
-export const sourcesToWipe = (db: Db): StoredSource[] => toWipe(db).all();
+export const sourcesToWipe = (db: Db): StoredSource[] => selectReady(db, sql`copy = 'to-wipe'`);
 
 export type DeletedSource = typeof deletedSources.$inferSelect;
 
@@ -46,7 +43,7 @@ const LAST_BYTES = Buffer.alloc(1024, 0xff);
 
 /** The sources whose head begins with this one, and then those whose head is the start of it, longest first. */
 export function sourcesLike(db: Db, head: Buffer): StoredSource[] {
-  const found = [byHeads(db).all({ from: head, to: Buffer.concat([head, LAST_BYTES]) })];
+  const found = [selectReady(db, sql`head between ${head} and ${Buffer.concat([head, LAST_BYTES])}`)];
   // The nearest lesser head is a prefix, or else shows how long the next prefix can be.
   for (let limit = head.subarray(0, -1); ; ) {
     const [nearest] = selectValues(
@@ -56,7 +53,7 @@ export function sourcesLike(db: Db, head: Buffer): StoredSource[] {
     );
     if (!nearest) break;
     const shared = nearest.findIndex((byte, at) => byte !== limit[at]);
-    if (shared < 0) found.push(byHeads(db).all({ from: nearest, to: nearest }));
+    if (shared < 0) found.push(selectReady(db, sql`head = ${nearest}`));
     if (nearest.length === 0) break;
     limit = shared < 0 ? nearest.subarray(0, -1) : limit.subarray(0, shared);
   }

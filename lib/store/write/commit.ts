@@ -4,7 +4,7 @@ import { type Batch, getRunUid } from '../../derive/packing/batch';
 import { EXPORT_FORMAT } from '../../model/origin';
 import { distinct } from '../../util/collections';
 import { importNotes } from '../copies';
-import { type Db, execute, write } from '../db';
+import { type Db, execute, write, writeInMemory } from '../db';
 import { parts, type SourceRow, sources } from '../schema';
 import { hasRows, jsonList, returning, selectAll } from '../select';
 import { succeedRuns } from './move-notes';
@@ -47,7 +47,7 @@ export function commitSources(db: Db, commits: Commit[]): void {
 
 /** Returns true if any version was replaced. */
 function showSources(db: Db, commits: Commit[], staged: Staged | null): boolean {
-  return write(db, () => {
+  return (commits.length > 1 ? writeInMemory : write)(db, () => {
     const shown = commits.map((commit) => commitSource(db, commit));
     const ids = shown.flatMap(({ id, replaced }) => [id, ...replaced]);
     if (shown.some(({ replaced }) => replaced.length > 0)) {

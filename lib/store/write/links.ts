@@ -12,8 +12,8 @@ import {
 import { listLinkKeys, type StoredRun } from '../../derive/stored-run';
 import type { Labels } from '../../model/labels';
 import { isPlaceholderId } from '../../model/names';
-import { distinct, getOrAdd, isPresent } from '../../util/collections';
-import { loadAttempt } from '../attempts';
+import { distinct, flatMap, getOrAdd, isPresent } from '../../util/collections';
+import type { AttemptReader } from '../attempts';
 import { findOriginRun } from '../copies';
 import { type Db, execute } from '../db';
 import { results, runMarks, runs, sources } from '../schema';
@@ -43,13 +43,14 @@ export const AWAITED_FILE_NAME = "substr(trajectory_name, instr(trajectory_name,
 const runKeysSql = (runId: number): SQL =>
   sql`run_marks indexed by run_marks_run where run_id = ${runId} and field in ${LINK_FIELDS}`;
 
-/** Replaces the keys that results can find a run by. Returns both the old and the new keys. */
-export function writeRunKeys(db: Db, runId: number, run: StoredRun | null, labels: Labels): RunKey[] {
-  const before = returning(db, sql`delete from ${runKeysSql(runId)}`, RUN_KEY);
-  if (!run) return before;
-  for (const [field, values] of Object.entries(listLinkKeys(run, labels))) addAttributes(db, runId, field, values);
-  return [...before, ...selectAll(db, RUN_KEY, sql`from ${runKeysSql(runId)}`)];
-}
+/** Removes the keys that results can find a run by, and gives them. */
+export const removeRunKeys = (db: Db, runId: number): RunKey[] =>
+  returning(db, sql`delete from ${runKeysSql(runId)}`, RUN_KEY);
+
+export const addRunKeys = (db: Db, runId: number, run: StoredRun, labels: Labels): RunKey[] =>
+  flatMap(Object.entries(listLinkKeys(run, labels)), ([field, values]) =>
+    addAttributes(db, runId, field, values).map((value) => ({ field, value })),
+  );
 
 function selectResults(db: Db, where: SQL): ResultKeys[] {
   const { id, trial, runId, sessionId, trajectory } = results;
@@ -61,7 +62,13 @@ function selectResults(db: Db, where: SQL): ResultKeys[] {
 }
 
 /** Relinks the given results, and any others that might match a run with one of the given keys. */
-export function relink(db: Db, changed: ResultKeys[], removed: ResultKeys[], runKeys: RunKey[]): LinkChange[] {
+export function relink(
+  db: Db,
+  changed: ResultKeys[],
+  removed: ResultKeys[],
+  runKeys: RunKey[],
+  getAttempt: AttemptReader,
+): LinkChange[] {
   if (!hasRows(db, sql`from results`)) return [];
   const getValues = (wanted: string, keys: RunKey[]) =>
     distinct(keys.filter(({ field }) => field === wanted).map(({ value }) => value));
@@ -87,7 +94,7 @@ export function relink(db: Db, changed: ResultKeys[], removed: ResultKeys[], run
     const named =
       (hasCopies ? findOriginRun(db, result.id) : null) ??
       findBySession(db, result) ??
-      findByPath(db, result, candidates);
+      findByPath(db, result, getAttempt, candidates);
     if (named !== null || result.runId !== null) link(result, named, named !== null);
     return named === null;
   });
@@ -111,7 +118,7 @@ export function relink(db: Db, changed: ResultKeys[], removed: ResultKeys[], run
     );
     const isFree = sql`not exists (select 1 from results where run_id = runs.id and (is_linked_by_name or "case" <> ${name}))`;
     const runs = linkable.length ? findRunsByAttribute(db, 'case', name, isFree) : [];
-    const pairs = pairUp(runs.length ? linkable.map((one) => loadLinkableResult(db, one)) : [], runs);
+    const pairs = pairUp(runs.length ? linkable.map((one) => toLinkableResult(one, getAttempt)) : [], runs);
     for (const result of linkable)
       if ((pairs.get(result.id) ?? null) !== result.runId) link(result, pairs.get(result.id) ?? null, false);
   }
@@ -130,16 +137,21 @@ function findBySession(db: Db, { sessionId }: ResultKeys): number | null {
  * The longest suffix that any run has decides, and is stored: only a run with that suffix can change the link, so the
  * many files of a job that share one name do not each have all its results look again.
  */
-function findByPath(db: Db, keys: ResultKeys, known: Map<string, Linkable[]>): number | null {
+function findByPath(
+  db: Db,
+  keys: ResultKeys,
+  getAttempt: AttemptReader,
+  known: Map<string, Linkable[]>,
+): number | null {
   const { id, trajectory } = keys;
   if (trajectory === null) return null;
-  const result = loadLinkableResult(db, keys);
+  const result = toLinkableResult(keys, getAttempt);
   const findRuns = (field: string, tail: string) =>
-    hasRows(db, sql`from run_marks where field = ${field} and value = ${tail}`)
-      ? getOrAdd(known, `${field} ${tail}`, () =>
-          findRunsByAttribute(db, field, tail, sql`1 limit ${MAX_SAME_NAME_RUNS}`),
-        )
-      : [];
+    getOrAdd(known, `${field} ${tail}`, () =>
+      hasRows(db, sql`from run_marks where field = ${field} and value = ${tail}`)
+        ? findRunsByAttribute(db, field, tail, sql`1 limit ${MAX_SAME_NAME_RUNS}`)
+        : [],
+    );
   const awaited = getAwaitedSuffix(trajectory, result.paths);
   const tails = getLookupSuffixes(trajectory);
   const tail = tails.find((one) => one === awaited || findRuns('path', one).length) ?? null;
@@ -150,8 +162,8 @@ function findByPath(db: Db, keys: ResultKeys, known: Map<string, Linkable[]>): n
   return runs.length > 0 && runs.length < MAX_SAME_NAME_RUNS ? chooseByPath(result, trajectory, runs) : null;
 }
 
-function loadLinkableResult(db: Db, { id, trial }: ResultKeys): LinkableResult {
-  const attempt = loadAttempt(db, id);
+function toLinkableResult({ id, trial }: ResultKeys, getAttempt: AttemptReader): LinkableResult {
+  const attempt = getAttempt(id);
   const grades = attempt?.grades ?? [];
   return {
     id,

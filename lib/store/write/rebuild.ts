@@ -2,15 +2,16 @@ import { sql } from 'drizzle-orm';
 import { getRunLabels, type StoredRun } from '../../derive/stored-run';
 import { FAMILIES, type Family } from '../../derive/versions';
 import { distinct, isPresent } from '../../util/collections';
-import { listResultsOfRun } from '../attempts';
+import { createAttemptReader, listResultsOfRun } from '../attempts';
 import { findAffectedCopies } from '../copies';
-import { createInserter, type Db, execute } from '../db';
+import { type Db, execute } from '../db';
 import { loadRun } from '../fragments';
 import { bumpRevision } from '../revision';
-import { callClaims, grades, parts, runs } from '../schema';
-import { jsonList, like, selectOne, selectValues } from '../select';
+import { grades, parts, runs } from '../schema';
+import { jsonList, selectOne, selectValues } from '../select';
+import { writeClaims } from './call-claims';
 import { rebuildFailures } from './failure-rows';
-import { type RunKey, relink, writeRunKeys } from './links';
+import { addRunKeys, type RunKey, relink, removeRunKeys } from './links';
 import { recordResultModels, refreshResult, regroupSeries } from './result-rows';
 import { clearRunRows, writeRunRows } from './run-rows';
 import { findOutdated, listPassing } from './twins';
@@ -40,7 +41,16 @@ export function findTouched(db: Db, sourceIds: number[], among = sql`1`): Touche
 export const MAX_CACHED_RUNS = 100;
 /** What a new grade can change of a run whose fragments are the same. */
 const GRADED_FAMILIES = FAMILIES.filter((family) => family !== 'calls');
-const insertCallHolder = createInserter(callClaims);
+
+/** What the first pass learns about runs, by id. */
+interface Registry {
+  /** Those whose rows must be derived again. */
+  dirty: Set<number>;
+  /** Those that had no rows. */
+  added: Set<number>;
+  /** Those that share no model call with another. */
+  apart: Set<number>;
+}
 
 /**
  * Brings every derived row up to date with the ready sources, inside the caller's transaction. Rows are worked out
@@ -48,18 +58,20 @@ const insertCallHolder = createInserter(callClaims);
  */
 export function rebuildDerivedRows(db: Db, touched: Touched): void {
   const kept = new Map<string, StoredRun>();
-  const dirtyRuns = new Set<number>();
+  const registry: Registry = { dirty: new Set(), added: new Set(), apart: new Set() };
+  const dirtyRuns = registry.dirty;
 
   const runKeys = distinct(touched.runs).flatMap((uid) => {
     const run = loadRun(db, uid);
     if (run && kept.size < MAX_CACHED_RUNS) kept.set(uid, run);
-    return registerRun(db, uid, run, dirtyRuns);
+    return registerRun(db, uid, run, registry);
   });
 
   if (touched.series.length) bumpRevision(db);
   const regrouped = distinct(touched.series).map((series) => regroupSeries(db, series));
   const [changed, removed] = [regrouped.flatMap((one) => one.kept), regrouped.flatMap((one) => one.removed)];
-  const links = relink(db, changed, removed, runKeys);
+  const getAttempt = createAttemptReader(db);
+  const links = relink(db, changed, removed, runKeys, getAttempt);
   const linkedRuns = [
     ...[...changed, ...removed].map(({ runId }) => runId),
     ...links.flatMap(({ from, to }) => [from, to]),
@@ -70,7 +82,8 @@ export function rebuildDerivedRows(db: Db, touched: Touched): void {
   const rewriteRun = (id: number, families: Family[]) => {
     const row = selectOne(db, { id: runs.id, uid: runs.uid }, sql`from runs where id = ${id}`);
     const run = row && (kept.get(row.uid) ?? loadRun(db, row.uid));
-    if (row && run) writeRunRows(db, row, run, families);
+    const known = { isBlank: registry.added.delete(id), isApart: registry.apart.has(id), getAttempt };
+    if (row && run) writeRunRows(db, row, run, families, known);
     else removeRun(db, id);
   };
   const passedBefore = listPassing(db, dirtyRuns);
@@ -81,7 +94,7 @@ export function rebuildDerivedRows(db: Db, touched: Touched): void {
     ...[...dirtyRuns].flatMap((id) => listResultsOfRun(db, id)),
   ]);
   const sharerCounts = new Map<string, number>();
-  for (const id of dirtyResults) refreshResult(db, id, sharerCounts);
+  for (const id of dirtyResults) refreshResult(db, id, getAttempt(id), sharerCounts);
   const changedIds = changed.map(({ id }) => id);
   if (changedIds.length) recordResultModels(db, changedIds);
   rebuildFailures(db, [...dirtyResults, ...changedIds, ...removed.map(({ id }) => id)]);
@@ -97,30 +110,29 @@ export function rebuildAddedRows(db: Db, { runs, series }: Touched): void {
 }
 
 /** Writes what other rows depend on: the run's times, the model calls it holds, and its keys for linking. */
-function registerRun(db: Db, uid: string, run: StoredRun | null, dirty: Set<number>): RunKey[] {
-  if (run) execute(db, sql`insert or ignore into runs (uid, stated, tags) values (${uid}, '{}', '[]')`);
-  const [id] = selectValues(db, runs.id, sql`from runs where uid = ${uid}`);
-  if (id === undefined) return [];
-  const markCallHolders = () => {
-    const sharing = sql`from call_claims mine cross join call_claims other on other.call = mine.call where mine.run_id = ${id}`;
-    for (const sharer of selectValues(db, like(callClaims.runId, sql`distinct other.run_id`), sharing))
-      dirty.add(sharer);
-  };
+function registerRun(db: Db, uid: string, run: StoredRun | null, { dirty, added, apart }: Registry): RunKey[] {
+  const labels = run ? getRunLabels(run).stated : {};
+  const known = sql`${run?.startedAt ?? null}, ${run?.endedAt ?? null}, ${JSON.stringify(labels)}`;
+  let [id] = selectValues(db, runs.id, sql`from runs where uid = ${uid}`);
+  if (id === undefined) {
+    if (!run) return [];
+    const insert = sql`insert into runs (uid, tags, started_at, ended_at, stated) values (${uid}, '[]', ${known})`;
+    id = Number(execute(db, insert).lastInsertRowid);
+    added.add(id);
+  } else if (run) execute(db, sql`update runs set (started_at, ended_at, stated) = (${known}) where id = ${id}`);
   dirty.add(id);
-  markCallHolders();
-  execute(db, sql`delete from call_claims where run_id = ${id}`);
-  if (!run) return writeRunKeys(db, id, null, {});
-  const { stated } = getRunLabels(run);
-  execute(
-    db,
-    sql`update runs set started_at = ${run.startedAt}, ended_at = ${run.endedAt}, stated = ${JSON.stringify(stated)} where id = ${id}`,
-  );
-  for (const call of run.calls) if (call.portable) insertCallHolder(db, { call: call.id, runId: id });
-  markCallHolders();
-  return writeRunKeys(db, id, run, stated);
+  const sharers = writeClaims(db, id, run?.calls.filter(({ portable }) => portable).map((call) => call.id) ?? []);
+  if (sharers.length === 0) apart.add(id);
+  for (const sharer of sharers) {
+    dirty.add(sharer);
+    apart.delete(sharer);
+  }
+  const before = added.has(id) ? [] : removeRunKeys(db, id);
+  return run ? [...before, ...addRunKeys(db, id, run, labels)] : before;
 }
 
 function removeRun(db: Db, id: number): void {
+  bumpRevision(db);
   clearRunRows(db, id);
   execute(db, sql`delete from runs where id = ${id}`);
 }

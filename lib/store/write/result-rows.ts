@@ -1,48 +1,26 @@
 // Results, derived from the grades of their series and from the run that they are linked to.
-import { eq, sql } from 'drizzle-orm';
+import { getTableColumns, sql } from 'drizzle-orm';
 import { groupAttempts } from '../../derive/assemble/attempts';
 import { buildAttempt, getArmBatchKey } from '../../derive/attempt';
 import { buildResultRow, deriveResult } from '../../derive/result';
 import { getOrAdd } from '../../util/collections';
-import { loadAttempt, loadSeriesGrades, loadSiblingAttempts } from '../attempts';
+import { type Attempt, loadSeriesGrades, loadSiblingAttempts } from '../attempts';
 import { findConfig } from '../configured';
-import { createInserter, type Db, execute, oncePerDb } from '../db';
+import { createInserter, type Db, execute } from '../db';
 import { getPricer } from '../prices';
 import { type ResultRow, results, runs } from '../schema';
-import { hasRows, jsonList, selectValues } from '../select';
+import { hasRows, jsonList, selectAll, selectOne, selectValues } from '../select';
 import { recordModel } from './run-rows';
 
 const saveResult = createInserter(results, { replace: true });
-const bySeries = oncePerDb((db) =>
-  db
-    .select()
-    .from(results)
-    .where(eq(results.series, sql.placeholder('series')))
-    .prepare(),
-);
-const byId = oncePerDb((db) =>
-  db
-    .select()
-    .from(results)
-    .where(eq(results.id, sql.placeholder('id')))
-    .prepare(),
-);
-const runById = oncePerDb((db) =>
-  db
-    .select()
-    .from(runs)
-    .where(eq(runs.id, sql.placeholder('id')))
-    .prepare(),
-);
+const [RESULT, RUN] = [getTableColumns(results), getTableColumns(runs)];
 
 export type ResultKeys = Pick<ResultRow, 'id' | 'case' | 'trial' | 'runId' | 'sessionId' | 'trajectory'>;
 
 /** Regroups a series' grades into results. Existing links to runs stay until `relink` runs. */
 export function regroupSeries(db: Db, series: string): { kept: ResultKeys[]; removed: ResultKeys[] } {
   const before = new Map(
-    bySeries(db)
-      .all({ series })
-      .map((row) => [row.trial, row]),
+    selectAll(db, RESULT, sql`from results where series = ${series}`).map((row) => [row.trial, row]),
   );
   const kept: ResultKeys[] = [];
   // An inactive copy belongs to no result.
@@ -65,11 +43,10 @@ export function regroupSeries(db: Db, series: string): { kept: ResultKeys[]; rem
 }
 
 /** Fills in a result's missing fields from its linked run. */
-export function refreshResult(db: Db, id: number, sharerCounts = new Map<string, number>()): void {
-  const row = byId(db).get({ id });
-  const attempt = loadAttempt(db, id);
+export function refreshResult(db: Db, id: number, attempt: Attempt | null, sharerCounts: Map<string, number>): void {
+  const row = selectOne(db, RESULT, sql`from results where id = ${id}`);
   if (!row || !attempt) return;
-  const run = row.runId === null ? undefined : runById(db).get({ id: row.runId });
+  const run = row.runId === null ? undefined : selectOne(db, RUN, sql`from runs where id = ${row.runId}`);
   const linked =
     run &&
     Object.assign(run, {

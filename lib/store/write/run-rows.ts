@@ -7,7 +7,7 @@ import type { StoredRun } from '../../derive/stored-run';
 import { FAMILIES, type Family } from '../../derive/versions';
 import { FINISHED_GRADER } from '../../model/result';
 import { distinct } from '../../util/collections';
-import { loadAttempt, loadSiblingAttempts } from '../attempts';
+import { type AttemptReader, createAttemptReader, loadSiblingAttempts } from '../attempts';
 import { findRunConfig, loadConfigured } from '../configured';
 import { createInserter, type Db, execute } from '../db';
 import { loadEvidence } from '../evidence';
@@ -50,7 +50,6 @@ const TABLES: Record<Family, SQLiteTable[]> = {
 };
 
 export function clearRunRows(db: Db, id: number, families = FAMILIES): void {
-  bumpRevision(db);
   for (const table of families.flatMap((family) => TABLES[family]))
     execute(db, sql`delete from ${table} where run_id = ${id}`);
   if (families.includes('calls')) clearCallRows(db, id);
@@ -61,8 +60,11 @@ export function clearRunRows(db: Db, id: number, families = FAMILIES): void {
     );
 }
 
-export function addAttributes(db: Db, runId: number, field: string, values: string[]): void {
-  for (const value of new Set(values.map((one) => one.toWellFormed()))) insertAttribute(db, { field, value, runId });
+/** Gives the values as they are stored. */
+export function addAttributes(db: Db, runId: number, field: string, values: string[]): string[] {
+  const stored = distinct(distinct(values).map((one) => one.toWellFormed()));
+  for (const value of stored) insertAttribute(db, { field, value, runId });
+  return stored;
 }
 
 export function recordModel(db: Db, name: string | null): void {
@@ -70,7 +72,7 @@ export function recordModel(db: Db, name: string | null): void {
 }
 
 /** If a run has several results, a real grade outranks `finished` and unscored ones, and a failure a pass. */
-function loadDecidingResult(db: Db, runId: number): RunInput['result'] {
+function loadDecidingResult(db: Db, runId: number, getAttempt: AttemptReader): RunInput['result'] {
   const { id, trial } = schema.results;
   const result = selectOne(
     db,
@@ -78,7 +80,7 @@ function loadDecidingResult(db: Db, runId: number): RunInput['result'] {
     sql`from results where run_id = ${runId}
     order by verdict = 'unscored', grader = ${FINISHED_GRADER}, verdict not in ('failed', 'errored'), uid limit 1`,
   );
-  const attempt = result && loadAttempt(db, result.id);
+  const attempt = result && getAttempt(result.id);
   if (!result || !attempt) return null;
   const siblings = loadSiblingAttempts(db, runId, attempt);
   return { ...result, attempt, siblings, loadEvidence: () => loadEvidence(db, attempt) };
@@ -95,14 +97,29 @@ function loadViolations(db: Db, runId: number) {
 
 type RunIds = { id: number; uid: string };
 
+/** What a caller already knows of a run, which saves looking. */
+interface Known {
+  /** It has no rows yet. */
+  isBlank?: boolean;
+  /** It shares no model call with another run. */
+  isApart?: boolean;
+  getAttempt?: AttemptReader;
+}
+
 /** Replaces a run's rows in the given families. */
-export function writeRunRows(db: Db, { id: runId, uid }: RunIds, run: StoredRun, families: Family[]): void {
+export function writeRunRows(
+  db: Db,
+  { id: runId, uid }: RunIds,
+  run: StoredRun,
+  families: Family[],
+  known: Known = {},
+): void {
   const has = (family: Family) => families.includes(family);
   if (has('runs')) moveFormerNotes(db, uid, run);
   const input: RunInput = {
     run,
-    result: loadDecidingResult(db, runId),
-    repeated: findRepeatedCalls(db, runId),
+    result: loadDecidingResult(db, runId, known.getAttempt ?? createAttemptReader(db)),
+    repeated: known.isApart ? new Set() : findRepeatedCalls(db, runId),
     notes: loadRunNotes(db, uid),
     violations: has('runs') ? undefined : loadViolations(db, runId),
     readBody: createBodyReader(db, run),
@@ -113,7 +130,14 @@ export function writeRunRows(db: Db, { id: runId, uid }: RunIds, run: StoredRun,
   };
   const config = findRunConfig(run);
   const rows = deriveRun(input, { pricer: getPricer(db, config), contracts: loadConfigured(db, 'contracts', config) });
-  clearRunRows(db, runId, families);
+  bumpRevision(db);
+  // `writeCallRows` replaces the calls itself.
+  if (!known.isBlank)
+    clearRunRows(
+      db,
+      runId,
+      families.filter((family) => family !== 'calls'),
+    );
   if (has('runs')) writeSummary(db, { id: runId, uid }, rows);
   if (has('times')) for (const row of rows.times) insertTimes(db, { ...row, runId });
   const lines = has('cost') && rows.cost;

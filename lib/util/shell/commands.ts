@@ -3,7 +3,7 @@
 import type { ShellCommand } from '../../model/step';
 import { baseName } from '../paths';
 import { parseShell } from './parse';
-import { wrapperLength } from './wrappers';
+import { isWrapper, wrapperLength } from './wrappers';
 
 const MAX_COMMAND_DEPTH = 8;
 const SHELL = /^(?:ba|z|da|k)?sh$/;
@@ -13,8 +13,11 @@ function toCommand([program, ...args]: string[]): ShellCommand[] {
 }
 
 function findNestedCommands({ program, args }: ShellCommand): ShellCommand[] {
-  const wrapped = [program, ...args].slice(wrapperLength([program, ...args]));
-  if (wrapped.length <= args.length) return toCommand(wrapped.slice(wrapped.findIndex((word) => !/^\w+=/.test(word))));
+  const length = isWrapper(program) ? wrapperLength([program, ...args]) : 0;
+  if (length > 0) {
+    const wrapped = args.slice(length - 1);
+    return toCommand(wrapped.slice(wrapped.findIndex((word) => !/^\w+=/.test(word))));
+  }
   if (program === 'eval') return parseShell(args.join(' '));
   const after = (flag: RegExp) => args.slice(args.findIndex((arg) => flag.test(arg)) + 1 || args.length);
   if (SHELL.test(program)) return parseShell(after(/^-[a-z]*c$/)[0] ?? '');
@@ -23,14 +26,19 @@ function findNestedCommands({ program, args }: ShellCommand): ShellCommand[] {
 
 /** Each command, without its program's folder, followed by those that it starts: `sudo rm x` gives `rm x` too. */
 export function expandCommands(commands: ShellCommand[], depth = 0): ShellCommand[] {
-  return commands.flatMap((written, index) => {
-    const command = { ...written, program: baseName(written.program) };
-    const started = depth < MAX_COMMAND_DEPTH ? expandCommands(findNestedCommands(command), depth + 1) : [];
-    if (started.length === 0) return [command];
+  const all: ShellCommand[] = [];
+  commands.forEach((written, index) => {
+    const program = baseName(written.program);
+    const command = program === written.program ? written : { ...written, program };
+    all.push(command);
+    const nested = depth < MAX_COMMAND_DEPTH ? findNestedCommands(command) : [];
+    if (nested.length === 0) return;
     // A shell that it starts is one more subshell, numbered apart from those of the line.
-    const around = [...(command.subshells ?? []), ...(SHELL.test(command.program) ? [-1 - index] : [])];
-    return [command, ...started.map((one) => ({ ...one, subshells: [...around, ...(one.subshells ?? [])] }))];
+    const around = [...(command.subshells ?? []), ...(SHELL.test(program) ? [-1 - index] : [])];
+    for (const one of expandCommands(nested, depth + 1))
+      all.push({ ...one, subshells: [...around, ...(one.subshells ?? [])] });
   });
+  return all;
 }
 
 /** The arguments that are neither options nor the values of the `valued` ones. */

@@ -19,6 +19,8 @@ const WRAPPERS = new Map(
 
 export const programName = (program: string): string => program.slice(program.lastIndexOf('/') + 1);
 
+export const isWrapper = (program: string): boolean => WRAPPERS.has(programName(program));
+
 /** How many of the words belong to a wrapper such as `timeout 30` or `sudo -u me`; 0 if they start with none. */
 export function wrapperLength(words: string[]): number {
   const name = programName(words[0] ?? '');

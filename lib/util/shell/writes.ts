@@ -1,5 +1,5 @@
 import type { ShellCommand, ToolStep } from '../../model/step';
-import { getOrAdd } from '../collections';
+import { getOrAdd, memoize } from '../collections';
 import { isAbsolute, splitPath } from '../paths';
 import { expandCommands, operands } from './commands';
 import { listWriteTargets } from './targets';
@@ -53,9 +53,11 @@ export function followShell(commands: ShellCommand[]): { paths: string[]; folder
   return { paths, folder: getShell([]).folder };
 }
 
+const listShellWrites = memoize((commands: ShellCommand[]) => followShell(commands).paths);
+
 /** The files that a call changes, or would have changed, as written: absolute, or relative to the run's folder. */
-export function writtenPaths(step: Writer): string[] {
-  if (step.toolKind !== 'edit') return step.commands ? followShell(step.commands).paths : [];
+export function writtenPaths(step: Writer): readonly string[] {
+  if (step.toolKind !== 'edit') return step.commands ? listShellWrites(step.commands) : [];
   // An edit tool expands no variable, so `$id.tsx` and `~$draft.docx` are plain names.
   return [...(step.path === undefined ? [] : [step.path]), ...(step.otherPaths ?? [])].map((path) =>
     /^(?:\$(?!\{?HOME\b)|`|~[^\\/]+$)/.test(path) ? `./${path}` : path,

@@ -1,6 +1,7 @@
 // The files that each call of a run edits, in one pass, since a run can have 100,000 steps.
 // Files go by their last name, because the folder that a shell is in is often unknown.
 import type { ToolStep } from '../../../model/step';
+import { flatMap } from '../../../util/collections';
 import { baseName } from '../../../util/paths';
 import { expandCommands, operands } from '../../../util/shell/commands';
 import { writtenPaths } from '../../../util/shell/writes';
@@ -18,8 +19,8 @@ export interface Edit {
 
 interface Effects {
   /** Files written whole, and files altered. */
-  whole: string[];
-  altered: string[];
+  whole: readonly string[];
+  altered: readonly string[];
   started: string[];
   removed: string[];
 }
@@ -48,8 +49,9 @@ export function listEdits(calls: readonly ToolStep[]): Edit[] {
     for (const path of effects.altered) edits.push({ at, path, isUnread: !seen.has(baseName(path)) });
     for (const path of effects.started) started.add(baseName(path));
     for (const path of effects.removed) removedAt.set(baseName(path), at);
-    for (const word of [...effects.altered, call.path ?? '', ...(call.commands ?? []).flatMap(({ args }) => args)])
-      seen.add(baseName(word));
+    for (const path of effects.altered) seen.add(baseName(path));
+    seen.add(baseName(call.path ?? ''));
+    for (const { args } of call.commands ?? []) for (const word of args) seen.add(baseName(word));
   }
   return edits.flatMap((edit) => {
     const name = baseName(edit.path);
@@ -69,13 +71,14 @@ function readShellEffects(call: ToolStep, scripts: Map<string, string[]>): Effec
   const text = call.command ?? '';
   const commands = expandCommands(call.commands ?? []);
   const listOperands = (programs: RegExp) =>
-    commands.flatMap(({ program, args }) => (programs.test(program) ? operands(args) : []));
+    flatMap(commands, ({ program, args }) => (programs.test(program) ? operands(args) : []));
   const written = writtenPaths(call);
   const pickWritten = (paths: string[]) => {
+    if (written.length === 0) return [];
     const names = new Set(paths.map(baseName));
     return written.filter((path) => names.has(baseName(path)));
   };
-  const redirects = commands.flatMap((command) => (WRITES_TEXT.test(command.program) ? command.redirects : []));
+  const redirects = flatMap(commands, (command) => (WRITES_TEXT.test(command.program) ? command.redirects : []));
   const whole = pickWritten([...redirects, ...listOperands(/^tee$/)]);
   for (const name of whole.map(baseName)) scripts.set(name, PROBE.test(name) ? [] : listScriptWrites(text));
 
@@ -86,7 +89,7 @@ function readShellEffects(call: ToolStep, scripts: Map<string, string[]>): Effec
   );
   const altered = [
     ...pickWritten(listOperands(/^(?:sed|perl)$/)).filter((path) => !whole.includes(path)),
-    ...started.flatMap((path) => scripts.get(baseName(path)) ?? []),
+    ...flatMap(started, (path) => scripts.get(baseName(path)) ?? []),
     ...(isInline ? listScriptWrites(text) : []),
     ...(isPatching ? listPatchedFiles(text) : []),
   ];

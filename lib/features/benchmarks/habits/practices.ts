@@ -2,7 +2,7 @@
 import type { Practice } from '../../../model/practices';
 import type { Step, ToolStep } from '../../../model/step';
 import { USER_CALL } from '../../../model/user-calls';
-import { groupBy } from '../../../util/collections';
+import { groupBy, isPresent } from '../../../util/collections';
 import { baseName } from '../../../util/paths';
 import { expandCommands } from '../../../util/shell/commands';
 import { isHandOff, makeWriteTest } from '../../failures/actions/calls';
@@ -19,13 +19,13 @@ const RUNS_CODE =
 
 /** The tools that a simulated user ran, which it does when the agent tells it to. */
 export const listUserTools = (steps: readonly Step[]): string[] =>
-  steps.flatMap(({ kind, summary }) =>
-    kind === 'event' && summary.startsWith(USER_CALL) ? summary.slice(USER_CALL.length) : [],
-  );
+  steps
+    .filter(({ kind, summary }) => kind === 'event' && summary.startsWith(USER_CALL))
+    .map(({ summary }) => summary.slice(USER_CALL.length));
 
 export function listPractices(transcript: Transcript): Practice[] {
   const calls = transcript.run.steps.filter((step) => step.kind === 'tool');
-  const turns = calls.flatMap(({ call }) => call ?? []);
+  const turns = calls.map(({ call }) => call).filter(isPresent);
   const found: Partial<Record<Practice, boolean>> = {
     ...findEditPractices(calls),
     'write-first': writesFirst(calls),
@@ -47,7 +47,7 @@ function findEditPractices(calls: ToolStep[]): Partial<Record<Practice, boolean>
   const before = first ? calls.slice(0, first.at) : [];
   // A line that edits and then tests counts as testing afterwards.
   const after = last ? calls.slice(last.at) : [];
-  const hasRunAfter = after.slice(1).some(runsCode) || after.some(isTest);
+  const isTestedAfter = test && after.some(isTest);
   return {
     edit: edits.length > 0,
     'edit-unread': ofCode.some(({ isUnread }) => isUnread),
@@ -57,9 +57,9 @@ function findEditPractices(calls: ToolStep[]): Partial<Record<Practice, boolean>
     'edit-tests': edits.some(({ path }) => TEST_FILE.test(path)),
     test,
     'test-first': test && before.some(isTest),
-    'test-last': test && after.some(isTest),
+    'test-last': isTestedAfter,
     'run-first': before.some(runsCode),
-    'run-last': hasRunAfter,
+    'run-last': isTestedAfter || after.slice(1).some(runsCode),
   };
 }
 

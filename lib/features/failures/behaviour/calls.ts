@@ -1,6 +1,7 @@
 // Infers a tool call's purpose from its kind and its command.
 
 import type { ShellCommand, ToolStep } from '../../../model/step';
+import { flatMap } from '../../../util/collections';
 import { baseName } from '../../../util/paths';
 import { expandCommands } from '../../../util/shell/commands';
 import { commandNames } from '../../../util/shell/parse';
@@ -24,7 +25,7 @@ function unwrapCommand(command: ShellCommand): ShellCommand[] {
 /** The commands of a shell line that are not scaffolding, each as its program and the words that are not flags. */
 function listCommands({ commands, command, summary }: ToolStep): string[][] {
   const [program = '', ...args] = commands?.length ? [] : (command ?? summary).trim().split(/\s+/, 20);
-  const all = (commands?.length ? commands : [{ program, args, redirects: [] }]).flatMap(unwrapCommand).map((one) => {
+  const all = flatMap(commands?.length ? commands : [{ program, args, redirects: [] }], unwrapCommand).map((one) => {
     const name = one.program.replace(/^(python|pip)[\d.]+$/, '$1');
     const words = one.args.filter((word) => !word.startsWith('-'));
     const isLauncher = LAUNCHERS.has(name) || (name === 'python' && one.args[0] === '-m');
@@ -96,7 +97,7 @@ export function listGoalKeys(step: ToolStep): string[] {
   }
   const commands = listCommands(step);
   const working = commands.filter((command) => !isLookUpCommand(command));
-  const aims = (working.length ? working : commands.slice(0, 1)).flatMap(([program, ...args]) => {
+  const aims = flatMap(working.length ? working : commands.slice(0, 1), ([program, ...args]) => {
     const line = [program, ...args].join(' ');
     const tests = parseTestCommand(line);
     // A pass of the whole suite resolves a failure of any part of it, but not the reverse.

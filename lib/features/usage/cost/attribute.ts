@@ -3,7 +3,7 @@ import type { CostView, RunCostLine, RunCostLines } from '../../../model/cost';
 import { toNanos } from '../../../model/money';
 import type { MergedRun } from '../../../model/run';
 import { MAIN_THREAD } from '../../../model/step';
-import { distinct, groupBy, sumOf } from '../../../util/collections';
+import { flatMap, groupBy, sumOf } from '../../../util/collections';
 import { relativeTo } from '../../../util/paths';
 import { findCallPatterns } from './call-patterns';
 import { findLargeResults, findLoopCosts, findRepeatedReads, listToolCosts } from './step-patterns';
@@ -33,7 +33,7 @@ const toEntry = (view: CostView, name: string, { usd, step, count, tokens }: Occ
 function listPartEntries(pieces: Piece[]): Entry[] {
   const parts = groupBy(pieces, ({ part }) => part);
   parts.delete('tools');
-  return [...parts].flatMap(([part, ofPart]) =>
+  return flatMap(parts, ([part, ofPart]) =>
     [...groupBy(ofPart, ({ source }) => source)].map(([source, own]) => {
       const [usd, tokens] = [sumOf(own, (piece) => piece.usd), sumOf(own, (piece) => piece.tokens)];
       return toEntry('part', part, { usd, tokens, step: source?.number ?? null, count: 1 });
@@ -46,16 +46,15 @@ function attributeThread(steps: NumberedStep[], priced: PricedCall[], cwd: strin
   const tools = listToolCosts(pieces);
   const large = findLargeResults(tools);
   const findings = [...findCallPatterns(calls), ...findRepeatedReads(tools), ...findLoopCosts(steps, priced), ...large];
-  return [
-    ...listPartEntries(pieces),
-    ...tools.flatMap((tool) => [
-      toEntry('tool', tool.call.tool, tool),
-      ...(tool.command ? [toEntry('command', tool.command, tool)] : []),
-      ...(tool.file ? [toEntry('file', relativeTo(cwd, tool.file), tool)] : []),
-    ]),
-    ...findings.map((finding) => toEntry('pattern', finding.pattern, finding)),
-    ...large.map((tool) => toEntry('large', tool.command ?? tool.call.tool, tool)),
-  ];
+  const entries = listPartEntries(pieces);
+  for (const tool of tools) {
+    entries.push(toEntry('tool', tool.call.tool, tool));
+    if (tool.command) entries.push(toEntry('command', tool.command, tool));
+    if (tool.file) entries.push(toEntry('file', relativeTo(cwd, tool.file), tool));
+  }
+  for (const finding of findings) entries.push(toEntry('pattern', finding.pattern, finding));
+  for (const tool of large) entries.push(toEntry('large', tool.command ?? tool.call.tool, tool));
+  return entries;
 }
 
 function listEntries(run: Run, priced: PricedCall[]): Entry[] {
@@ -68,20 +67,25 @@ function listEntries(run: Run, priced: PricedCall[]): Entry[] {
     byThread.get(thread)?.[0] ??
     delegations.findLast(({ step }) => at !== null && step.startedAt !== null && step.startedAt <= at);
 
-  return [...groupBy(priced, ({ call }) => call.thread)].flatMap(([thread, calls]) => {
-    const steps = byThread.get(thread);
-    if (thread === MAIN_THREAD) return steps ? attributeThread(steps, calls, run.cwd) : [];
-    const step = findStart(thread, calls[0]?.call.endedAt ?? null)?.number ?? null;
-    const whole = { usd: sumOf(calls, ({ usd }) => usd), step, count: 1, tokens: 0 };
-    const parts = steps ? attributeThread(steps, calls, run.cwd) : [toEntry('part', 'hidden-subagents', whole)];
-    return [...parts, toEntry('pattern', 'subagents', whole)];
-  });
+  return flatMap(
+    groupBy(priced, ({ call }) => call.thread),
+    ([thread, calls]) => {
+      const steps = byThread.get(thread);
+      if (thread === MAIN_THREAD) return steps ? attributeThread(steps, calls, run.cwd) : [];
+      const step = findStart(thread, calls[0]?.call.endedAt ?? null)?.number ?? null;
+      const whole = { usd: sumOf(calls, ({ usd }) => usd), step, count: 1, tokens: 0 };
+      const parts = steps ? attributeThread(steps, calls, run.cwd) : [toEntry('part', 'hidden-subagents', whole)];
+      return [...parts, toEntry('pattern', 'subagents', whole)];
+    },
+  );
 }
 
 function buildLine(name: string, entries: Entry[], cost: number): RunCostLine {
-  const steps = entries.toSorted((a, b) => b.usd - a.usd).flatMap(({ step }) => step ?? []);
+  const most = entries[0]?.view === 'pattern' ? MAX_PATTERN_STEPS : MAX_STEPS;
+  const kept = new Set<number>();
+  for (const { step } of entries.toSorted((a, b) => b.usd - a.usd))
+    if (step !== null && kept.add(step).size === most) break;
   const tokens = Math.round(sumOf(entries, (entry) => entry.tokens));
-  const kept = distinct(steps).slice(0, entries[0]?.view === 'pattern' ? MAX_PATTERN_STEPS : MAX_STEPS);
   return [name.toWellFormed(), cost, sumOf(entries, ({ count }) => count), tokens, ...kept];
 }
 

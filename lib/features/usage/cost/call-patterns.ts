@@ -1,6 +1,6 @@
 // The patterns that show in a thread's token counts alone.
 import type { CostPattern } from '../../../model/cost';
-import { sumOf } from '../../../util/collections';
+import { flatMap, sumOf } from '../../../util/collections';
 import { LARGE_START_TOKENS, LONG_CONTEXT_TOKENS } from './limits';
 import type { TracedCall } from './trace';
 import type { Finding } from './types';
@@ -28,7 +28,7 @@ const usesCache = ({ call: { tokens } }: TracedCall): boolean => Boolean(tokens.
 
 /** Each call that goes on from the one before it, with the same model. */
 const listContinuations = (calls: TracedCall[]) =>
-  calls.flatMap((one, index) => {
+  flatMap(calls.entries(), ([index, one]) => {
     const last = calls[index - 1];
     return last && !one.isRebuilt && last.call.model === one.call.model ? [{ one, last }] : [];
   });
@@ -36,7 +36,7 @@ const listContinuations = (calls: TracedCall[]) =>
 function findCacheMisses(calls: TracedCall[]): Finding[] {
   const isExplicit = calls.some(({ call }) => call.tokens.cacheWrite);
   let life = CACHE_LIFE_MS;
-  return listContinuations(calls).flatMap(({ one, last }) => {
+  return flatMap(listContinuations(calls), ({ one, last }): Finding[] => {
     const { cacheRead, cacheWrite } = last.call.tokens;
     if (cacheWrite) life = last.call.cacheWrite1h > 0 ? LONG_CACHE_LIFE_MS : CACHE_LIFE_MS;
     // An automatic cache reports no writes, and may hold the whole of the last prompt.

@@ -1,6 +1,6 @@
 // The patterns that show in a thread's tool calls.
 import type { ToolStep } from '../../../model/step';
-import { groupBy, sumOf } from '../../../util/collections';
+import { flatMap, groupBy, sumOf } from '../../../util/collections';
 import { findLoops } from '../../failures/behaviour/loops';
 import { LARGE_RESULT_TOKENS } from './limits';
 import { findFile, findMainCommand, nameCommand } from './subjects';
@@ -17,10 +17,10 @@ export interface ToolCost extends Occurrence {
 
 export function listToolCosts(pieces: Piece[]): ToolCost[] {
   const bySource = groupBy(pieces, ({ part, source }) => (part === 'tools' ? source : null));
-  return [...bySource].flatMap(([source, own]) => {
+  return flatMap(bySource, ([source, own]) => {
     if (source?.step.kind !== 'tool') return [];
     const command = findMainCommand(source.step);
-    return {
+    const cost = {
       call: source.step,
       step: source.number,
       usd: sumOf(own, ({ usd }) => usd),
@@ -30,6 +30,7 @@ export function listToolCosts(pieces: Piece[]): ToolCost[] {
       file: findFile(source.step, command),
       results: own.filter(({ isResult }) => isResult),
     };
+    return [cost];
   });
 }
 
@@ -44,7 +45,7 @@ function identifyRead({ call, file }: ToolCost): string | null {
 /** Reads whose very result the context still held. */
 export function findRepeatedReads(tools: ToolCost[]): Finding[] {
   const held = new Map<string, Piece>();
-  return tools.flatMap((tool) => {
+  return flatMap(tools, (tool) => {
     const [key, [result]] = [identifyRead(tool), tool.results];
     if (key === null || !result) return [];
     if ((held.get(key)?.leftAt ?? 0) > result.enteredAt) return [{ ...tool, pattern: 'repeated-reads' as const }];
@@ -55,7 +56,7 @@ export function findRepeatedReads(tools: ToolCost[]): Finding[] {
 
 /** The share of each result that lies beyond the limit. */
 export function findLargeResults(tools: ToolCost[]): (ToolCost & Finding)[] {
-  return tools.flatMap((tool) => {
+  return flatMap(tools, (tool) => {
     const size = sumOf(tool.results, ({ tokens }) => tokens);
     if (size <= LARGE_RESULT_TOKENS) return [];
     const tokens = size - LARGE_RESULT_TOKENS;

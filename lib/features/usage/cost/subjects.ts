@@ -10,11 +10,13 @@ const FILE_PRINTERS = new Set(['cat', 'nl', 'head', 'tail', 'sed']);
 
 /** One output can't be divided among a line's commands, so the first that is no set-up stands for the line. */
 export function findMainCommand({ commands = [] }: ToolStep): ShellCommand | undefined {
-  const unwrapped = commands.flatMap((command) => {
+  let main: ShellCommand | undefined;
+  for (const command of commands) {
     const [program, ...args] = unwrapCommand([command.program, ...command.args]);
-    return program ? [{ ...command, program: programName(program), args }] : [];
-  });
-  return unwrapped.find(({ program }) => !SET_UP.has(program)) ?? unwrapped.at(-1);
+    if (program) main = { program: programName(program), args, redirects: command.redirects };
+    if (main && !SET_UP.has(main.program)) break;
+  }
+  return main;
 }
 
 /** As the `command:` filter names it, with its subcommand. */

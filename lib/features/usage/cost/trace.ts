@@ -1,7 +1,7 @@
 // Follows one thread's context from call to call, and charges each call to what filled its prompt.
 import type { ModelCall } from '../../../model/run';
 import { promptTokens } from '../../../model/tokens';
-import { groupBy } from '../../../util/collections';
+import { flatMap, groupBy } from '../../../util/collections';
 import { Context } from './context';
 import {
   countTokens,
@@ -54,7 +54,7 @@ function createStepReader(steps: NumberedStep[], byCall: Map<string | null, Numb
 /** All that the first prompt holds besides the steps from the task on is the starting context. */
 function fitFirst(steps: NumberedStep[], prompt: number, call: NumberedStep | undefined): Item[] {
   const task = steps.findIndex((one) => one.step.kind !== 'event' || isCompaction(one));
-  const items = task < 0 ? [] : steps.slice(task).flatMap(listItems);
+  const items = task < 0 ? [] : flatMap(steps.slice(task), listItems);
   const fitted = fitItems(items, prompt, 1, createItem('start', steps[0] ?? call ?? null));
   return [...fitted.slice(items.length), ...fitted.slice(0, items.length)];
 }
@@ -78,9 +78,9 @@ export function traceThread(steps: NumberedStep[], priced: PricedCall[]): Trace 
     if (compaction >= 0) {
       context.shrink(Math.min(context.startSize, prompt), calls.length);
       const summary = createItem('summaries', since[compaction] ?? null);
-      return fitItems(since.slice(compaction).flatMap(listItems), prompt - context.size, 1, summary);
+      return fitItems(flatMap(since.slice(compaction), listItems), prompt - context.size, 1, summary);
     }
-    const items = since.flatMap(listItems);
+    const items = flatMap(since, listItems);
     if (prompt >= last.prompt) return fitGrowth(items, prompt - last.prompt, last.call.tokens.output ?? 0);
     // The prompt shrank, so it does not tell how much was added.
     const added = Math.min(countTokens(items), Math.max(prompt - context.startSize, 0));
@@ -100,7 +100,7 @@ export function traceThread(steps: NumberedStep[], priced: PricedCall[]): Trace 
     context.charge(prompt, rates.input);
     context.charge(read + written, rates.cacheWrite - rates.input);
     context.charge(read, rates.cacheRead - rates.cacheWrite);
-    for (const item of fitOutput(own.flatMap(listItems).filter(isWritten), call.tokens.output ?? 0))
+    for (const item of fitOutput(flatMap(own, listItems).filter(isWritten), call.tokens.output ?? 0))
       record(item, 0, item.tokens * rates.output);
 
     const isRebuilt = since.some(isCompaction) || prompt < (last?.prompt ?? 0);
