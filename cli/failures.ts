@@ -1,5 +1,6 @@
 import { listLatestCaveats } from '../lib/features/benchmarks/words/nights';
 import { adviseOnUnexplained } from '../lib/features/failures/groups/unexplained';
+import { describeProgress, describeReviewed } from '../lib/features/failures/review/words';
 import type { FailureGroup, FailureKind, FailureReport } from '../lib/features/failures/types';
 import {
   type Branch,
@@ -51,7 +52,10 @@ function groupRow(group: FailureGroup, siblings: FailureGroup[], arms: string[])
     ...formatFigures(group, arms),
     formatCount(group.inPassingRuns),
     group.change?.trend ?? UNKNOWN,
-    indent + state + oneLine(nameAmongSiblings(group, siblings), MAX_TITLE_LENGTH),
+    indent +
+      state +
+      oneLine(nameAmongSiblings(group, siblings), MAX_TITLE_LENGTH) +
+      (group.review ? ` · ${describeProgress(group)}` : ''),
   ];
 }
 
@@ -94,7 +98,10 @@ function listSuspects(title: string, rows: string[][]): string[] {
 
 function describe(report: FailureReport, caveats: string[]): string {
   const sections = [
-    [[describeFailures(report), describeSuspects(report)].filter(Boolean).join(' '), ...caveats].join('\n'),
+    [
+      [describeFailures(report), describeSuspects(report), describeReviewed(report)].filter(Boolean).join(' '),
+      ...caveats,
+    ].join('\n'),
     ...describeGroups(report),
     ...listSuspects(
       'Suspect cases',

@@ -1,3 +1,4 @@
+import { describeReview } from '../lib/features/failures/review/words';
 import { describeCheck, describeCheckCounts } from '../lib/features/runs/evidence/checks';
 import { type CheckView, groupChecks } from '../lib/features/runs/evidence/types';
 import type { RunWithEvidence } from '../lib/features/runs/types';
@@ -42,6 +43,7 @@ export function describeOneRun(run: RunWithEvidence): string {
   return [
     [status, oneLine(runName(run), 80), model, plural(steps.length, 'step')].filter(Boolean).join(' · '),
     ...(diagnosis ? [diagnosis.sentence + (focus ? ` See step ${formatCount(focus.number)}.` : '')] : []),
+    ...(diagnosis?.review ? [describeReview(diagnosis)] : []),
     ...describeChecks(checks),
     ...(expected === null ? [] : ['', `Expected answer: ${oneLine(expected, 400)}`]),
     ...(files.length ? ['', 'Artifacts', table(files)] : []),

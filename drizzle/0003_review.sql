@@ -11,3 +11,16 @@ INSERT INTO `__new_notes`("run_uid", "step", "text", "tags") SELECT "run_uid", "
 DROP TABLE `notes`;--> statement-breakpoint
 ALTER TABLE `__new_notes` RENAME TO `notes`;--> statement-breakpoint
 ALTER TABLE `own_verdicts` ADD `author` text;
+--> statement-breakpoint
+CREATE TABLE `reviews` (
+	`known_by` text NOT NULL,
+	`uid` text NOT NULL,
+	`row` integer NOT NULL,
+	`at` integer NOT NULL,
+	`review` text NOT NULL,
+	PRIMARY KEY(`known_by`, `uid`, `row`, `at`)
+);
+--> statement-breakpoint
+ALTER TABLE `failures` ADD `review` text;--> statement-breakpoint
+ALTER TABLE `failures` ADD `rule` text;--> statement-breakpoint
+CREATE INDEX `failures_reviewed` ON `failures` (`id`) WHERE review is not null;

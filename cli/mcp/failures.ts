@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { url } from '../../components/ui/urls';
 import { listLatestCaveats } from '../../lib/features/benchmarks/words/nights';
 import { adviseOnUnexplained } from '../../lib/features/failures/groups/unexplained';
+import { describeProgress, describeReview, describeReviewed } from '../../lib/features/failures/review/words';
 import type { FailureExample, FailureGroup, GroupOrKind, NameCount } from '../../lib/features/failures/types';
 import {
   type Branch,
@@ -35,6 +36,7 @@ const describeGroup = (group: FailureGroup): string =>
     group.inPassingRuns && `also in ${plural(group.inPassingRuns, 'passing run')}`,
     group.isBack ? 'back after a fix' : group.state !== 'open' && group.state,
     group.change?.trend,
+    describeProgress(group),
   );
 
 function describeBranch({ kind, groups }: Branch, limit: number): string {
@@ -73,6 +75,7 @@ export const list_failures = tool({
     return {
       data: paragraphs(
         describeFailures(summary),
+        describeReviewed(summary),
         ...(night ? listLatestCaveats(night) : []),
         ...sides,
         listFirst(
@@ -101,10 +104,11 @@ export const list_failures = tool({
 const listCounts = (counts: NameCount[]): string[] =>
   counts.flatMap(({ name, count }) => (name === null || count === 1 ? [] : `${oneLine(name)} (${count})`));
 
-function describeExample({ run, title, model, sentence, step, output, evidence }: FailureExample): string {
+function describeExample({ run, title, model, sentence, reviewed, step, output, evidence }: FailureExample): string {
   return lines(
     facts(run ? `run ${run}` : evidence && `result ${evidence.resultId}`, shorten(title), model),
     sentence,
+    reviewed && describeReview(reviewed),
     step && `At step ${outlineStep(step)}`,
     output && `Answer: ${oneLine(output, 600)}`,
     ...(evidence?.groups.missed.checks ?? []).map((check) => outlineCheck(check, run !== null, 400)),

@@ -1,6 +1,7 @@
 // One run: its outline, its steps, and how it differs from another.
 import { z } from 'zod';
 import { runUrl, url } from '../../components/ui/urls';
+import { describeReview } from '../../lib/features/failures/review/words';
 import type { AlignedRow } from '../../lib/features/runs/compare/types';
 import { describeCheckCounts } from '../../lib/features/runs/evidence/checks';
 import { groupChecks } from '../../lib/features/runs/evidence/types';
@@ -26,6 +27,7 @@ function describeFindings(run: RunWithEvidence): string {
   return lines(
     diagnosis && `Why it failed${at(diagnosis.step)}: ${diagnosis.sentence}`,
     diagnosis?.group && `Failure group ${diagnosis.group.id}: ${diagnosis.group.title}`,
+    diagnosis && describeReview(diagnosis),
     ...run.grades.map(({ grader, verdict, score, reason, error }) =>
       facts(
         `Grade by ${shorten(grader)}: ${verdict}`,

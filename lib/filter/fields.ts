@@ -1,6 +1,7 @@
 import { FAULTS, KINDS, SIGNALS } from '../model/cause';
 import { PRACTICES } from '../model/practices';
 import { VERDICTS } from '../model/result';
+import { REVIEW_STATES } from '../model/review';
 import { ENDINGS, STATUSES } from '../model/run';
 import { REFUSERS } from '../model/step';
 
@@ -29,6 +30,8 @@ export const NAME_FIELDS = {
   cause: { help: 'failed for this cause, by the id of its group or of a group that it was in' },
   group: { help: 'is in this group of failures today' },
   sign: { help: "shows a group's sign, whether or not it failed for it" },
+  review: { help: 'what a person made of its cause; none is a failure not yet reviewed', values: REVIEW_STATES },
+  moved_from: { help: 'a person moved it out of this group or kind' },
   broke: { help: 'broke this contract' },
   contract: { help: 'how a contract stands: contract:maxCalls=held, =broken, =attempted or =unchecked' },
   meta: { help: "the case's metadata: meta:severity=high" },

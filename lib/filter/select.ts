@@ -41,6 +41,8 @@ const OUTCOME_FIELDS = [
   'cause',
   'group',
   'sign',
+  'review',
+  'moved_from',
   'missed',
   'broke',
   'contract',

@@ -23,14 +23,26 @@ export const CAUSE_KINDS = {
   denial: { fault: 'agent', title: 'A call was denied' },
   error: { fault: 'agent', title: 'Never got past an error' },
   contract: { fault: 'agent', title: 'Broke a contract' },
+  'named-agent': { fault: 'agent', title: 'Other mistakes, named in review' },
   api: { fault: 'environment', title: 'The model’s API failed' },
   environment: { fault: 'environment', title: 'The environment failed' },
   stopped: { fault: 'environment', title: 'Was interrupted or cut off' },
   harness: { fault: 'environment', title: 'The harness failed' },
+  'named-environment': { fault: 'environment', title: 'Other faults of the environment, named in review' },
   verifier: { fault: 'grader', title: 'The grader broke' },
+  'named-grader': { fault: 'grader', title: 'Faults of the case or grader, named in review' },
   unexplained: { fault: 'unknown', title: 'Unexplained' },
 } as const satisfies Record<string, { fault: Fault; title: string }>;
 export type CauseKind = keyof typeof CAUSE_KINDS;
+
+/** The kinds of the groups that people make in a review. No rule gives them. */
+export const NAMED_KINDS = {
+  agent: 'named-agent',
+  environment: 'named-environment',
+  grader: 'named-grader',
+} as const satisfies Partial<Record<Fault, CauseKind>>;
+export const NAMED_FAULTS = ['agent', 'environment', 'grader'] as const;
+export type NamedFault = (typeof NAMED_FAULTS)[number];
 
 export const KINDS = Object.entries(CAUSE_KINDS).map(([kind, about]) => ({ kind: kind as CauseKind, ...about }));
 

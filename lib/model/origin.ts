@@ -1,6 +1,7 @@
 // An export holds copies of imported data. Each names its source, and is active only while that source is absent.
 import type { Labels } from './labels';
 import type { Note, OwnVerdict } from './notes';
+import type { Review } from './review';
 import type { Fallbacks } from './source';
 
 export const EXPORT_FORMAT = 'spoor-export';
@@ -24,6 +25,7 @@ export interface FragmentOrigin extends Origin {
   fallbacks: Fallbacks;
   /** Copied into the user's notes when the export is first imported, and ignored afterwards. */
   notes?: Note[];
+  reviews?: Review[];
 }
 
 export interface GradeOrigin extends Origin {
@@ -33,4 +35,5 @@ export interface GradeOrigin extends Origin {
   listsOnlyPassed?: boolean;
   /** Copied once on import, like `notes`. */
   ownVerdict?: OwnVerdict;
+  reviews?: Review[];
 }

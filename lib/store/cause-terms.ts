@@ -2,11 +2,19 @@ import { type SQL, sql } from 'drizzle-orm';
 import { KINDS } from '../model/cause';
 import { recordedFailures } from './group-members';
 
-type CauseField = 'cause' | 'group' | 'sign' | 'kind' | 'fault';
+type CauseField = 'cause' | 'group' | 'sign' | 'kind' | 'fault' | 'review' | 'moved_from';
+
+const selectMovedFrom = (isWanted: SQL): SQL =>
+  sql`select failures.id from failures, json_each(review, '$.from') where review is not null and ${isWanted}`;
+
+/** The ids of the failures that people moved out of these groups or kinds. */
+export const selectMovedOut = (groups: string[]): SQL => selectMovedFrom(sql`value in ${groups}`);
+
+export const REVIEW_STATE = sql`coalesce(failures.review ->> 'outcome', 'none')`;
 
 /**
- * `group:` is the failures of a group today. `cause:` adds those that were recorded in it and have since moved, so that
- * an old id still finds its runs. `sign:` is the group's failures and every other run with its signature.
+ * `group:` is the failures of a group today. `cause:` adds those that were recorded in it and that the rules have since
+ * regrouped, so that an old id still finds its runs. `sign:` is the group's failures and every other run with its signature.
  */
 export function causeCondition(table: 'runs' | 'results', field: CauseField, values: string[]): SQL {
   const isNamed = (column: SQL) =>
@@ -19,6 +27,8 @@ export function causeCondition(table: 'runs' | 'results', field: CauseField, val
     sign: inGroup,
     cause: sql`id in (select id from failures where ${inGroup} union select id from ${recordedFailures(inGroup)})`,
     kind: isNamed(sql`kind`),
+    review: isNamed(REVIEW_STATE),
+    moved_from: sql`id in (${selectMovedFrom(isNamed(sql`value`))})`,
     fault: sql`kind in ${KINDS.filter(({ fault }) => values.includes(fault)).map(({ kind }) => kind)}`,
   };
   const caused = sql`from failures where ${conditions[field]}`;

@@ -10,7 +10,7 @@ import { hasRows, like, selectValues } from './select';
 type Table = 'parts' | 'grades';
 
 /** A source with the same hash is the original too, unless it was imported with different label flags. */
-const isOriginal = (source: string, copy: string): string => `
+export const isOriginal = (source: string, copy: string): string => `
   (${source}.uid = ${copy}.origin ->> 'id'
     or ${source}.hash = ${copy}.origin ->> 'hash' and ${source}.options -> 'labels' in ('{}', ${copy}.origin -> 'flagged'))`;
 

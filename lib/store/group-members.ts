@@ -5,7 +5,8 @@ import { hasRows } from './select';
 
 /**
  * Records the present members of the groups that `which` selects. An attempt is recorded under every id that it is
- * known by, since a result's id changes with its labels, and a result may find its run later.
+ * known by, since a result's id changes with its labels, and a result may find its run later. Here and below,
+ * a failure that a person moved is left out: it shows nothing of how the rules regroup.
  */
 export function recordMembers(db: Db, which: SQL): void {
   execute(
@@ -16,7 +17,7 @@ export function recordMembers(db: Db, which: SQL): void {
       select cause, runs.uid as run, results.id as result_id, results.uid as result,
         coalesce(runs.started_at, runs.imported_at, results.started_at, results.imported_at) as at
       from failures left join runs on runs.id = failures.run_id
-      left join results on results.id = coalesce(failures.result_id, runs.result_id) where ${which})
+      left join results on results.id = coalesce(failures.result_id, runs.result_id) where rule is null and ${which})
     select cause, 'run', run, 0, at from attempts where run is not null
     union all select cause, 'result', result, 0, at from attempts where result is not null
     union all select cause, 'row', sources.uid, row, at
@@ -38,17 +39,18 @@ export const recordedFailures = (which: SQL): SQL => sql`(
     select cause as origin, at, ${RECORDED_RUN} as run, ${RECORDED_RESULT} as result from group_members where ${which})
   select origin, min(at) as at, failures.id, cause, run_id, result_id from recorded cross join failures
     on failures.result_id = result or failures.run_id = coalesce(run, (select run_id from results where id = result))
-  group by origin, failures.id)`;
+  where rule is null group by origin, failures.id)`;
 
 /** Call before a reindex, which may group failures by different rules. */
 export function recordAllGroups(db: Db): void {
   write(db, () => recordMembers(db, sql`1`));
 }
 
-/** Call before an import, which may regroup attempts. Covers groups that are labelled or in a saved filter or view. */
+/** Call before an import, which may regroup attempts. Covers the groups that the user's data names. */
 export function recordFollowedGroups(db: Db): void {
   const followed = sql`
     select cause from group_labels
+    union select review ->> 'cause' from reviews where review -> 'confirms' is null
     union select cause from saved_filters cross join (select distinct cause from failures) where instr(filter, cause)
     union select cause from saved_views cross join (select distinct cause from failures)
       where instr(filter || dimensions, cause)`;

@@ -16,6 +16,7 @@ export const ORIGINAL_TABLES = [
   'own_verdicts',
   'group_labels',
   'group_members',
+  'reviews',
   'saved_filters',
   'saved_views',
   'policies',

@@ -142,6 +142,8 @@ function nameCondition(table: Table, field: NameField, values: string[]): SQL {
     case 'cause':
     case 'group':
     case 'sign':
+    case 'review':
+    case 'moved_from':
       return causeCondition(table, field, values);
     case 'missed': {
       const missed = sql`from failures, json_each(missed_checks) where ${matches(sql`value`, values)}`;

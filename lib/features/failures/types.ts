@@ -1,8 +1,10 @@
 // Why runs failed: for one run, and for many.
 import type { CauseKind, Fault, GroupState } from '../../model/cause';
+import type { AppliedReview } from '../../model/review';
 import type { EvidenceView } from '../runs/evidence/types';
 import type { RunSummary, StepDetail, StepView } from '../runs/types';
 import type { Spend } from '../usage/totals';
+import type { ReviewProgress, ReviewView } from './review/types';
 
 /** These are looked for in every run. The others come from a failed grade, which no passing run has. */
 export const SEEN_IN_PASSES: CauseKind[] = ['limit', 'loop', 'denial', 'error', 'api', 'environment', 'stopped'];
@@ -15,6 +17,8 @@ export interface Diagnosis {
   step: string | null;
   /** The group of runs that failed the same way. */
   group: { id: string; title: string } | null;
+  /** Set if a person confirmed that group, or chose it. The sentence and the step are always the rule's. */
+  review?: ReviewView;
 }
 
 /** A group's failures in the latest batch and in the one before, over the suites that it occurs in. */
@@ -55,6 +59,8 @@ export interface FailureFigures extends FailureCount {
   cases: number;
   wasted: Pick<Spend, 'costUsd' | 'estimatedCostUsd'> & { partialCost: number };
   arms: ArmRate[];
+  /** Null until one of its failures is reviewed. */
+  review: ReviewProgress | null;
 }
 
 export interface FailureKind extends FailureFigures {
@@ -135,6 +141,7 @@ export interface RecurringError {
 export interface FailureSummary {
   failures: number;
   failedRuns: number;
+  reviewed: { confirmed: number; moved: number };
   passingRuns: number;
   /** The part of the filter that passing runs are counted under: its labels and dates. */
   passingFilter: string;
@@ -148,9 +155,9 @@ export interface FailureSummary {
 
 export interface FailureReport extends FailureSummary, Suspects {
   groups: (FailureGroup & {
-    runs: { id: string; externalId: string | null; reason: string; step: string | null }[];
+    runs: { id: string; externalId: string | null; reason: string; step: string | null; review?: AppliedReview }[];
     /** Failed results that have no run. */
-    results: { id: string; suite: string; case: string; model: string; reason: string }[];
+    results: { id: string; suite: string; case: string; model: string; reason: string; review?: AppliedReview }[];
   })[];
   recurring: RecurringError[];
 }
@@ -160,6 +167,8 @@ export interface FailureExample extends Pick<RunSummary, 'title' | 'model' | 'ba
   run: string | null;
   cwd: string | null;
   sentence: string | null;
+  /** Set if a person has reviewed it. */
+  reviewed?: Pick<Diagnosis, 'group' | 'review'>;
   step: StepView | null;
   detail: StepDetail | null;
   hasTwin: boolean;

@@ -32,6 +32,9 @@ export const KIND_WORDS: Record<CauseKind, string> = {
   unfinished: 'Unfinished',
   verifier: 'Broken grader',
   unexplained: 'Unexplained',
+  'named-agent': 'Named in review',
+  'named-environment': 'Named in review',
+  'named-grader': 'Named in review',
 };
 
 type Named = Pick<FailureGroup, 'name' | 'title' | 'inherited'>;

@@ -39,6 +39,9 @@ const GRADING = {
   fault: plain('text', 'agent, environment, grader or unknown'),
   cause: quoted('text', 'The cause, in words that hold for its whole group'),
   reason: quoted('text', 'Why this attempt failed, in a sentence'),
+  review: plain('text', 'confirmed or moved, if a person has reviewed its cause'),
+  reviewed_by: plain('text', "That person's name, on a team server"),
+  rule_cause_id: plain('text', 'The group that the rule chose, which differs from `cause_id` if it was moved'),
   imported_at: plain('time', 'When it was first imported'),
   cost_is_partial: plain('boolean', 'The cost is unknown or a lower bound'),
 };

@@ -1,8 +1,10 @@
 // The records of an export, for writing and reading alike. Later releases may add optional fields, and nothing else.
 import { z } from 'zod';
+import { KINDS } from '../../model/cause';
 import { ARTIFACT_KINDS, type Artifact, CHECK_KINDS, type Check } from '../../model/evidence';
 import { OWN_VERDICTS } from '../../model/notes';
 import { type Grade, type GradeDetails, VERDICTS } from '../../model/result';
+import type { Review } from '../../model/review';
 import { ENDINGS, type ModelCall, type RunFragment } from '../../model/run';
 import { APPROVERS, type Body, REFUSERS, TOOL_KINDS, type ToolStep } from '../../model/step';
 
@@ -33,6 +35,16 @@ const origin = z.object({
   importedAt: time,
   flagged: labels,
 });
+
+const review = z.object({
+  cause: text.regex(/^\w{1,64}$/),
+  kind: z.enum(KINDS.map(({ kind }) => kind)),
+  title: text,
+  confirms: text.optional(),
+  author: text.optional(),
+  at: z.int().min(0).max(MAX_TIME_MS),
+} satisfies ShapeOf<Review>);
+const reviews = z.array(review).optional();
 
 const body = z
   .object({
@@ -127,6 +139,7 @@ const part = {
     aliases: texts,
     fallbacks: z.object({ suite: text, batch: text, nameRepeats: flag }),
     notes: z.array(z.object({ step: maybeText, text, tags: texts, author: text.optional() })).optional(),
+    reviews,
   }),
   labels,
   title: maybeText,
@@ -230,6 +243,7 @@ const grade = z.object({
     filedAs: z.object({ suite: text, model: text, batch: text }),
     listsOnlyPassed: flag.optional(),
     ownVerdict: z.object({ verdict: z.enum(OWN_VERDICTS), reason: text, author: text.optional() }).optional(),
+    reviews,
   }),
 } satisfies ShapeOf<Grade, 'line' | 'modelFallback'>);
 

@@ -54,7 +54,7 @@ export class ReplacedSources {
     const stayed = uids.length ? await this.store.absorbSources(uids, uid) : [];
     return stayed.map(
       (name) =>
-        `${name} is part of this job, but still counts by itself because it has a verdict of yours. Delete it on the Sources page`,
+        `${name} is part of this job, but still counts by itself because it has a verdict or a review of yours. Delete it on the Sources page`,
     );
   }
 

@@ -11,6 +11,7 @@ import { selectCounted } from '../../store/read/counted';
 import { countResults, findResultFailure, queryCaseResults, queryResults } from '../../store/read/results';
 import { buildSelection, type Scope } from '../../store/selection';
 import { oneLine } from '../../util/text';
+import { buildDiagnosis } from '../failures/labels';
 import { getEvidence } from '../runs/evidence';
 import { buildGradeViews } from '../runs/grade-views';
 
@@ -55,9 +56,7 @@ export function loadCase(db: Db, query: Page & { suite: string; name: string }):
       costUsd: toUsd(cost),
       costIsEstimate: cost !== reportedCost,
       grades: buildGradeViews(db, attempt),
-      diagnosis: failure
-        ? { sentence: failure.sentence, step: failure.step, group: { id: failure.id, title: failure.title } }
-        : null,
+      diagnosis: failure ? diagnoseTrial(db, failure) : null,
       evidence: getEvidence(db, result.id, MAX_CHECKS_OF_TRIAL),
       output: clipOutput(output),
       outputIsCut: (output?.length ?? 0) > MAX_OUTPUT_LENGTH,
@@ -71,6 +70,12 @@ export function loadCase(db: Db, query: Page & { suite: string; name: string }):
     metadata,
     results,
   };
+}
+
+/** A group's full name takes a scan of the group, so it is looked up only where a review quotes it. */
+function diagnoseTrial(db: Db, failure: NonNullable<ReturnType<typeof findResultFailure>>): CaseResult['diagnosis'] {
+  const { sentence, step, cause: id, title, review } = failure;
+  return review ? buildDiagnosis(db, failure) : { sentence, step, group: { id, title } };
 }
 
 const clipOutput = (text: string | null): string | null => text?.slice(0, MAX_OUTPUT_LENGTH).toWellFormed() ?? null;

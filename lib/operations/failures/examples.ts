@@ -2,11 +2,13 @@
 import type { FailureExample, GroupDetail } from '../../features/failures/types';
 import { loadAttempt } from '../../store/attempts';
 import type { Db } from '../../store/db';
-import { loadGroup } from '../../store/read/failure-group';
+import { findRunlessMember, loadGroup } from '../../store/read/failure-group';
 import { buildSelection, type Scope } from '../../store/selection';
 import { getEvidence } from '../runs/evidence';
 import { openRun } from '../runs/run-detail';
 import { getStep } from '../runs/steps';
+import { buildDiagnosis } from './labels';
+import { findFailureById } from './review';
 
 const MAX_BREAKDOWN_ROWS = 8;
 const MAX_CHECKS = 4;
@@ -21,7 +23,22 @@ export function getFailureGroup(db: Db, query: Scope & { id: string; position: n
   return { ...breakdown, example: loadExample(db, member) };
 }
 
-function loadExample(db: Db, { uid, step, resultId, resultUid, case: name, ...shown }: Member): FailureExample {
+export function getResultExample(db: Db, { id }: { id: string }): (FailureExample & { suite: string }) | null {
+  const found = findRunlessMember(db, id);
+  return found ? { ...loadExample(db, found.member), suite: found.suite } : null;
+}
+
+function loadExample(db: Db, { review, ...member }: Member): FailureExample {
+  const failure = review && findFailureById(db, member.uid);
+  if (!failure) return loadUnreviewed(db, member);
+  const { sentence: _, step: __, ...reviewed } = buildDiagnosis(db, failure);
+  return { ...loadUnreviewed(db, member), reviewed };
+}
+
+function loadUnreviewed(
+  db: Db,
+  { uid, step, resultId, resultUid, case: name, ...shown }: Omit<Member, 'review'>,
+): FailureExample {
   const evidence = resultUid === null ? null : getEvidence(db, resultUid, MAX_CHECKS);
   const ofRun = resultId === null ? getExample(db, { id: uid, step }) : null;
   if (ofRun) return { ...ofRun, evidence, sentence: shown.sentence };

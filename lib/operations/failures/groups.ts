@@ -21,6 +21,7 @@ import { buildSelection, type Scope } from '../../store/selection';
 import { groupBy, sumOf } from '../../util/collections';
 import { findGroupChanges } from './changes';
 import { loadLabels, NO_LABEL } from './labels';
+import { loadProgress } from './review-queue';
 
 const MAX_RECURRING_ERRORS = 30;
 
@@ -38,6 +39,7 @@ export function groupFailures(db: Db, scope: Scope): FailureSummary {
   const passingFilter = keepTerms(scope.filter ?? '', (field) => [...LABEL_FIELDS, ...TIME_FIELDS].includes(field));
   const ids = rows.map(({ id }) => id);
   const passing = figures.countPassingRuns(db, buildSelection(db, { ...scope, filter: passingFilter }), ids);
+  const progress = loadProgress(db, scope);
   const total = sumOf(rows, ({ count }) => count);
 
   const toFigures = (
@@ -54,6 +56,7 @@ export function groupFailures(db: Db, scope: Scope): FailureSummary {
       ...{ id, title, subject, isGeneral },
       ...label,
       ...toFigures(row, ofCause.get(id)),
+      review: progress.get(id) ?? null,
       isBack: label.state === 'fixed' && lastSeen > stateSince && hasRecurred(db, chosen, id, stateSince),
       isInfrastructure: isInfrastructure(row.kind),
       models: tallyModels(ofCause.get(id) ?? []),
@@ -65,6 +68,7 @@ export function groupFailures(db: Db, scope: Scope): FailureSummary {
   const kinds = kindRows.map((row) => ({
     title: CAUSE_KINDS[row.kind].title,
     ...toFigures(row, ofKind.get(row.kind)),
+    review: progress.get(row.kind) ?? null,
     groups: generalLast.filter(({ kind }) => kind === row.kind).map(({ id }) => id),
   }));
   const gone = [...changes]
@@ -75,7 +79,19 @@ export function groupFailures(db: Db, scope: Scope): FailureSummary {
     });
   const failedRuns = sumOf(rows, ({ runCount }) => runCount);
   const unexplained = ofKind.has('unexplained') ? figures.countUnexplained(db, chosen) : [];
-  return { failures: total, failedRuns, passingRuns: passing.total, passingFilter, kinds, groups, unexplained, gone };
+  const countReviewed = (part: 'confirmed' | 'movedIn') => sumOf(kinds, ({ review }) => review?.[part].count ?? 0);
+  const reviewed = { confirmed: countReviewed('confirmed'), moved: countReviewed('movedIn') };
+  return {
+    failures: total,
+    failedRuns,
+    reviewed,
+    passingRuns: passing.total,
+    passingFilter,
+    kinds,
+    groups,
+    unexplained,
+    gone,
+  };
 }
 
 export const listRecurringErrors = (db: Db, scope: Scope): RecurringError[] =>
@@ -99,10 +115,23 @@ export function reportFailures(db: Db, scope: Scope): FailureReport {
       ...group,
       runs: own
         .filter(({ runId }) => runId !== null)
-        .map(({ id, externalId, reason, step }) => ({ id, externalId, reason, step })),
+        .map(({ id, externalId, reason, step, review }) => ({
+          id,
+          externalId,
+          reason,
+          step,
+          ...(review && { review }),
+        })),
       results: own
         .filter(({ runId }) => runId === null)
-        .map((one) => ({ id: one.id, suite: one.suite, case: one.case, model: one.model, reason: one.reason })),
+        .map(({ id, suite, case: name, model, reason, review }) => ({
+          id,
+          suite,
+          case: name,
+          model,
+          reason,
+          ...(review && { review }),
+        })),
     };
   });
   return { ...summary, groups, ...findSuspects(db, scope), recurring: listRecurringErrors(db, scope) };

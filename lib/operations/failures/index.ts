@@ -1,12 +1,14 @@
 import { z } from 'zod';
-import { GROUP_STATES } from '../../model/cause';
+import { GROUP_STATES, NAMED_FAULTS } from '../../model/cause';
 import { countSuccessors } from '../../store/read/failure-labels';
 import { buildSelection } from '../../store/selection';
-import { byId, scope } from '../inputs';
-import { operation, SCAN } from '../operation';
+import { byId, scope, signed } from '../inputs';
+import { operation, SCAN, WRITE } from '../operation';
 import * as examples from './examples';
 import * as groups from './groups';
 import * as labels from './labels';
+import * as review from './review';
+import * as queue from './review-queue';
 
 export const reportFailures = operation({
   summary: 'failed runs, grouped by cause',
@@ -66,4 +68,48 @@ export const labelGroup = operation({
   lane: 'write',
   cache: 'none',
   run: labels.labelGroup,
+});
+
+export const getReviewQueue = operation({
+  summary: "a failure's place in the review of a group or a kind, and how many are done",
+  input: scope.extend({ group: z.string(), id: z.string().optional() }),
+  ...SCAN,
+  run: queue.getReviewQueue,
+});
+
+export const getResultExample = operation({
+  summary: 'a failed result that has no run, with its checks and its answer',
+  input: byId,
+  lane: 'quick',
+  cache: 'until-change',
+  run: examples.getResultExample,
+});
+
+export const listMoveTargets = operation({
+  summary: 'the groups that a failure can be moved to',
+  route: 'GET /api/ui/failures/{id}/targets',
+  input: byId.extend({ typed: z.string().default('') }),
+  ...SCAN,
+  run: queue.listMoveTargets,
+});
+
+export const reviewFailure = operation({
+  summary: "confirm a failure's cause, or move it to another group or to a new one with a name",
+  route: 'PUT /api/ui/failures/{id}/review',
+  input: byId.extend({
+    group: z.string().optional(),
+    name: z.string().max(200).optional(),
+    fault: z.enum(NAMED_FAULTS).default('agent'),
+    ...signed.shape,
+  }),
+  ...WRITE,
+  run: review.reviewFailure,
+});
+
+export const undoReview = operation({
+  summary: "take back a failure's latest review",
+  route: 'DELETE /api/ui/failures/{id}/review',
+  input: byId.extend({ at: z.int().optional() }),
+  ...WRITE,
+  run: review.undoReview,
 });

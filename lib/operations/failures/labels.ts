@@ -5,6 +5,7 @@ import type { GroupState } from '../../model/cause';
 import { type Db, write } from '../../store/db';
 import { hasGroup, listHeirs, listLabels, loadGroupTitle } from '../../store/read/failure-labels';
 import { findFailure } from '../../store/read/failures';
+import { loadEmptiedTitle } from '../../store/read/reviews';
 import { saveLabel } from '../../store/write/group-labels';
 import { UserError } from '../../util/errors';
 import { oneLine } from '../../util/text';
@@ -24,12 +25,29 @@ export function loadLabels(db: Db): Map<string, StoredLabel> {
   return labels;
 }
 
+export function nameGroup(db: Db, id: string, labels = loadLabels(db)): string {
+  const title = loadGroupTitle(db, id) || (loadEmptiedTitle(db, id) ?? id);
+  return getGroupName({ ...(labels.get(id) ?? NO_LABEL), title });
+}
+
+type Diagnosed = Pick<NonNullable<ReturnType<typeof findFailure>>, 'cause' | 'sentence' | 'step' | 'review' | 'rule'>;
+
+export function buildDiagnosis(db: Db, { cause, sentence, step, review, rule }: Diagnosed): Diagnosis {
+  const labels = loadLabels(db);
+  const diagnosis = { sentence, step, group: { id: cause, title: nameGroup(db, cause, labels) } };
+  if (!review) return diagnosis;
+  const { from: _, ...shown } = review;
+  // The title of the group that it left is made of those that stayed, and may not be true of this one.
+  const byRule = rule && {
+    id: rule.cause,
+    title: getGroupName({ ...(labels.get(rule.cause) ?? NO_LABEL), title: rule.wording }),
+  };
+  return { ...diagnosis, review: { ...shown, rule: byRule } };
+}
+
 export function loadDiagnosis(db: Db, runId: number): Diagnosis | null {
   const failure = findFailure(db, runId);
-  if (!failure) return null;
-  const { cause: id, sentence, step } = failure;
-  const title = getGroupName({ ...(loadLabels(db).get(id) ?? NO_LABEL), title: loadGroupTitle(db, id) });
-  return { sentence, step, group: { id, title } };
+  return failure ? buildDiagnosis(db, failure) : null;
 }
 
 /** Changes what is given and keeps the rest. */

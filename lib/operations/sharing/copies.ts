@@ -21,9 +21,12 @@ import { loadFragmentBodies } from '../../store/read/bodies';
 import { findGrader, findRunUid, resultByUid, runByUid, sourceById } from '../../store/read/export';
 import { loadRunNotes } from '../../store/read/notes';
 import { toRunSummary } from '../../store/read/runs';
+import { loadRowReviews, loadRunReviews } from '../../store/reviews';
 import type { RunRow, SourceRow } from '../../store/schema';
 import { isPresent } from '../../util/collections';
 import { toIso } from '../../util/time';
+
+const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length ? items : undefined);
 
 function buildOrigin(source: SourceRow, place: number, earlier: Origin | null | undefined): Origin {
   const { uid: id, hash, name, path, importedAt, options } = source;
@@ -49,6 +52,7 @@ export function copyRun(db: Db, runId: string): CopiedFragment[] {
       aliases: source.aliases,
       fallbacks: source.fallbacks,
       notes: index === 0 && notes.length ? notes : undefined,
+      reviews: index === 0 ? unlessEmpty(loadRunReviews(db, runId)) : undefined,
     };
     return { ...part, origin, steps: part.steps.map((step) => withBodies(step, bodies)) };
   });
@@ -79,14 +83,15 @@ function copyGrade(db: Db, grade: StoredGrade, trial: number, runId: string | nu
     metadata: grade.metadata ?? undefined,
     details: grade.details ?? undefined,
     expected: expected ?? undefined,
-    checks: checks.length ? checks : undefined,
-    artifacts: artifacts.length ? artifacts : undefined,
+    checks: unlessEmpty(checks),
+    artifacts: unlessEmpty(artifacts),
     origin: {
       ...buildOrigin(source, grade.row, grade.origin),
       runId,
       filedAs: { suite, model, batch },
       listsOnlyPassed:
         grade.origin?.listsOnlyPassed || source.summaries.some((one) => one.listsOnlyPassed) || undefined,
+      reviews: unlessEmpty(loadRowReviews(db, grade.sourceUid, grade.row)),
       ownVerdict: grade.own ? { ...grade.own, author: grade.own.author ?? undefined } : undefined,
     },
   };

@@ -3,11 +3,16 @@ import { type SQL, sql } from 'drizzle-orm';
 import { MUTANT_TAG } from '../../model/labels';
 import { PERSON_GRADER } from '../../model/result';
 import { type Facts, SINGLE_ATTRIBUTES } from '../../model/warehouse';
+import { REVIEW_STATE } from '../cause-terms';
 import type { Db } from '../db';
 import { MODEL_LABELS } from '../model-notes';
 import { jsonList, selectAll } from '../select';
 import type { Table } from './attributes';
 import { querySums } from './explore';
+
+const listReviewMarks = (own: SQL): SQL => sql`
+  select 'review', ${REVIEW_STATE} from failures where ${own}
+  union select 'moved_from', value from failures, json_each(review, '$.from') where ${own}`;
 
 const RUN_MARKS = sql`
   select field, value from run_marks indexed by run_marks_run where run_id = runs.id
@@ -28,6 +33,7 @@ const RUN_MARKS = sql`
   union select 'uses', model from run_usage where run_id = runs.id
   union select 'contract', key || '=' || value from contract_checks, json_each(standings) where run_id = runs.id
   union select 'missed', value from failures, json_each(missed_checks) where failures.run_id = runs.id
+  union ${listReviewMarks(sql`failures.run_id = runs.id`)}
   union select 'model_label', value from ${MODEL_LABELS} where run_uid = runs.uid`;
 
 const RESULT_MARKS = sql`${RUN_MARKS}
@@ -37,6 +43,7 @@ const RESULT_MARKS = sql`${RUN_MARKS}
   union select 'id', results.uid
   union select 'uses', results.model where results.run_id is null
   union select 'tag', value from json_each(results.tags)
+  union ${listReviewMarks(sql`failures.result_id = results.id`)}
   union select 'mutant', '' where instr(results.tags, ${JSON.stringify(MUTANT_TAG)})
   union select 'missed', value from failures, json_each(missed_checks) where failures.result_id = results.id`;
 

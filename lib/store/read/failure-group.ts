@@ -4,13 +4,24 @@ import { CAUSE_KINDS } from '../../model/cause';
 import type { Db } from '../db';
 import { failures, results } from '../schema';
 import { countRows, like, selectAll, selectOne } from '../select';
-import type { Selection } from '../selection';
-import { COUNT, FAILURE, LABELLED, selectFailures } from './failure-rows';
+import { type Selection, selectTerms } from '../selection';
+import { COUNT, FAILURE, IS_MOVED, LABELLED, selectFailures } from './failure-rows';
 
-const { cause, runId, resultId, uid, externalId, sentence, step, model, batch } = FAILURE;
+const { cause, runId, resultId, uid, externalId, sentence, step, model, batch, review } = FAILURE;
+
+const resultUid = like(results.uid, sql`(select uid from results where id = graded_id)`);
+const MEMBER = { uid, case: LABELLED.case, model, batch, sentence, step, resultId, resultUid, review };
+
+export function findRunlessMember(db: Db, id: string) {
+  const own = selectFailures(selectTerms(db, []), sql`failures.result_id = (select id from results where uid = ${id})`);
+  const found = selectOne(db, { ...MEMBER, suite: LABELLED.suite }, sql`from ${own}`);
+  if (!found) return null;
+  const { suite, ...member } = found;
+  return { suite, member };
+}
 
 export function listFailures(db: Db, chosen: Selection) {
-  const fields = { cause, runId, id: uid, externalId, reason: sentence, step, ...LABELLED };
+  const fields = { cause, runId, id: uid, externalId, reason: sentence, step, review, ...LABELLED };
   return selectAll(db, fields, sql`from ${selectFailures(chosen)} order by at desc, uid`);
 }
 
@@ -18,19 +29,25 @@ export function listFailures(db: Db, chosen: Selection) {
 export function loadGroup(db: Db, chosen: Selection, id: string, wanted: number, limit: number) {
   const members = sql`from ${selectFailures(chosen, Object.hasOwn(CAUSE_KINDS, id) ? sql`kind = ${id}` : sql`cause = ${id}`)}`;
   const position = Math.min(wanted, countRows(db, members) - 1);
-  const resultUid = like(results.uid, sql`(select uid from results where id = graded_id)`);
   const member = selectOne(
     db,
-    { uid, case: LABELLED.case, model, batch, sentence, step, resultId, resultUid },
+    MEMBER,
     sql`${members} order by result_id is not null, at desc, uid limit 1 offset ${position}`,
   );
   if (!member) return null;
-  const countBy = (column: SQL, name = column) =>
+  // A failure that was moved in has no subject or wording of its own.
+  const countBy = (column: SQL, name = column, among = sql`not (${IS_MOVED})`) =>
     selectAll(
       db,
       { name: like(failures.subject, name), count: COUNT },
-      sql`${members} where ${column} is not null group by ${column} order by 2 desc, 1 limit ${limit}`,
+      sql`${members} where ${column} is not null and ${among} group by ${column} order by 2 desc, 1 limit ${limit}`,
     );
   const wordings = countBy(sql`pattern`, sql`iif(min(wording) = max(wording), min(wording), pattern)`);
-  return { cases: countBy(sql`"case"`), subjects: countBy(sql`subject`), wordings, position, member };
+  return {
+    cases: countBy(sql`"case"`, undefined, sql`1`),
+    subjects: countBy(sql`subject`),
+    wordings,
+    position,
+    member,
+  };
 }

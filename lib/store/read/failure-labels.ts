@@ -1,5 +1,6 @@
 // The names and states of groups, and where the failures of an earlier group have gone.
 import { sql } from 'drizzle-orm';
+import { selectMovedOut } from '../cause-terms';
 import type { Db } from '../db';
 import { recordedFailures } from '../group-members';
 import { failures, groupLabels } from '../schema';
@@ -30,7 +31,9 @@ export function hasRecurred(db: Db, chosen: Selection, cause: string, since: num
 }
 
 export function countSuccessors(db: Db, chosen: Selection, cause: string) {
-  const moved = sql`cause <> ${cause} and failures.id in (select id from ${recordedFailures(sql`cause = ${cause}`)})`;
+  // A group that still stands says for itself what people moved out of it.
+  const byPeople = hasGroup(db, cause) ? sql`` : sql`union ${selectMovedOut([cause])}`;
+  const moved = sql`cause <> ${cause} and failures.id in (select id from ${recordedFailures(sql`cause = ${cause}`)} ${byPeople})`;
   const grouped = sql`from ${selectFailures(chosen, moved)} group by cause order by 2 desc, 1`;
   return selectAll(db, { name: FAILURE.cause, count: COUNT }, grouped);
 }

@@ -5,12 +5,12 @@ import { failures, results, runs } from '../schema';
 import { like, unqualified } from '../select';
 import type { Selection } from '../selection';
 
-const { cause, kind, sentence, step, runId, resultId, checks, missedChecks } = failures;
+const { cause, kind, sentence, step, runId, resultId, checks, missedChecks, review } = failures;
 const { uid, externalId, suite, model, variant, batch } = runs;
 
 /** The columns of `selectFailures`. */
 export const FAILURE = {
-  ...unqualified({ cause, kind, sentence, step, runId, resultId, checks, missedChecks }),
+  ...unqualified({ cause, kind, sentence, step, runId, resultId, checks, missedChecks, review }),
   ...unqualified({ uid, externalId, suite, case: runs.case, model, variant, batch }),
 };
 /** For failures that are results, or whose labels the query tests for null. */
@@ -21,6 +21,7 @@ export const LABELLED = unqualified({
   batch: results.batch,
 });
 
+export const IS_MOVED = sql`review ->> 'outcome' is 'moved'`;
 export const COUNT = sql<number>`count(*)`;
 export const ARM = sql<string>`json_array(model, variant)`;
 
@@ -35,7 +36,7 @@ export function selectFailures(chosen: Selection, where: SQL = sql`1`): SQL {
   const columns = (table: string) =>
     sql.raw(`
       failures.id, cause, kind, subject, is_general, checks, missed_checks, failures.title, pattern, wording,
-      sentence, step, failures.run_id, failures.result_id, uid, suite, "case", model, variant, batch, cost, reported_cost, cost_is_partial,
+      sentence, step, review, failures.run_id, failures.result_id, uid, suite, "case", model, variant, batch, cost, reported_cost, cost_is_partial,
       started_at, coalesce(${table}.started_at, imported_at) as at`);
   return sql`(
     select ${columns('runs')}, external_id, runs.result_id as graded_id

@@ -5,7 +5,7 @@ import type { Db } from '../db';
 import { runs, suspectPasses } from '../schema';
 import { selectAll } from '../select';
 import type { Selection } from '../selection';
-import { ARM, FAILURE, LABELLED, selectFailures } from './failure-rows';
+import { ARM, FAILURE, IS_MOVED, LABELLED, selectFailures } from './failure-rows';
 
 const GRADER_KINDS = KINDS.filter(({ fault }) => fault === 'grader').map(({ kind }) => kind);
 const {
@@ -21,7 +21,18 @@ const {
   model,
   variant,
 } = FAILURE;
-const OF_CASE = { suite: LABELLED.suite, case: LABELLED.case, arm: ARM, runId, kind, sentence, missed, behind };
+const movedTo = sql<string | null>`iif(${IS_MOVED}, wording, null)`;
+const OF_CASE = {
+  suite: LABELLED.suite,
+  case: LABELLED.case,
+  arm: ARM,
+  runId,
+  kind,
+  sentence,
+  missed,
+  behind,
+  movedTo,
+};
 
 export function listGraderFaults(db: Db, chosen: Selection) {
   const faults = selectFailures(chosen, sql`kind in ${GRADER_KINDS}`);

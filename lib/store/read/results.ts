@@ -1,4 +1,4 @@
-import { type SQL, sql } from 'drizzle-orm';
+import { getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '../db';
 import { failures, grades, results } from '../schema';
 import { countRows, like, selectAll, selectOne } from '../select';
@@ -43,7 +43,7 @@ export const queryCaseResults = (db: Db, suite: string, name: string, where: SQL
 export const findResultFailure = (db: Db, resultId: number) =>
   selectOne(
     db,
-    { sentence: failures.sentence, step: failures.step, id: failures.cause, title: failures.title },
+    getTableColumns(failures),
     sql`from failures where result_id = ${resultId} or run_id = (
       select runs.id from results cross join runs on runs.id = results.run_id
       where results.id = ${resultId} and runs.result_id = results.id)`,

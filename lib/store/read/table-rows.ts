@@ -12,6 +12,9 @@ const CAUSE = {
   causeKind: sql<CauseKind | null>`failures.kind`,
   causeTitle: sql<string | null>`failures.title`,
   causeSentence: sql<string | null>`failures.sentence`,
+  review: sql<string | null>`failures.review ->> 'outcome'`,
+  reviewedBy: sql<string | null>`failures.review ->> 'author'`,
+  ruleCauseId: sql<string | null>`coalesce(failures.rule ->> 'cause', failures.cause)`,
 };
 
 export const listTableIds = (db: Db, chosen: Selection) => ({

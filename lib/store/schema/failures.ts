@@ -3,6 +3,7 @@ import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { CandidateCause, SignatureRating, TamperingKind } from '../../derive/rows/failures';
 import type { CauseKind, GroupState } from '../../model/cause';
+import type { AppliedReview, Placement, Review } from '../../model/review';
 import type { Status } from '../../model/run';
 import { count, flag, json, ofRun } from './columns';
 
@@ -32,12 +33,16 @@ export const failures = sqliteTable(
     tally: json<{ suite: string; sign: string }>('tally'),
     /** The candidate causes, kept if other runs affect the choice, so it can be redone without loading the run. */
     suspects: json<CandidateCause[]>('suspects'),
+    /** See `apply-reviews.ts`. If a person moved the failure, `rule` holds what the columns above held before. */
+    review: json<AppliedReview>('review'),
+    rule: json<Placement>('rule'),
   },
   (t) => [
     uniqueIndex('failures_run').on(t.runId),
     uniqueIndex('failures_result').on(t.resultId),
     index('failures_cause').on(t.cause),
     index('failures_tally').on(t.tally).where(sql`tally is not null`),
+    index('failures_reviewed').on(t.id).where(sql`review is not null`),
   ],
 );
 
@@ -109,4 +114,18 @@ export const groupMembers = sqliteTable(
     at: integer('at').notNull(),
   },
   (t) => [primaryKey({ columns: [t.cause, t.knownBy, t.uid, t.row] })],
+);
+
+/** The user's data. See `reviews.ts` in the store. */
+export const reviews = sqliteTable(
+  'reviews',
+  {
+    /** Whose `uid` it is: a run's, or that of the source in which the result is the given row. */
+    knownBy: text('known_by').$type<'run' | 'row'>().notNull(),
+    uid: text('uid').notNull(),
+    row: integer('row').notNull(),
+    at: integer('at').notNull(),
+    review: json<Review>('review').notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.knownBy, t.uid, t.row, t.at] })],
 );

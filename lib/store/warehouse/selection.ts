@@ -78,6 +78,8 @@ function nameCondition(field: NameField, values: string[], models: string[]): SQ
     case 'tag':
     case 'refused':
     case 'missed':
+    case 'review':
+    case 'moved_from':
     case 'model_label':
     case 'id':
       return hasMark(field, values);

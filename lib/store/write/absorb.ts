@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { distinct } from '../../util/collections';
 import { type Db, execute, write } from '../db';
 import { getSource } from '../read/sources';
+import { moveRowReviews } from '../reviews';
 import { ownVerdicts } from '../schema';
 import { selectAll } from '../select';
 import { findTouched, rebuildDerivedRows } from './rebuild';
@@ -16,8 +17,8 @@ const MOVE = {
 };
 
 /**
- * Removes sources whose results another now holds, and moves people's verdicts over to it. A source stays if one of
- * its verdicts has no single row to go to. Returns the names of those that stayed.
+ * Removes sources whose results another now holds, and moves people's verdicts and reviews over to it. A source stays if
+ * one of them has no single row to go to. Returns the names of those that stayed.
  */
 export function absorbSources(db: Db, uids: string[], intoUid: string): string[] {
   const stayed = write(db, () => {
@@ -33,7 +34,7 @@ export function absorbSources(db: Db, uids: string[], intoUid: string): string[]
           and coalesce(new.trial = old.trial, true)
         where source_uid = ${uid} group by own_verdicts.row`,
       );
-      if (moves.some(({ matches }) => matches !== 1)) return false;
+      if (moves.some(({ matches }) => matches !== 1) || !moveRowReviews(db, { id, uid }, into)) return false;
       for (const { row, verdict, reason, author } of moves)
         execute(
           db,

@@ -5,6 +5,7 @@ import { EXPORT_FORMAT } from '../../model/origin';
 import { distinct } from '../../util/collections';
 import { importNotes } from '../copies';
 import { type Db, execute, write, writeInMemory } from '../db';
+import { importReviews } from '../reviews';
 import { parts, type SourceRow, sources } from '../schema';
 import { hasRows, jsonList, returning, selectAll } from '../select';
 import { succeedRuns } from './move-notes';
@@ -92,7 +93,10 @@ function commitSource(
   }
   // Only once, so that a note which the user then changes or removes stays so.
   const isNew = !showing.isReread && earlier.every(({ size }) => size < source.size);
-  if (isNew && findings.format === EXPORT_FORMAT) importNotes(db, id);
+  if (isNew && findings.format === EXPORT_FORMAT) {
+    importNotes(db, id);
+    importReviews(db, id);
+  }
   return { id, replaced };
 }
 

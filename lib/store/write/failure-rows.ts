@@ -16,6 +16,7 @@ import { createInserter, type Db, execute } from '../db';
 import { loadEvidence } from '../evidence';
 import { failures, results, runSigns, signCounts, suspectPasses } from '../schema';
 import { jsonList, returning, selectAll, selectValues } from '../select';
+import { applyReviews, UNREVIEWED } from './apply-reviews';
 
 const saveFailure = createInserter(failures, { replace: true });
 const insertSignature = createInserter(runSigns);
@@ -32,7 +33,7 @@ const saveReason = (db: Db, runId: number, reason: string | null) =>
 
 export function writeFailureRows(db: Db, runId: number, { signs, failure, tampering }: RunRows['failures']): void {
   for (const sign of signs) insertSignature(db, { ...sign, runId });
-  if (failure) saveFailure(db, { ...failure, runId, resultId: null });
+  if (failure) saveFailure(db, { ...failure, ...UNREVIEWED, runId, resultId: null });
   saveReason(db, runId, failure?.sentence ?? null);
   if (tampering) insertSuspectPass(db, { ...tampering, runId });
 }
@@ -42,6 +43,7 @@ export function rebuildFailures(db: Db, resultIds: number[]): void {
   if (resultIds.length) rebuildResultFailures(db, jsonList(resultIds));
   const stale = loadCounts(db, sql`indexed by sign_counts_stale where is_stale = 1`);
   for (const [suite, own] of groupBy(stale, (row) => row.suite)) rebuildRatings(db, suite, own);
+  applyReviews(db);
 }
 
 function rebuildResultFailures(db: Db, ids: SQL): void {
@@ -52,7 +54,7 @@ function rebuildResultFailures(db: Db, ids: SQL): void {
     const attempt = loadAttempt(db, id);
     const failure = attempt && buildResultFailure(attempt, loadEvidence(db, attempt), suite, loadRating.bind(null, db));
     if (failure?.tally) countResult(db, failure.tally, 1);
-    if (failure) saveFailure(db, { ...failure, runId: null, resultId: id });
+    if (failure) saveFailure(db, { ...failure, ...UNREVIEWED, runId: null, resultId: id });
   }
 }
 
@@ -87,7 +89,7 @@ function rebuildRatings(db: Db, suite: string, stale: (typeof signCounts.$inferS
   for (const where of [ofRuns, ofResults])
     for (const failure of selectAll(db, getTableColumns(failures), sql`from failures where ${where}`)) {
       const cause = buildCauseRow(failure.suspects ?? [], suite, loadRating.bind(null, db));
-      if (cause) saveFailure(db, { ...failure, ...cause });
+      if (cause) saveFailure(db, { ...failure, ...cause, ...UNREVIEWED });
       if (cause && failure.runId !== null) saveReason(db, failure.runId, cause.sentence);
     }
 }

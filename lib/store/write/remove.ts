@@ -5,10 +5,12 @@ import { UserError } from '../../util/errors';
 import { withCopies } from '../copies';
 import { type Db, execute, write } from '../db';
 import { forgetRemovedMembers } from '../group-members';
+import { forgetReviewsOfRemoved } from '../reviews';
 import { parts as fragments, grades as gradeRows, sources } from '../schema';
 import { countRows, selectAll, selectValues } from '../select';
 import { buildSelection, type Scope } from '../selection';
 import { saveSetting } from '../settings';
+import { applyReviewsAfresh } from './apply-reviews';
 import { forgetNotesOfRemoved } from './forget-notes';
 import { omitRuns, tombstoneSource } from './omit';
 import { findTouched, rebuildDerivedRows } from './rebuild';
@@ -35,6 +37,8 @@ export function remove(db: Db, what: Removable, { dryRun = false } = {}): Remova
       saveSetting(db, 'purging', process.pid);
       forgetNotesOfRemoved(db);
       forgetRemovedMembers(db);
+      forgetReviewsOfRemoved(db);
+      applyReviewsAfresh(db);
       execute(
         db,
         sql`

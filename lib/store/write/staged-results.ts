@@ -13,6 +13,7 @@ import { getPricer } from '../prices';
 import { bumpRevision } from '../revision';
 import { failures, grades, results, type SourceRow } from '../schema';
 import { hasRows, selectAll, selectValues } from '../select';
+import { UNREVIEWED } from './apply-reviews';
 import { loadRating } from './failure-rows';
 import { AWAITED_FILE_NAME } from './links';
 import { loadPendingSource } from './pending';
@@ -98,7 +99,7 @@ function stageRows(db: Db, { source, ratings }: Staged): void {
       for (const grade of attempt.grades) stageGrade.run(grade.id, id);
       const failure =
         row.status === 'failed' && buildResultFailure(attempt, loadEvidence(db, attempt), row.suite, rate);
-      if (failure) stageFailure(db, Object.assign(failure, { runId: null, resultId: id }));
+      if (failure) stageFailure(db, Object.assign(failure, UNREVIEWED, { runId: null, resultId: id }));
     }
 }
 

@@ -16,6 +16,8 @@ export interface CaseFailure {
   /** The names of all the checks that it missed, and of those behind its cause. */
   missed: string[];
   behind: string[];
+  /** The group that a person moved it to. Its sentence then tells of another cause. */
+  movedTo: string | null;
 }
 
 const MIN_ARMS = 2;
@@ -33,7 +35,9 @@ const gatherFacts = (first: CaseFailure, own: CaseFailure[]) => ({
 
 function brokenGraderCase(own: CaseFailure[]): SuspectCase[] {
   const [first] = own;
-  return first ? [{ ...gatherFacts(first, own), kind: 'broken-grader', sentence: first.sentence, checks: [] }] : [];
+  if (!first) return [];
+  const sentence = first.movedTo === null ? first.sentence : `Moved in review to “${first.movedTo}”.`;
+  return [{ ...gatherFacts(first, own), kind: 'broken-grader', sentence, checks: [] }];
 }
 
 function sameCheckCase(own: CaseFailure[]): SuspectCase[] {
