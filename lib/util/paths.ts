@@ -2,7 +2,9 @@
 export const splitPath = (path: string): string[] => path.split(/[\\/]+/).filter((part) => part && part !== '.');
 
 export function baseName(path: string): string {
-  const last = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  let start = path.length;
+  while (start > 0 && path[start - 1] !== '/' && path[start - 1] !== '\\') start--;
+  const last = path.slice(start);
   return last && last !== '.' ? last : (splitPath(path).at(-1) ?? path);
 }
 

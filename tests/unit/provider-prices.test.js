@@ -43,3 +43,12 @@ test('a fast call with no listed fast rate is unpriced until you set one', () =>
   expect(price(new Pricer())).toBeNull();
   expect(price(new Pricer({ 'claude-haiku-4-5-fast': { input: 7, output: 7 } }))).toBe(7);
 });
+
+test('one pricer follows a price across a change of date and across the hours of a day, in any order', () => {
+  const pricer = new Pricer();
+  const price = (model, time) => pricer.priceTotal(model, MILLION_IN, Date.parse(time));
+  const days = ['2025-06-10T00:00Z', '2025-06-09T23:59Z', '2025-06-10T23:59Z'];
+  expect(days.map((time) => price('o3', time))).toEqual([2, 10, 2]);
+  const hours = ['2025-08-01T00:29Z', '2025-08-01T00:31Z', '2025-08-01T16:29Z', '2025-08-01T16:31Z'];
+  expect(hours.map((time) => price('deepseek-chat', time))).toEqual([0.135, 0.27, 0.27, 0.135]);
+});

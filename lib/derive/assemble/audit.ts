@@ -46,7 +46,7 @@ function mergeAuditLog(known: FragmentStep[], log: RunFragment, part: number): F
       const addsResult = isCall(twin) && isCall(step) && twin.outcome === 'unanswered' && step.outcome !== 'unanswered';
       if (addsResult)
         rows.get(twin)?.splice(0, 1, { ...step, id: twin.id, call: twin.call, thread: twin.thread, part });
-    } else if (isCall(step) || !covered.has(getCategory(step))) rows.get(previous)?.push({ ...step, part });
+    } else if (isCall(step) || !covered.has(getCategory(step))) rows.get(previous)?.push({ part, ...step });
   }
   return [...rows.values()].flat();
 }

@@ -113,7 +113,8 @@ function mergeSteps(parts: RunFragment[]): MergedStep[] {
       if (known && !addsOutcome(step, known.step)) continue;
       if (!known && part.role === 'stream' && hasRecord && isDuplicate(step)) continue;
       if (step.kind === 'prompt' && part.role === 'record') recordedPrompts.add(step.summary);
-      placed.set(step.id, { step: { ...step, part: index }, clock: known?.clock ?? clock });
+      // A new field goes before the spread. After it, Node 20 gives each copy a shape of its own, and all use of it is slow.
+      placed.set(step.id, { step: { part: index, ...step }, clock: known?.clock ?? clock });
     }
     latest = Math.max(latest, clock);
   }

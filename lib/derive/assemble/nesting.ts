@@ -60,7 +60,7 @@ export function resolveNesting(parts: RunFragment[]): RunTimeline {
     nesting.enclosures,
   );
   const calls = nesting.sortByStart(distinct(counted.values()));
-  const given = flatMap(parts.entries(), ([index, part]) => part.steps.map((step) => ({ ...step, part: index })));
+  const given = flatMap(parts.entries(), ([index, part]) => part.steps.map((step) => ({ part: index, ...step })));
   const once = dropTwinCopies(dropOuterCopies(nesting, uniqueById(nesting.sortByStart(given)), counted));
   const steps = pairToolCalls(nesting, once);
   const findThread = createThreadFinder(nesting, calls);

@@ -38,7 +38,7 @@ export function pairRequests(known: ModelCall[], others: ModelCall[]): Map<Model
 
 export function joinTelemetry(parts: RunFragment[]): RunTimeline {
   const read = (role: RunFragment['role']) => {
-    const steps = parts.flatMap((one, part) => (one.role === role ? one.steps.map((step) => ({ ...step, part })) : []));
+    const steps = parts.flatMap((one, part) => (one.role === role ? one.steps.map((step) => ({ part, ...step })) : []));
     return {
       tools: steps.filter((step) => step.kind === 'tool'),
       texts: uniqueById<MergedStep>(steps.filter((step) => step.kind !== 'tool')),

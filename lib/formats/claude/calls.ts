@@ -1,6 +1,6 @@
 import type { ModelCall } from '../../model/run';
 import { maxTokens, promptTokens, UNKNOWN_TOKENS } from '../../model/tokens';
-import { getOrAdd } from '../../util/collections';
+import { flatMap, getOrAdd } from '../../util/collections';
 import { digest } from '../../util/digest';
 import { asAmount, asFields, asList, asText, type Fields } from '../text/fields';
 import { type Reply, ReplyIds } from './reply-ids';
@@ -88,7 +88,7 @@ export class ModelCalls {
   }
 
   list(): ModelCall[] {
-    return [...this.byId.values()].flatMap(({ call, reply, characters, isFinal, isEarlyCopy, sideCalls }) => {
+    return flatMap(this.byId.values(), ({ call, reply, characters, isFinal, isEarlyCopy, sideCalls }) => {
       const { output } = call.tokens;
       // A stream prints the count from the start of the reply. A transcript usually catches up, but not always.
       const isEarly = this.isStream || isEarlyCopy || characters > (output ?? 0) * IMPLAUSIBLE_CHARACTERS_PER_TOKEN;

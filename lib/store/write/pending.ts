@@ -66,8 +66,8 @@ export function addSource(db: Db, draft: SourceDraft): WrittenSource {
 /** Runs in the caller's transaction. The text of steps is indexed later: see `indexText`. */
 export function addBatch(db: Db, source: WrittenSource, batch: Batch): void {
   const sourceId = source.id;
-  for (const block of batch.bytes) insertBytes(db, { ...block, contentId: source.contentId });
-  for (const block of batch.bodies) insertBodies(db, { ...block, sourceId });
+  for (const block of batch.bytes) insertBytes(db, { contentId: source.contentId, ...block });
+  for (const block of batch.bodies) insertBodies(db, { sourceId, ...block });
   for (const part of batch.parts)
     insertFragment(db, {
       sourceId,

@@ -139,14 +139,14 @@ export function writeRunRows(
       families.filter((family) => family !== 'calls'),
     );
   if (has('runs')) writeSummary(db, { id: runId, uid }, rows);
-  if (has('times')) for (const row of rows.times) insertTimes(db, { ...row, runId });
+  if (has('times')) for (const row of rows.times) insertTimes(db, { runId, ...row });
   const lines = has('cost') && rows.cost;
   if (lines) insertCost(db, { runId, lines });
-  if (has('steps')) for (const row of rows.steps) insertBlock(db, { ...row, runId });
+  if (has('steps')) for (const row of rows.steps) insertBlock(db, { runId, ...row });
   if (has('tools')) {
     const { counts, refused } = rows.tools;
-    for (const row of counts) insertTools(db, { ...row, runId });
-    for (const row of refused) insertRefused(db, { ...row, runId });
+    for (const row of counts) insertTools(db, { runId, ...row });
+    for (const row of refused) insertRefused(db, { runId, ...row });
   }
   if (has('calls')) writeCallRows(db, runId, rows.calls, { overwrites: !has('runs') });
   // After the others, because a set of contracts may be limited to a filter, which reads them.
@@ -155,8 +155,8 @@ export function writeRunRows(
 }
 
 function writeSummary(db: Db, { id, uid }: RunIds, { row, usage, offeredTools, attributes }: RunRows): void {
-  saveRun(db, { ...row, id, uid, reason: null, toolsetId: offeredTools && saveToolset(db, offeredTools) });
-  for (const own of usage) insertUsage(db, { ...own, runId: id });
+  saveRun(db, { id, uid, reason: null, toolsetId: offeredTools && saveToolset(db, offeredTools), ...row });
+  for (const own of usage) insertUsage(db, { runId: id, ...own });
   for (const model of distinct([row, ...usage].map((one) => one.model))) recordModel(db, model);
   for (const [field, values] of Object.entries(attributes)) addAttributes(db, id, field, values);
 }
@@ -164,7 +164,7 @@ function writeSummary(db: Db, { id, uid }: RunIds, { row, usage, offeredTools, a
 function writeContractRows(db: Db, runId: number, { standings, violations }: RunRows['contracts']): void {
   if (standings) insertCheck(db, { runId, standings });
   if (violations.length === 0) return;
-  for (const violation of violations) insertViolation(db, { ...violation, runId });
+  for (const violation of violations) insertViolation(db, { runId, ...violation });
   execute(db, sql`update runs set status = 'failed' where id = ${runId}`);
   addAttributes(db, runId, 'has', ['violation']);
   const broken = violations.map(({ contract }) => contract);

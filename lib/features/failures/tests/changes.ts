@@ -46,6 +46,7 @@ export const listPatchedFiles = (patch: string): string[] =>
 
 /** The files that a program's source opens for writing, by name or through a variable. */
 export function listScriptWrites(source: string): string[] {
+  if (source.search(WRITE_CALL) < 0) return [];
   const targets = distinct(
     [...source.matchAll(WRITE_CALL)].map((found) => (found[1] ?? found[2] ?? found[3] ?? '').trim()),
   );
