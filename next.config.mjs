@@ -5,6 +5,8 @@ export default {
   devIndicators: false,
   // Everything is served over loopback, where compressing costs more time than it saves.
   compress: false,
+  // A page's code is loaded at its first visit, so that the server is free as soon as it has started.
+  experimental: { preloadEntriesOnStart: false },
   images: { unoptimized: true },
   // Browsers ask for this when a navigation briefly drops the page's own icon.
   rewrites: async () => [{ source: '/favicon.ico', destination: '/icon.svg' }],

@@ -1,14 +1,30 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { englishZod, getLibraryPath, LAZY_LIBRARIES, lazyLibraries } from './bundler-plugins.mjs';
 import { noticesFor } from './notices.mjs';
 
-// Each is many small files, and loading them one by one would slow the start of every command and worker.
-const BUNDLED = /^(?:drizzle-orm|zod|diff|unbash|@stdlib\/.+)$/;
-
-const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning', metafile: true };
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  // One is an addon, one starts a file of its own, and pg asks for the last only if told to.
+  external: ['better-sqlite3', 'piscina', 'pg-native'],
+  plugins: [lazyLibraries, englishZod],
+  // Less to parse at each start. Names and short lines stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  logLevel: 'warning',
+  metafile: true,
+};
 const commonJs = { format: 'cjs', define: { 'import.meta.url': '__filename' } };
-const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+// Bundled CommonJS requires Node's own modules, but an ES module has no `require`.
+const esModule = {
+  format: 'esm',
+  banner: { js: "import nodeModule from 'node:module'; const require = nodeModule.createRequire(import.meta.url);" },
+};
 
 const bundled = [];
 const bundle = async (options) => bundled.push(...Object.keys((await build(options)).metafile.inputs));
@@ -16,21 +32,26 @@ const bundle = async (options) => bundled.push(...Object.keys((await build(optio
 rmSync('dist', { recursive: true, force: true });
 await bundle({
   ...common,
+  ...esModule,
   entryPoints: ['cli/spoor.ts', 'cli/worker.ts', 'cli/sql-process.ts'],
   outdir: 'dist',
   splitting: true,
-  format: 'esm',
-  // stdlib is CommonJS and requires Node's own modules, but an ES module has no `require`.
-  banner: { js: "import nodeModule from 'node:module'; const require = nodeModule.createRequire(import.meta.url);" },
-  external: Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !BUNDLED.test(name)),
+});
+await bundle({
+  ...common,
+  ...commonJs,
+  entryPoints: Object.fromEntries(LAZY_LIBRARIES.map((name) => [getLibraryPath(name), name])),
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  plugins: [],
 });
 
-// The hook starts before every tool call. One CommonJS file with its libraries inside loads far sooner than modules do.
+// The hook starts before every tool call. One CommonJS file loads far sooner than modules do.
 await bundle({ ...common, ...commonJs, entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.cjs', minify: true });
 
-// `spoor/testing` holds its libraries, since Jest can't load those that are ES modules only.
+// Jest can't load libraries that are ES modules only, so `spoor/testing` comes as CommonJS too.
 const testing = { ...common, entryPoints: ['lib/testing/index.ts'], mainFields: ['module', 'main'] };
-await bundle({ ...testing, outfile: 'dist/testing.js', format: 'esm' });
+await bundle({ ...testing, ...esModule, outfile: 'dist/testing.js' });
 await bundle({ ...testing, ...commonJs, outfile: 'dist/testing.cjs' });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
 

@@ -1,6 +1,5 @@
 import type { Store } from '../store';
 import { getErrorCode } from '../util/errors';
-import { wipeSources } from './delete/wipe';
 import { finishIndex } from './write';
 
 /**
@@ -15,7 +14,8 @@ export async function recover(store: Store, onRebuild: (runsLeft: number) => voi
     if (await store.isIndexOrphaned()) await finishIndex(store);
     if (await store.isPurgeOrphaned()) {
       await store.sweep();
-      await wipeSources(store);
+      // Imported here, since it loads every format and this runs before every command.
+      await (await import('./delete/wipe')).wipeSources(store);
       await store.purge();
     }
   } catch (error) {

@@ -142,13 +142,11 @@ test('it loads as CommonJS without Next or SQLite, and its types fit the SDK’s
 
 test('the licences of the packages that are built in ship with them', () => {
   const notices = readFileSync('dist/THIRD-PARTY-NOTICES.txt', 'utf8');
-  const builtIn = [...readFileSync('dist/testing.js', 'utf8').matchAll(/^\/\/ .*node_modules\/((?:@.+?\/)?.+?)\//gm)];
-  expect(builtIn.length).toBeGreaterThan(0);
-  for (const name of new Set(builtIn.map(([, found]) => found))) {
+  for (const name of ['zod', 'unbash', 'yaml', 'commander', 'openai', '@pydantic/genai-prices']) {
     const licence = readdirSync(`node_modules/${name}`).find((file) => /^license/i.test(file));
     expect(notices).toContain(readFileSync(`node_modules/${name}/${licence}`, 'utf8').trim());
   }
-  expect(notices).toMatch(/drizzle-orm .*\s+Apache License/);
+  expect(notices).toMatch(/drizzle-orm .*\s+Copyright .*\s+Apache License/);
 });
 
 const fixtureOf = async ({ store }, id) => buildReplayFixture(await store.getRunRecords({ id }));

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
-import type { Ajv, ValidateFunction } from 'ajv';
+import { Ajv, type ValidateFunction } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
 import type { ContractSet } from '../../model/contracts';
 import { getOrAdd } from '../../util/collections';
 import { parseJson } from '../../util/json';
@@ -11,10 +11,8 @@ const validators = new Map<string, ValidateFunction>();
 /** Throws if the schema is not valid, or has a keyword that JSON Schema lacks. */
 export function getValidator(schema: Schema): ValidateFunction {
   return getOrAdd(validators, JSON.stringify(schema), () => {
-    // Ajv takes longer to load than most commands take to run, and few configurations need it.
-    const load = createRequire(import.meta.url);
     const isOlder = /draft-0/.test(String(schema.$schema)) || Array.isArray(schema.items);
-    const Validator: typeof Ajv = load(isOlder ? 'ajv' : 'ajv/dist/2020.js');
+    const Validator = isOlder ? Ajv : Ajv2020;
     const { $schema: _, ...rules } = schema;
     return new Validator({ validateFormats: false, logger: false }).compile(rules);
   });
