@@ -10,6 +10,8 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     timezoneId: 'UTC',
-    launchOptions: { executablePath: await findChromium() },
+    // Without a GPU, Chromium would emulate one, and each frame of an animation costs CPU.
+    contextOptions: { reducedMotion: 'reduce' },
+    launchOptions: { executablePath: await findChromium(), args: ['--disable-gpu'] },
   },
 });

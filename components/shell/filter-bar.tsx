@@ -80,7 +80,7 @@ export function FilterBar() {
         aria-hidden
         className={cx(
           'pointer-events-none absolute top-[9px] left-2.5 size-3.5 text-muted',
-          isPending && 'animate-spin',
+          isPending && 'motion-safe:animate-spin',
         )}
       />
       <input

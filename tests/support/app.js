@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { emptyDatabase } from './empty-database';
 
 /** Starts the built `spoor serve` on a free port, with a home and a database of its own. */
 export async function serve(...args) {
@@ -27,6 +28,7 @@ export async function serve(...args) {
   return {
     url,
     home,
+    isRunning: () => !child.killed && child.exitCode === null,
     getOutput: () => output,
     upload: (name, body, query = '') =>
       fetch(`${url}/api/v1/import?name=${encodeURIComponent(name)}${query}`, { method: 'POST', body }),
@@ -39,20 +41,42 @@ export async function serve(...args) {
   };
 }
 
-const serving =
-  (...args) =>
-  async ({ browser }, use) => {
-    const app = await serve(...args);
-    await use(app);
-    // A page that outlived its server would report lost requests.
-    for (const context of browser.contexts()) for (const page of context.pages()) await page.close();
-    await app.stop();
-  };
+// A page that outlived its data or its server would report lost requests.
+const closePages = (browser) =>
+  Promise.all(browser.contexts().flatMap((context) => context.pages().map((page) => page.close())));
 
-/** `app` is an empty Spoor and `demo` a shared one with the sample data. Any page error or outside request fails a test. */
+/**
+ * `app` is an empty Spoor, and `demo` a shared one with the sample data. Any page error or outside request fails a test.
+ * Starting a server costs more than most tests do, so `app` is emptied and used again. It is replaced after a test that
+ * stopped it or wrote to its home, since it may then be following a folder or a spoor.yaml.
+ */
 export const test = base.extend({
-  app: serving(),
-  demo: [serving('--demo'), { scope: 'worker' }],
+  spare: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const spare = [];
+      await use(spare);
+      await spare.pop()?.stop();
+    },
+    { scope: 'worker' },
+  ],
+  async app({ browser, spare }, use) {
+    const app = spare.pop() ?? (await serve('--db', 'spoor.db'));
+    await use(app);
+    await closePages(browser);
+    if (!app.isRunning() || readdirSync(app.home).some((name) => !name.startsWith('spoor.db'))) return app.stop();
+    spare.push(app);
+    emptyDatabase(join(app.home, 'spoor.db'));
+  },
+  demo: [
+    async ({ browser }, use) => {
+      const demo = await serve('--demo');
+      await use(demo);
+      await closePages(browser);
+      await demo.stop();
+    },
+    { scope: 'worker' },
+  ],
   async page({ page }, use) {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
