@@ -42,6 +42,21 @@ describe('for everyday sessions', () => {
     );
   });
 
+  test('every point of the curve is what a replay of that many rules gives, though a later rule overlaps', async () => {
+    const edit = (name) => ['Edit', `@/services-of-billing/${name}`];
+    const { store } = await load(
+      SESSIONS.map(([made], run) => [
+        [...made, edit('a.go'), edit('b.go'), ...(run ? [] : [edit('Makefile'), edit('Makefile')])],
+      ]),
+    );
+    const { curve, stoppedShare } = await store.suggestPolicy();
+    expect(stoppedShare).toMatchObject({ seen: 82 / 222, unseen: 82 / 222 });
+    const { permissions } = await store.suggestPolicy({ maxRules: curve.length });
+    expect(permissions.allow).toContain('Edit(./services-of-billing/**)');
+    for (const { rules, seen } of curve.slice(1, 5))
+      expect((await store.suggestPolicy({ maxRules: rules })).totals.ask).toBe(seen);
+  });
+
   test('the command takes a limit, ticks and unticks, and the estimate follows', async () => {
     const { spoor } = await load(SESSIONS);
     const suggest = (...flags) => spoor(['permissions', 'suggest', ...flags]);

@@ -1,5 +1,5 @@
 // Prompts against rules, on the runs that the rules came from and on runs held out from them.
-import { sumOf } from '../../../util/collections';
+import { getOrAdd, isPresent, sumOf } from '../../../util/collections';
 import { reportProgress } from '../../../util/progress';
 import { stopsRun } from '../call-counter';
 import { NO_RULES } from '../policy';
@@ -47,15 +47,14 @@ export function drawCurve(
 
 /** The calls that are still stopped with no rule of the order, with one, with two… */
 function countStopped(stopped: Demand[], order: Order, among: RunTest): number[] {
-  const rules = new RuleSet({ ...NO_RULES, allow: order.filter((rule) => rule !== null) });
+  const findPlace = createPlaceFinder(order);
   const ended = new Map<number, number>();
   let left = 0;
   for (const { judged, made } of stopped) {
     const calls = made.within(among).calls;
     if (calls === 0) continue;
     left += calls;
-    const met = judged.verdict.needs.map((need) => findMeetingRule(rules, need));
-    const last = Math.max(...met.map((rule) => (rule ? order.indexOf(rule.text) : Infinity)));
+    const last = Math.max(...judged.verdict.needs.map(findPlace));
     ended.set(last, (ended.get(last) ?? 0) + calls);
   }
   const counts = [left];
@@ -64,6 +63,20 @@ function countStopped(stopped: Demand[], order: Order, among: RunTest): number[]
     counts.push(left);
   }
   return counts;
+}
+
+/** Gives the place of the first rule that meets a need. A set of rules names its most specific, which may come later. */
+function createPlaceFinder(order: Order): (need: Need) => number {
+  const sets = new Map<number, RuleSet>();
+  const getFirst = (count: number) =>
+    getOrAdd(sets, count, () => new RuleSet({ ...NO_RULES, allow: order.slice(0, count).filter(isPresent) }));
+  return (need) => {
+    for (let place = Infinity; ; ) {
+      const rule = findMeetingRule(getFirst(place), need);
+      if (!rule) return place;
+      place = order.indexOf(rule.text);
+    }
+  };
 }
 
 function findMeetingRule(rules: RuleSet, need: Need): Rule | undefined {

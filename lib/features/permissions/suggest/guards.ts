@@ -27,7 +27,9 @@ export interface Guard {
 }
 
 const MAX_DENIED_TEXT = 120;
-const SECRET_FILES = ['./.env', './.env.local', '~/.ssh/**', '~/.aws/**'].map((path) => `Read(${path})`);
+const SECRET_FILES = ['./.env', './.env.local', './.env.production', '~/.ssh/**', '~/.aws/**'].map(
+  (path) => `Read(${path})`,
+);
 
 /** Each is suggested for runs that use its program. */
 const IRREVERSIBLE = [
