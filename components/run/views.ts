@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { ChangesView } from './changes/changes-view';
 import { StepsView } from './steps-view';
 import type { ViewProps } from './view-props';
 
@@ -13,4 +14,5 @@ interface RunView {
 export const RUN_VIEWS: RunView[] = [
   // A list of steps beside the one that is selected.
   { id: 'steps', name: 'Steps', View: StepsView },
+  { id: 'changes', name: 'Changes', View: ChangesView },
 ];

@@ -6,6 +6,7 @@ import * as values from '../../store/read/facets';
 import * as list from '../../store/read/runs';
 import { byId, paging, scope, signed } from '../inputs';
 import { operation, SCAN, WRITE } from '../operation';
+import * as changes from './changes';
 import * as compare from './compare-runs';
 import * as evidence from './evidence';
 import * as facets from './facets';
@@ -103,6 +104,14 @@ export const findInRun = operation({
   input: search,
   ...ONE_RUN,
   run: steps.findInRun,
+});
+
+export const getRunChanges = operation({
+  summary: 'the net diff of each file that a run edited, and the steps that may have changed more',
+  route: 'GET /api/ui/runs/{id}/changes',
+  input: byId,
+  ...SCAN,
+  run: changes.getRunChanges,
 });
 
 export const compareRuns = operation({

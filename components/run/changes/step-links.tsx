@@ -1,0 +1,49 @@
+'use client';
+
+import { createContext, useContext, useState } from 'react';
+import { formatCount } from '@/lib/util/numbers';
+import { cx } from '../../ui/cx';
+import { runUrl } from '../../ui/urls';
+import type { ViewProps } from '../view-props';
+
+const MAX_LINKS = 8;
+
+export const RunContext = createContext<Pick<ViewProps, 'run' | 'selected' | 'onOpenStep'> | null>(null);
+
+/** Links to steps, by their numbers. */
+export function StepLinks({ steps }: { steps: number[] }) {
+  const context = useContext(RunContext);
+  const [showsAll, setShowsAll] = useState(false);
+  if (!context) return null;
+  const { run, selected, onOpenStep } = context;
+  const shown = showsAll || steps.length <= MAX_LINKS + 1 ? steps : steps.slice(0, MAX_LINKS);
+  return (
+    <span className="inline-flex flex-wrap items-baseline gap-x-1 font-sans text-xs text-muted tabular-nums">
+      {steps.length === 1 ? 'step' : 'steps'}
+      {shown.map((number) => (
+        <a
+          key={number}
+          href={runUrl(run.id, { view: 'steps', step: number })}
+          aria-label={`Step ${number}`}
+          title={run.steps[number - (run.steps[0]?.number ?? 1)]?.summary}
+          className={cx(
+            'link-accent min-w-6 rounded text-center leading-6',
+            number === selected.number && 'bg-accent-soft',
+          )}
+          onClick={(event) => {
+            if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+            event.preventDefault();
+            onOpenStep(String(number));
+          }}
+        >
+          {number}
+        </a>
+      ))}
+      {shown.length < steps.length && (
+        <button type="button" className="link leading-6" onClick={() => setShowsAll(true)}>
+          and {formatCount(steps.length - shown.length)} more
+        </button>
+      )}
+    </span>
+  );
+}
