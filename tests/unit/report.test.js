@@ -65,6 +65,51 @@ test('it follows the filter, and says so when nothing matches', async () => {
   expect(wordsOf(await store.makeReport({ filter: 'model:none' }))).toContain('There are no such runs or results.');
 });
 
+test('results with no run are shown with expected beside found, and with no word of runs', async () => {
+  const rows = [
+    { case: 'sum', model: 'm', passed: false, expected: '41', output: '42' },
+    { case: 'product', model: 'm', passed: false, expected: '12', output: '7' },
+    { case: 'half', model: 'm', passed: true, expected: '3', output: '3' },
+  ];
+  const { store } = await imported({ 'sums.jsonl': jsonl(rows) });
+  const report = await store.makeReport();
+  const words = wordsOf(report);
+  expect(words).toContain('Test results 3 Failed 2 67%');
+  expect(words).toContain('Example Expected Found product m 12 7 sum m 41 42');
+  expect(words).not.toMatch(/\bruns?\b|tokens|cost|spent| – /i);
+  expect(report.html.match(/(?<=<section id=")\w+/g)).toEqual(['failures', 'models']);
+  expect((await store.getReportOutline()).sections).toEqual(['failures', 'suspects', 'changes', 'models']);
+});
+
+test('it takes the author’s summary, and only the sections, groups and notes that were chosen', async () => {
+  const { store, results } = await imported(FILES);
+  await store.setNote({ id: 'run-a', step: null, text: 'The remote was renamed.', tags: [], author: 'first' });
+  await store.setNote({ id: 'run-b', step: null, text: 'Private doubts.', tags: [] });
+  const [moved] = await results('status:failed');
+  const { group } = await store.reviewFailure({ id: moved.id, name: 'Stale totals', fault: 'grader', author: 'first' });
+  expect(wordsOf(await store.makeReport())).not.toMatch(/Summary|renamed|Private/);
+
+  const summary = `Ship <b>large</b>.\nSoon.\n\n- Rotate ${TOKEN}\n- Fix \`sum\``;
+  const report = await store.makeReport({ summary, section: ['failures'], group: [group], note: ['run-a'] });
+  expect(report.html).toMatch(
+    /<p>Ship &#60;b&#62;large&#60;\/b&#62;\.\nSoon\.<\/p><ul><li>Rotate \[redacted[^<]*<\/li><li>Fix <code>sum<\/code><\/li><\/ul>/,
+  );
+  expect(report.html.match(/(?<=<section id=")\w+/g)).toEqual(['failures', 'notes']);
+  const words = wordsOf(report);
+  for (const expected of [
+    '9 results failed: 8 by the agent’s own mistake and 1 by a fault of the grader. 1 of 9 reviewed',
+    'Rejected by the grader 8',
+    'Moved to “Stale totals” by first; the rule said “wrong total”.',
+    'by first The remote was renamed.',
+    'The author left out: Which verdicts are in doubt; Which model is better;',
+  ])
+    expect(words).toContain(expected);
+  expect(words).not.toMatch(/Private|\$0\.75/);
+  expect(wordsOf(await store.makeReport({ note: ['all'] }))).toContain('Private doubts.');
+  await expect(store.makeReport({ group: ['none'] })).rejects.toThrow('No failure in this filter belongs');
+  await expect(store.makeReport({ filter: 'id:run-b', note: ['run-a'] })).rejects.toThrow('No note in this filter');
+});
+
 test('the command masks secrets unless told not to, and judges a policy', async () => {
   const { store, spoor, write, folder } = await imported(FILES);
   await store.setContracts({ sets: [{ blockedCommands: ['git push'] }] });
@@ -75,7 +120,11 @@ test('the command masks secrets unless told not to, and judges a policy', async 
   expect(words).toContain('Runs anything allow Bash(python:*)');
   expect(words).toContain('git push [redacted');
   expect(words).not.toContain(TOKEN.slice(0, 10));
-  expect(spoor(['report', '--no-mask', '--out', '-']).stdout).toContain(TOKEN);
+  write('summary.txt', 'All is well.');
+  const chosen = ['--summary-file', 'summary.txt', '--section', 'failures', '--section', 'cost'];
+  const { stdout } = spoor(['report', '--no-mask', '--out', '-', ...chosen]);
+  expect(stdout).toContain(TOKEN);
+  expect(stdout.match(/(?<=id=")(?:summary|failures|models|cost)/g)).toEqual(['summary', 'failures', 'cost']);
 }, 60_000);
 
 test("its colours are the app's", () => {

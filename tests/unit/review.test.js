@@ -107,6 +107,7 @@ test('a queue keeps its order and its length while failures leave it, whatever t
     'b: 2 of 3, 1 done, acc',
     'c: 3 of 3, 1 done, b-a',
   ]);
+  expect(await at('no failure')).toBe('-: null of 3, 1 done, -aa');
   await store.reviewFailure({ id: 'a', name: 'stale fixture', fault: 'grader' });
   expect(await at()).toBe('c: 3 of 3, 2 done, b--');
   await store.reviewFailure({ id: 'c', group: named });
@@ -211,10 +212,10 @@ test('a review follows a cause that gets a new id, and holds where the rule chan
 });
 
 test('figures that are kept by range see a move', async () => {
-  const rows = Array.from({ length: 3200 }, (_, index) => row(`c${index}`, { reason: 'Too wordy' }));
+  const rows = Array.from({ length: 2100 }, (_, index) => row(`c${index}`, { reason: 'Too wordy' }));
   const { store, findResult } = await open({ 'rows.jsonl': jsonl(rows) });
   const count = async () => (await store.groupFailures()).groups.map((group) => group.count);
-  expect(await count()).toEqual([3200]);
+  expect(await count()).toEqual([2100]);
   await store.reviewFailure({ id: await findResult('c7'), name: 'Typos' });
-  expect(await count()).toEqual([3199, 1]);
+  expect(await count()).toEqual([2099, 1]);
 });

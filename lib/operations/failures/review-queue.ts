@@ -19,8 +19,8 @@ export function loadProgress(db: Db, scope: Scope): Map<string, ReviewProgress> 
   return countProgress(list(scope.filter), list(withoutGroups(scope.filter ?? '')));
 }
 
-/** Without `id` it opens at the first failure that nobody has reviewed. Null if there is no failure to show. */
-export function getReviewQueue(db: Db, query: Scope & { group: string; id?: string }): ReviewQueue | null {
+/** Without `id` it opens at the first failure that nobody has reviewed. */
+export function getReviewQueue(db: Db, query: Scope & { group: string; id?: string }): ReviewQueue {
   const { group, id, timeZone } = query;
   const asked = id === undefined ? undefined : findFailureById(db, id);
   const chosen = buildSelection(db, { filter: toQueueFilter(query.filter ?? ''), timeZone });
@@ -29,9 +29,8 @@ export function getReviewQueue(db: Db, query: Scope & { group: string; id?: stri
   const open = members.filter(({ review }) => !review);
   const first = open[0] ?? members[0];
   const current = id === undefined ? first && findFailureById(db, first.uid) : asked;
-  if (!current) return null;
 
-  const index = rows.findIndex(({ uid }) => uid === current.uid);
+  const index = rows.findIndex(({ uid }) => uid === current?.uid);
   const toItem = (row?: { uid: string; runId: number | null }): QueueItem | null =>
     row ? { id: row.uid, isRun: row.runId !== null } : null;
   const others = [...rows.slice(index + 1), ...rows.slice(0, Math.max(index, 0))];
@@ -40,8 +39,10 @@ export function getReviewQueue(db: Db, query: Scope & { group: string; id?: stri
     name: KINDS.find(({ kind }) => kind === group)?.title ?? nameGroup(db, group),
     total: members.length,
     reviewed: members.length - open.length,
-    current: { id: current.uid, isRun: current.runId !== null, diagnosis: buildDiagnosis(db, current) },
-    position: members.findIndex(({ uid }) => uid === current.uid) + 1 || null,
+    current: current
+      ? { id: current.uid, isRun: current.runId !== null, diagnosis: buildDiagnosis(db, current) }
+      : null,
+    position: members.findIndex(({ uid }) => uid === current?.uid) + 1 || null,
     previous: toItem(rows[index - 1]),
     next: toItem(rows[index + 1]),
     nextOpen: toItem(others.find(({ review }) => !review)),

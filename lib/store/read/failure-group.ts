@@ -3,7 +3,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import { CAUSE_KINDS } from '../../model/cause';
 import type { Db } from '../db';
 import { failures, results } from '../schema';
-import { countRows, like, selectAll, selectOne } from '../select';
+import { countRows, like, selectAll, selectOne, selectValues } from '../select';
 import { type Selection, selectTerms } from '../selection';
 import { COUNT, FAILURE, IS_MOVED, LABELLED, selectFailures } from './failure-rows';
 
@@ -11,6 +11,13 @@ const { cause, runId, resultId, uid, externalId, sentence, step, model, batch, r
 
 const resultUid = like(results.uid, sql`(select uid from results where id = graded_id)`);
 const MEMBER = { uid, case: LABELLED.case, model, batch, sentence, step, resultId, resultUid, review };
+
+/** A group's results that have no run, one for each of its most failed cases. */
+export function listRunlessSamples(db: Db, chosen: Selection, id: string, limit: number): string[] {
+  const members = selectFailures(chosen, sql`cause = ${id} and +failures.result_id is not null`);
+  const byCase = sql`from ${members} group by suite, "case" order by count(*) desc, suite, "case" limit ${limit}`;
+  return selectValues(db, like(results.uid, sql`min(uid)`), byCase);
+}
 
 export function findRunlessMember(db: Db, id: string) {
   const own = selectFailures(selectTerms(db, []), sql`failures.result_id = (select id from results where uid = ${id})`);

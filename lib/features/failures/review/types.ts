@@ -23,7 +23,8 @@ export interface ReviewQueue {
   name: string;
   total: number;
   reviewed: number;
-  current: QueueItem & { diagnosis: Diagnosis };
+  /** Null if the one that was asked for does not fail, as after its verdict is overruled. */
+  current: (QueueItem & { diagnosis: Diagnosis }) | null;
   /** From 1. Null if the current failure is not in the queue. */
   position: number | null;
   previous: QueueItem | null;

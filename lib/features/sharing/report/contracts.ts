@@ -5,7 +5,11 @@ import { code, count, note, prose, type Section, table, titledTable } from './pa
 
 const MAX_VIOLATIONS = 10;
 
-export function contractsSection({ contracts: { contracts, runs, brokenRuns }, violations }: ReportFacts): Section {
+export function contractsSection({
+  contracts: { contracts, runs, brokenRuns },
+  violations,
+}: ReportFacts): Section | null {
+  if (runs === 0) return null;
   const rows = contracts.map(({ contract, limits, counts }) => [
     code(contract),
     limits.join('; '),
@@ -27,11 +31,11 @@ export function contractsSection({ contracts: { contracts, runs, brokenRuns }, v
   return {
     id: 'contracts',
     title: 'Broken contracts',
-    lead: runs ? broke : 'No contracts apply to these runs.',
+    lead: broke,
     body: [
       table('Contracts', ['Contract', 'Asks for', '#Broken', '#Attempted', '#Held', '#Not checkable'], rows),
       note(
-        `A contract is a rule that the team set for every run, such as where the agent may write.${runs ? ' “Attempted” counts runs whose offending calls were all refused.' : ''}`,
+        'A contract is a rule that the team set for every run, such as where the agent may write. “Attempted” counts runs whose offending calls were all refused.',
       ),
       titledTable('Latest violations', ['Contract', 'What happened', 'Run'], latest),
     ],

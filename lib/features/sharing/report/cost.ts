@@ -1,27 +1,31 @@
-import { TOKEN_KINDS } from '../../../model/tokens';
+import { TOKEN_KINDS, totalTokens } from '../../../model/tokens';
 import { formatCost, formatCount, formatPercent, formatTokens } from '../../../util/numbers';
 import { oneLine } from '../../../util/text';
 import type { Spend } from '../../usage/totals';
 import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '../../words';
 import type { ReportFacts } from './facts';
 import { type Content, html } from './html';
-import { badge, bar, note, type Section, table, titledTable } from './parts';
+import { badge, bar, nameAttempts, note, type Section, table, titledTable } from './parts';
 
-export function costSection({ stats, usage, dearest }: ReportFacts): Section {
+export function costSection({ stats, usage, dearest }: ReportFacts): Section | null {
   const { costUsd, unpricedModels, partialCost, cacheHitRate } = stats;
+  const tokens = totalTokens(stats.tokens);
+  if (costUsd === null && tokens === null) return null;
   const renderRow = (name: Content, spend: Spend, share: Content) => [
     name,
     ...TOKEN_KINDS.map((kind) => formatTokens(spend.tokens[kind])),
     share,
     formatSpend(spend),
   ];
-  const rows = usage.groups.map((group) =>
-    renderRow(
-      group.name ?? 'unknown model',
-      group,
-      costUsd && group.costUsd !== null ? bar(group.costUsd / costUsd, 'accent') : null,
-    ),
-  );
+  const rows = usage.groups
+    .filter((group) => group.costUsd !== null || totalTokens(group.tokens) !== null)
+    .map((group) =>
+      renderRow(
+        group.name ?? 'unknown model',
+        group,
+        costUsd && group.costUsd !== null ? bar(group.costUsd / costUsd, 'accent') : null,
+      ),
+    );
   if (rows.length > 1) rows.push(renderRow(html`<b>Total</b>`, stats, null));
   const runs = dearest.map((run) => [
     html`${oneLine(run.title, 90)} ${run.status === 'failed' && badge('failed', 'bad')}`,
@@ -35,7 +39,7 @@ export function costSection({ stats, usage, dearest }: ReportFacts): Section {
     title: 'What it cost',
     lead:
       costUsd === null
-        ? 'The cost is unknown.'
+        ? `${formatTokens(tokens)} tokens were used, at an unknown cost.`
         : `${formatSpend(stats)} in all, ${describeCostOrigin(stats)}.${cached}`,
     body: [
       table(
@@ -44,9 +48,14 @@ export function costSection({ stats, usage, dearest }: ReportFacts): Section {
         rows,
       ),
       unpricedModels.length > 0 &&
-        note(`No price is known for ${unpricedModels.join(', ')}, so the total leaves that out.`),
+        note(
+          `No price is known for ${unpricedModels.join(', ')}, ${costUsd === null ? 'so there is no total' : 'so the total leaves that out'}.`,
+        ),
       partialCost > 0 &&
-        note(`The cost is missing or only a lower bound for ${formatCount(partialCost)} of the runs and results.`),
+        costUsd !== null &&
+        note(
+          `The cost is missing or only a lower bound for ${formatCount(partialCost)} of the ${nameAttempts(stats)}.`,
+        ),
       titledTable('Dearest runs', ['Run', 'Model', '#Tool calls', '#Cost'], runs),
     ],
   };

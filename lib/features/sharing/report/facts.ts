@@ -3,12 +3,20 @@
 import type { NightChanges } from '../../benchmarks/night-changes';
 import type { Bench, Coverage } from '../../benchmarks/types/leaderboard';
 import type { ContractGrid, RunViolation } from '../../contracts/grid';
-import type { FailureGroup, FailureSummary, GroupDetail, RecurringError, Suspects } from '../../failures/types';
+import type {
+  FailureExample,
+  FailureGroup,
+  FailureSummary,
+  GroupDetail,
+  RecurringError,
+  Suspects,
+} from '../../failures/types';
 import { splitByFault } from '../../failures/words';
 import type { CallList, PermissionMatrix, PolicyCoverage } from '../../permissions/types';
 import type { RunSummary } from '../../runs/types';
 import type { Usage } from '../../usage/spend';
 import type { Stats } from '../../usage/totals';
+import type { ReportNote } from './choices';
 import type { ReportedHabits } from './habits';
 
 export interface ReportFacts {
@@ -16,7 +24,14 @@ export interface ReportFacts {
   hasSample: boolean;
   stats: Stats;
   failures: FailureSummary;
-  details: { id: string; detail: GroupDetail | null }[];
+  /** The groups that get an example. `samples` are results with no run, of different cases. */
+  details: { id: string; detail: GroupDetail | null; samples: FailureExample[] }[];
+  /** The author chose those groups, so no other is named. */
+  hasChosenGroups: boolean;
+  summary: string;
+  notes: (ReportNote & { example: FailureExample | null })[];
+  /** How many were chosen. */
+  noteCount: number;
   suspects: Suspects;
   recurring: RecurringError[];
   bench: Bench;

@@ -49,28 +49,27 @@ ${leftOut(arms.length, rows.length)}${warnings.map((warning) => html`<p class="c
 }
 
 function describeSuites(suites: SuiteReport[]): string {
-  if (suites.length === 0) return 'No graded results, so models can’t be compared.';
   const largest = suites.toSorted((a, b) => b.cases - a.cases).slice(0, MAX_LEAD_SUITES);
   const others = suites.length - largest.length;
   const verdicts = largest.map(({ suite, sentence }) => `${suite}: ${sentence}`).join(' ');
   return others ? `${verdicts} The verdicts on ${plural(others, 'smaller suite')} are below.` : verdicts;
 }
 
-export function modelsSection({ bench, benchCoverage, filter }: ReportFacts): Section {
+export function modelsSection({ bench, benchCoverage, filter }: ReportFacts): Section | null {
   const { suites } = bench;
+  if (suites.length === 0) return null;
   const shown = suites.slice(0, MAX_SUITES);
   return {
     id: 'models',
-    title: 'Which model is better',
+    title: bench.arms.length > 1 ? 'Which model is better' : 'How the model did',
     lead: describeSuites(suites),
     body: [
-      shown.length > 0 && listCaveats(filter, benchCoverage).map((caveat) => html`<p class="caution">${caveat}</p>`),
+      listCaveats(filter, benchCoverage).map((caveat) => html`<p class="caution">${caveat}</p>`),
       shown.map((suite) => renderSuite(suite, bench)),
       leftOut(suites.length, shown.length),
-      shown.length > 0 &&
-        note(
-          'Each row is an arm: a model with one variant of the prompt or settings. It counts its latest batch, unless the filter names batches. The interval is where its true pass rate probably lies; “tied” means that its gap to the best could be chance, corrected for many comparisons.',
-        ),
+      note(
+        'Each row is an arm: a model with one variant of the prompt or settings. It counts its latest batch, unless the filter names batches. The interval is where its true pass rate probably lies; “tied” means that its gap to the best could be chance, corrected for many comparisons.',
+      ),
     ],
   };
 }

@@ -1,7 +1,7 @@
 // The report's few building blocks.
 
 import { splitCodeSpans } from '../../../util/code-spans';
-import { formatCount } from '../../../util/numbers';
+import { formatCount, UNKNOWN } from '../../../util/numbers';
 import { type Content, type Html, html } from './html';
 
 export type Tone = 'bad' | 'warn' | 'good' | 'accent' | 'quiet';
@@ -14,8 +14,16 @@ export interface Section {
   body: Content;
 }
 
-/** A heading that starts with `#` is that of a column of figures. */
-export function table(label: string, headings: string[], rows: Content[][]): Content {
+/** A table of so few columns fits a phone. */
+const MAX_NARROW_COLUMNS = 3;
+
+const isBlank = (cell: Content): boolean => cell === UNKNOWN || (!cell && cell !== 0);
+
+/** A heading that starts with `#` is that of a column of figures. A column in which nothing is known is left out. */
+export function table(label: string, allHeadings: string[], allRows: Content[][]): Content {
+  const isKept = allHeadings.map((_, column) => allRows.some((row) => !isBlank(row[column])));
+  const keep = <Cell>(cells: Cell[]) => cells.filter((_, column) => isKept[column]);
+  const [headings, rows] = [keep(allHeadings), allRows.map(keep)];
   const align = (column: number) => (headings[column]?.startsWith('#') ? 'figure' : 'text');
   const head = headings.map(
     (name, column) => html`<th scope="col" class="${align(column)}">${name.replace('#', '')}</th>`,
@@ -25,7 +33,7 @@ export function table(label: string, headings: string[], rows: Content[][]): Con
   );
   return (
     rows.length > 0 &&
-    html`<div class="table" role="group" tabindex="0" aria-label="${label}"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`
+    html`<div class="table" role="group" tabindex="0" aria-label="${label}"><table class="${headings.length > MAX_NARROW_COLUMNS && 'wide'}"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`
   );
 }
 
@@ -33,6 +41,10 @@ export const titled = (title: string, content: Content): Content => content && h
 
 export const titledTable = (title: string, headings: string[], rows: Content[][]): Content =>
   titled(title, table(title, headings, rows));
+
+/** What a report is about, so that one of results alone never speaks of runs. */
+export const nameAttempts = ({ runs, results }: { runs: number; results: number }): string =>
+  runs > 0 === results > 0 ? 'runs and results' : runs > 0 ? 'runs' : 'results';
 
 export const note = (text: Content): Content => text && html`<p class="note">${text}</p>`;
 

@@ -58,7 +58,8 @@ ${rules.length > 0 && `The runs exercised ${formatCount(rulesExercised)} of ${pl
   ];
 }
 
-export function permissionsSection({ matrix, coverage, denied, stats }: ReportFacts): Section {
+export function permissionsSection({ matrix, coverage, denied, stats }: ReportFacts): Section | null {
+  if (matrix.calls === 0) return null;
   const used = matrix.rows.filter(({ total }) => total.state === 'used');
   const unused = matrix.rows.filter(({ total }) => total.state === 'unused').map(({ name }) => name);
   const tools = used
@@ -86,8 +87,8 @@ export function permissionsSection({ matrix, coverage, denied, stats }: ReportFa
   return {
     id: 'permissions',
     title: 'Which permissions were needed',
-    lead: matrix.calls ? lead.filter(Boolean).join(' ') : 'No tool calls were recorded.',
-    body: matrix.calls > 0 && [
+    lead: lead.filter(Boolean).join(' '),
+    body: [
       table('Tools', ['Tool', 'Kind', '#Worked', '#Failed', '#Denied', '#No result'], tools),
       leftOut(used.length, tools.length),
       unused.length > 0 && html`<p>On offer but never called, so perhaps not needed: ${unused.join(', ')}.</p>`,

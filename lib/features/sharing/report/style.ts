@@ -32,7 +32,7 @@ body{max-width:980px;margin:0 auto;padding:48px 24px;background:var(--page);colo
 h1{font-size:26px;line-height:34px;font-weight:650;letter-spacing:-.02em}
 h2{font-size:19px;line-height:28px;font-weight:620;letter-spacing:-.01em}
 h3{margin-top:28px;font-size:15px;font-weight:600}
-h4{font-size:14px;font-weight:600}
+h4,article h3{margin:0;font-size:14px;font-weight:600}
 small{margin-left:6px;font-size:12px;font-weight:400;color:var(--muted)}
 p{margin-top:8px}
 a{color:inherit;text-decoration:none}
@@ -43,6 +43,9 @@ section,footer{margin-top:44px;padding-top:28px;border-top:1px solid var(--line)
 .lead{margin-top:4px;font-size:15px;line-height:24px}
 .note{font-size:12.5px;line-height:19px;color:var(--muted)}
 .caution{padding:6px 12px;border-radius:6px;background:var(--warn-soft);color:var(--warn);font-size:13px}
+.own p,.own li{white-space:pre-line}
+.own ul{margin-top:8px;padding-left:20px}
+.summary{margin-top:24px;padding-left:16px;border-left:3px solid var(--accent-fill);font-size:15px;line-height:24px}
 .figures{display:flex;flex-wrap:wrap;margin-top:24px;border:1px solid var(--line);border-radius:8px;background:var(--panel)}
 .figures div{flex:1 0 120px;padding:14px 18px}
 .figures dt{font-size:12px;color:var(--muted)}
@@ -50,11 +53,14 @@ section,footer{margin-top:44px;padding-top:28px;border-top:1px solid var(--line)
 .answers{display:grid;grid-template-columns:256px 1fr;gap:12px 20px;margin-top:24px}
 .answers dt{font-weight:600;color:var(--accent)}
 .table{margin-top:14px;border:1px solid var(--line);border-radius:8px;overflow-x:auto}
-table{width:100%;min-width:600px;border-collapse:collapse;font-size:13px;line-height:20px;font-variant-numeric:tabular-nums}
+.wide{min-width:600px}
+table{width:100%;border-collapse:collapse;font-size:13px;line-height:20px;font-variant-numeric:tabular-nums}
 th,td{padding:7px 12px;text-align:left;vertical-align:top}
 th{background:var(--panel);color:var(--muted);font-size:12px;font-weight:500;white-space:nowrap}
 td{border-top:1px solid var(--line)}
-td.text{min-width:130px}
+.wide td.text{min-width:130px}
+td.text{min-width:84px}
+td .note{margin:0}
 .figure{text-align:right;white-space:nowrap}
 .child{padding-left:16px}
 b{font-weight:600}
