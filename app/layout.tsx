@@ -9,11 +9,11 @@ export const dynamic = 'force-dynamic';
 export const metadata: Metadata = { title: { default: 'Spoor', template: '%s · Spoor' }, icons: '/icon.svg' };
 
 export default async function Layout({ children }: { children: ReactNode }) {
-  const { theme, timeZone, inventory } = await viewer();
+  const { theme, timeZone, session, inventory } = await viewer();
   return (
     <html lang="en" data-theme={theme}>
       <body>
-        <Shell timeZone={timeZone} inventory={inventory}>
+        <Shell timeZone={timeZone} session={session} inventory={inventory}>
           {children}
         </Shell>
       </body>

@@ -1,7 +1,8 @@
-import { cookies } from 'next/headers';
+import { cookies, headers } from 'next/headers';
 import { cache } from 'react';
 import { THEME_COOKIE, TIME_ZONE_COOKIE } from '@/components/shell/cookies';
-import { spoor } from '@/lib/server/backend';
+import { isShared, spoor } from '@/lib/server/backend';
+import { readName } from '@/lib/server/name';
 import { isTimeZone, systemTimeZone } from '@/lib/util/calendar';
 
 /** What the layout and the page both need, looked up once a request. */
@@ -12,6 +13,7 @@ export const viewer = cache(async () => {
   return {
     timeZone: zone && isTimeZone(zone) ? zone : systemTimeZone(),
     theme: theme === 'light' || theme === 'dark' ? theme : undefined,
+    session: isShared() ? { name: readName(await headers()) } : null,
     inventory: await spoor().getInventory(),
   };
 });

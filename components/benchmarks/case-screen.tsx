@@ -130,7 +130,12 @@ function Trial({ result, twin, showsBatch }: { result: CaseResult; twin?: string
           </Link>
         )}
         <span className="-mr-2 flex">
-          <VerdictButton resultId={id} verdict={verdict} ownReason={own ? (own.reason ?? '') : null} />
+          <VerdictButton
+            resultId={id}
+            verdict={verdict}
+            ownReason={own ? (own.reason ?? '') : null}
+            author={own?.author}
+          />
         </span>
       </div>
       <Grades grades={grades} costUsd={costUsd} said={diagnosis?.sentence ?? ''} />

@@ -36,7 +36,7 @@ export function listResultColumns(
       cell: (result) => (
         <span className="flex items-center gap-1.5">
           <StatusLabel status={result.verdict} />
-          {isOwn(result) && <OwnVerdictMark />}
+          {isOwn(result) && <OwnVerdictMark author={result.author} />}
           {result.isModelGraded && <ModelGradedMark />}
         </span>
       ),
@@ -68,7 +68,12 @@ export function listResultColumns(
       header: results.some(getText) ? undefined : hideName,
       value: getText,
       title: getText,
-      cell: (result) => (result.reason ? <Sentence text={result.reason} /> : getText(result)),
+      cell: (result) => (
+        <>
+          {result.author && <span className="text-ink">{result.author}: </span>}
+          {result.reason ? <Sentence text={result.reason} /> : getText(result)}
+        </>
+      ),
       headerClass: 'w-full',
       cellClass: 'max-w-0 min-w-32 truncate text-muted',
     },
@@ -86,7 +91,12 @@ export function listResultColumns(
       header: hideName,
       cellClass: 'py-0 pr-2 pl-0',
       cell: (result) => (
-        <VerdictButton resultId={result.id} verdict={result.verdict} ownReason={isOwn(result) ? result.reason : null} />
+        <VerdictButton
+          resultId={result.id}
+          verdict={result.verdict}
+          ownReason={isOwn(result) ? result.reason : null}
+          author={result.author}
+        />
       ),
     },
   ];

@@ -2,28 +2,24 @@
 
 import { Popover } from '@base-ui/react/popover';
 import { Bookmark, X } from 'lucide-react';
-import { type FormEvent, useState } from 'react';
+import { useState } from 'react';
 import type { SavedView } from '@/lib/model/explore';
 import { put, useAction } from '../ui/api';
 import { Button, buttonClass } from '../ui/button';
 import { Link } from '../ui/link';
+import { NameForm } from '../ui/name-form';
 import { ErrorLine } from '../ui/states';
+import { useReopening } from '../ui/use-draft';
 import { savedViewUrl } from './links';
 
 type View = Omit<SavedView, 'name'>;
 
+const DRAFT_KEY = 'view';
+
 export function SaveView({ view, saved }: { view: View; saved: SavedView[] }) {
   const [isOpen, setOpen] = useState(false);
-  const [name, setName] = useState('');
-  const { run, isBusy, error } = useAction();
-  function save(event: FormEvent) {
-    event.preventDefault();
-    run(async () => {
-      await put('/api/ui/saved-views', { ...view, name });
-      setOpen(false);
-      setName('');
-    });
-  }
+  useReopening(DRAFT_KEY, () => setOpen(true));
+  const save = (name: string) => put('/api/ui/saved-views', { ...view, name }).then(() => setOpen(false));
   return (
     <Popover.Root open={isOpen} onOpenChange={setOpen}>
       <Popover.Trigger className={buttonClass()}>
@@ -31,22 +27,14 @@ export function SaveView({ view, saved }: { view: View; saved: SavedView[] }) {
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Positioner sideOffset={6} align="end" collisionPadding={16} className="z-30">
-          <Popover.Popup aria-label="Save view" className="flex w-80 flex-col gap-1 floating p-2.5">
-            <form onSubmit={save} className="flex items-center gap-1.5">
-              <input
-                aria-label="Name of the view"
-                placeholder="Name this view"
-                required
-                maxLength={80}
-                value={name}
-                onChange={({ target }) => setName(target.value)}
-                className="field"
-              />
-              <Button type="submit" look="primary" disabled={isBusy}>
-                {saved.some((one) => one.name === name.trim()) ? 'Replace' : 'Save'}
-              </Button>
-            </form>
-            <ErrorLine>{error}</ErrorLine>
+          <Popover.Popup aria-label="Save view" className="w-80 max-w-(--available-width) floating p-1.5">
+            <NameForm
+              draftKey={DRAFT_KEY}
+              label="Name of the view"
+              placeholder="Name this view"
+              taken={saved.map(({ name }) => name)}
+              save={save}
+            />
           </Popover.Popup>
         </Popover.Positioner>
       </Popover.Portal>

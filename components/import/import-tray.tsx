@@ -19,6 +19,7 @@ import { cx } from '../ui/cx';
 import { FormDialog } from '../ui/dialog';
 import { Link } from '../ui/link';
 import { url } from '../ui/urls';
+import { describeLeftBehind, LeftBehindLine } from './left-behind-line';
 import { MappingFields, readMapping } from './mapping-fields';
 import type { Imported, useImportQueue } from './use-import-queue';
 
@@ -29,10 +30,18 @@ const listColumns = ({ report }: Imported): string => JSON.stringify(report.mapp
 const urgency = (report: FileReport): number =>
   report.error ? 0 : report.warnings.length ? 1 : report.status === 'skipped' ? 2 : 3;
 
-export function ImportTray({ activity, imported, jobReports, retry, clear }: ReturnType<typeof useImportQueue>) {
+export function ImportTray({
+  activity,
+  imported,
+  jobReports,
+  leftBehind,
+  retry,
+  resend,
+  clear,
+}: ReturnType<typeof useImportQueue>) {
   const [chosen, setChosen] = useState<Imported | null>(null);
   const [dismissed, setDismissed] = useState<number[]>([]);
-  if (!activity && imported.length === 0) return null;
+  if (!activity && imported.length === 0 && !leftBehind) return null;
   const asking =
     chosen ??
     (activity
@@ -52,11 +61,14 @@ export function ImportTray({ activity, imported, jobReports, retry, clear }: Ret
       className="fixed right-4 bottom-4 z-30 flex max-h-[50dvh] w-[min(28rem,calc(100vw-2rem))] flex-col floating"
     >
       <div className="flex items-center justify-between gap-2 py-1.5 pr-1.5 pl-3">
-        <p role="status" className="min-w-0 truncate leading-7 font-medium">
+        <p role="status" className="min-w-0 flex-1 truncate leading-7 font-medium">
           {activity
             ? `${activity.sent < 1 ? 'Sending' : 'Reading'} ${formatCount(activity.done + 1)} of ${formatCount(activity.total)}: ${activity.path}`
-            : describeImport(imported.map(({ report }) => report))}
+            : leftBehind && imported.length === 0
+              ? describeLeftBehind(leftBehind)
+              : describeImport(imported.map(({ report }) => report))}
         </p>
+        {!activity && imported.some(({ isUnsent }) => isUnsent) && <Button onClick={resend}>Try again</Button>}
         {!activity && (
           <Button look="ghost" label="Close" onClick={clear}>
             <X />
@@ -74,6 +86,7 @@ export function ImportTray({ activity, imported, jobReports, retry, clear }: Ret
         </div>
       )}
       <ul className="overflow-y-auto">
+        {leftBehind && <LeftBehindLine left={leftBehind} />}
         {jobReports
           .toSorted((a, b) => Number(differsFromStated(b)) - Number(differsFromStated(a)))
           .map((job) => (

@@ -1,6 +1,7 @@
 import { writeBundleHeader } from '@/lib/model/bundle';
 import type { ImportReport, Mapping } from '@/lib/model/source';
-import { request, UNREACHABLE } from '../ui/api';
+import { request } from '../ui/api';
+import { readState, Unanswered } from '../ui/connection';
 import type { Picked } from './dropped-files';
 
 export interface UploadJob extends Picked {
@@ -60,9 +61,12 @@ export function upload(
     sending.open('POST', `/api/v1/import?${query}`);
     sending.responseType = 'json';
     sending.upload.onprogress = ({ loaded, total }) => onSent(total ? loaded / total : 1);
-    sending.onerror = () => reject(new Error(UNREACHABLE));
-    sending.onload = () =>
-      sending.response?.files ? resolve(sending.response) : reject(new Error(sending.response?.error ?? UNREACHABLE));
+    sending.onloadend = () => {
+      const state = readState(sending.status, sending.getResponseHeader('content-type'));
+      if (state !== 'up') reject(new Unanswered(state));
+      else if (sending.response?.files) resolve(sending.response);
+      else reject(new Error(sending.response?.error ?? `It was refused with HTTP ${sending.status}.`));
+    };
     sending.send(file);
   });
 }

@@ -7,13 +7,18 @@ import { mayHoldJob } from '@/lib/model/trial-folders';
 import { compareNatural, groupBy, sumOf } from '@/lib/util/collections';
 import { getErrorMessage } from '@/lib/util/errors';
 import { getFileStem } from '@/lib/util/paths';
+import { Unanswered, withSignIn } from '../ui/connection';
+import { makeRandomId } from '../ui/random-id';
 import type { Picked } from './dropped-files';
 import { bundle, followProgress, type UploadJob, upload } from './upload';
+import { useLeftBehind } from './use-left-behind';
 
 export interface Imported {
   key: number;
   job: UploadJob;
   report: FileReport;
+  /** The server never answered, so the same upload can be tried again. */
+  isUnsent: boolean;
 }
 
 export interface Activity {
@@ -39,21 +44,25 @@ export function useImportQueue() {
   const router = useRouter();
   const waiting = useRef<UploadJob[]>([]);
   const queuedWeight = useRef(0);
-  const isDraining = useRef(false);
+  const sending = useRef<UploadJob | null>(null);
   const lastKey = useRef(0);
   const [activity, setActivity] = useState<Activity | null>(null);
   const [imported, setImported] = useState<Imported[]>([]);
   const [jobReports, setJobReports] = useState<JobReport[]>([]);
+  const unsent = imported.filter(({ isUnsent }) => isUnsent).map(({ job }) => job);
+  const { leftBehind, forget } = useLeftBehind(() => [...unsent, sending.current ?? [], ...waiting.current].flat());
 
   async function enqueue(jobs: UploadJob[]) {
+    forget(jobs);
     waiting.current = waiting.current.concat(jobs);
     queuedWeight.current += sumOf(jobs, weigh);
-    if (isDraining.current) return;
-    isDraining.current = true;
+    if (sending.current) return;
     const startedAt = Date.now();
     let doneWeight = 0;
+    let isSignedOut = false;
     for (let done = 0, job = waiting.current.shift(); job; done++, job = waiting.current.shift()) {
       const current = job;
+      sending.current = current;
       const { path } = current;
       const reached = { sent: 0, read: 0 };
       const show = (now: Partial<typeof reached>) => {
@@ -71,18 +80,22 @@ export function useImportQueue() {
       };
       show({});
       const stopFollowing = followProgress(current.group, (read) => show({ read: Math.max(read, reached.read) }));
-      const answer = await upload(current, (sent) => show({ sent })).catch(
-        (error: unknown): ImportReport => ({
-          files: [{ ...blankReport(path, 'failed'), error: `${path}: ${getErrorMessage(error)}` }],
-        }),
-      );
+      const send = () => upload(current, (sent) => show({ sent }));
+      let isUnsent = false;
+      // Someone who declines to sign in is not asked again for each file.
+      const answer: ImportReport = await (isSignedOut ? send() : withSignIn(send)).catch((error: unknown) => {
+        isUnsent = error instanceof Unanswered;
+        isSignedOut = error instanceof Unanswered && error.state === 'signed-out';
+        return { files: [{ ...blankReport(path, 'failed'), error: `${path}: ${getErrorMessage(error)}` }] };
+      });
       stopFollowing();
       doneWeight += weigh(current);
       // A bundled table whose columns are then chosen is sent again by itself.
       const members = new Map(current.members?.map((member) => [member.path, member]));
       const finished = answer.files.map((report) => ({
         key: ++lastKey.current,
-        job: members.get(report.path) ?? current,
+        isUnsent,
+        job: (!isUnsent && members.get(report.path)) || current,
         // A refused choice keeps its table, so that the form can ask again.
         report: { ...report, mapping: report.mapping ?? current.choices?.mapping ?? null },
       }));
@@ -93,7 +106,7 @@ export function useImportQueue() {
       ]);
       setImported((earlier) => [...earlier, ...finished]);
     }
-    isDraining.current = false;
+    sending.current = null;
     queuedWeight.current = 0;
     setActivity(null);
     router.refresh();
@@ -101,7 +114,7 @@ export function useImportQueue() {
 
   function add(files: Picked[]) {
     if (files.length === 0) return;
-    const group = crypto.randomUUID();
+    const group = makeRandomId();
     const byStem = groupBy(files, ({ path }) => getFileStem(path));
     const jobs = files.map((picked) => ({
       ...picked,
@@ -123,10 +136,16 @@ export function useImportQueue() {
     );
   }
 
+  function resend() {
+    setImported((earlier) => earlier.filter(({ isUnsent }) => !isUnsent));
+    enqueue(unsent);
+  }
+
   function clear() {
+    forget();
     setImported([]);
     setJobReports([]);
   }
 
-  return { activity, imported, jobReports, add, retry, clear };
+  return { activity, imported, jobReports, leftBehind, add, retry, resend, clear };
 }

@@ -1,13 +1,12 @@
 'use client';
 
 import { StickyNote } from 'lucide-react';
-import { useState } from 'react';
-import { term } from '@/lib/filter/edit';
+import { use, useState } from 'react';
 import type { Note } from '@/lib/model/notes';
 import { Button } from '../ui/button';
-import { Link } from '../ui/link';
-import { runsUrl } from '../ui/urls';
-import { NoteDialog } from './note-dialog';
+import { SessionContext } from '../ui/session';
+import { useReopening } from '../ui/use-draft';
+import { getNoteKey, NoteDialog } from './note-dialog';
 
 /** `title` says what the note is on. */
 export function NoteButton({
@@ -21,31 +20,25 @@ export function NoteButton({
   notes: Note[];
   title: string;
 }) {
-  const [isOpen, setOpen] = useState(false);
-  const note = notes.find((one) => one.step === step) ?? { step, text: '', tags: [] };
+  const author = use(SessionContext)?.name || undefined;
+  // The selection may move while the dialog is open.
+  const [opened, setOpened] = useState<{ step: string | null; title: string } | null>(null);
+  const open = () => setOpened({ step, title });
+  useReopening(getNoteKey(runId, step), open);
+  const own = opened && notes.find((note) => note.step === opened.step && note.author === author);
   return (
     <>
-      <Button look="ghost" label={title} onClick={() => setOpen(true)}>
+      <Button look="ghost" label={title} onClick={open}>
         <StickyNote />
       </Button>
-      {isOpen && <NoteDialog runId={runId} title={title} note={note} onClose={() => setOpen(false)} />}
+      {opened && (
+        <NoteDialog
+          runId={runId}
+          title={opened.title}
+          note={own ?? { step: opened.step, text: '', tags: [], author }}
+          onClose={() => setOpened(null)}
+        />
+      )}
     </>
-  );
-}
-
-export function NoteText({ note }: { note: Note | undefined }) {
-  if (!note) return null;
-  return (
-    <div data-testid="note" className="flex gap-2 rounded-md border bg-panel px-3 py-1.5">
-      <StickyNote aria-label="Note" className="mt-[3px] size-3.5 shrink-0 text-muted" />
-      <p title={note.text} className="line-clamp-4 min-w-0 whitespace-pre-wrap wrap-anywhere">
-        {note.text && `${note.text}  `}
-        {note.tags.map((tag) => (
-          <Link key={tag} href={runsUrl('', term('tag', tag))} className="link-accent mr-2">
-            #{tag}
-          </Link>
-        ))}
-      </p>
-    </div>
   );
 }

@@ -8,6 +8,8 @@ import { put, useAction } from '../ui/api';
 import { Button } from '../ui/button';
 import { Field, FormDialog } from '../ui/dialog';
 import { StatusLabel } from '../ui/status';
+import { useDraft, useReopening } from '../ui/use-draft';
+import { SavedMeanwhile } from './saved-meanwhile';
 
 const GRADERS = 'graders';
 
@@ -16,40 +18,54 @@ interface VerdictProps {
   verdict: Verdict;
   /** The reason of the verdict that a person has already set; null while the grader's stands. */
   ownReason: string | null;
+  /** Who set that verdict. */
+  author?: string;
 }
 
+const getKey = (resultId: string): string => `verdict ${resultId}`;
+
 export function VerdictButton(props: VerdictProps) {
-  const [isOpen, setOpen] = useState(false);
+  // A live update may hand this button another result, which must not get the open form's verdict.
+  const [opened, setOpened] = useState<string | null>(null);
+  const open = () => setOpened(props.resultId);
+  useReopening(getKey(props.resultId), open);
   return (
     <>
-      <Button look="ghost" label="Set your own verdict" onClick={() => setOpen(true)}>
+      <Button look="ghost" label="Set your own verdict" onClick={open}>
         <Gavel />
       </Button>
-      {isOpen && <VerdictDialog {...props} onClose={() => setOpen(false)} />}
+      {opened === props.resultId && <VerdictDialog {...props} onClose={() => setOpened(null)} />}
     </>
   );
 }
 
-function VerdictDialog({ resultId, verdict, ownReason, onClose }: VerdictProps & { onClose(): void }) {
+function VerdictDialog({ resultId, verdict, ownReason, author, onClose }: VerdictProps & { onClose(): void }) {
   const { run, isBusy, error } = useAction();
-  const [choice, setChoice] = useState<string>(
-    ownReason !== null ? verdict : verdict === 'passed' ? 'failed' : 'passed',
-  );
-  const save = (form: FormData) =>
+  const seen = ownReason === null ? null : { verdict, reason: ownReason };
+  const draft = useDraft(getKey(resultId), {
+    choice: seen ? verdict : verdict === 'passed' ? 'failed' : 'passed',
+    reason: ownReason ?? '',
+    before: JSON.stringify(seen),
+  });
+  const { choice, reason, before } = draft.values;
+  const isChanged = seen !== null && before !== JSON.stringify(seen);
+  const save = () =>
     run(async () => {
       await put(
         `/api/ui/results/${resultId}/verdict`,
-        choice === GRADERS ? null : { verdict: choice, reason: form.get('reason') },
+        choice === GRADERS ? { seen } : { verdict: choice, reason, seen },
       );
+      draft.discard();
       onClose();
     });
   return (
     <FormDialog
       title="Set your own verdict"
-      description="It replaces the grader's in every count, and is marked there. The grader's is kept."
-      submit="Save"
+      description={`It replaces the grader's in every count, and is marked there. The grader's is kept.${author ? ` The one that stands was set by ${author}.` : ''}`}
+      submit={isChanged ? 'Replace' : 'Save'}
       isBusy={isBusy}
       error={error}
+      draft={draft}
       onSubmit={save}
       onClose={onClose}
     >
@@ -60,7 +76,7 @@ function VerdictDialog({ resultId, verdict, ownReason, onClose }: VerdictProps &
               type="radio"
               name="verdict"
               checked={choice === option}
-              onChange={() => setChoice(option)}
+              onChange={() => draft.set('choice', option)}
               className="accent-accent"
             />
             {option === GRADERS ? "Back to the grader's" : <StatusLabel status={option} />}
@@ -69,9 +85,10 @@ function VerdictDialog({ resultId, verdict, ownReason, onClose }: VerdictProps &
       </div>
       {choice !== GRADERS && (
         <Field label="Reason">
-          <input name="reason" required defaultValue={ownReason ?? ''} className="field" />
+          <input {...draft.bind('reason')} required className="field" />
         </Field>
       )}
+      {isChanged && <SavedMeanwhile author={author}>{`${verdict}: ${ownReason}`}</SavedMeanwhile>}
     </FormDialog>
   );
 }

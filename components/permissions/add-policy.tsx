@@ -5,14 +5,18 @@ import { useState } from 'react';
 import type { PolicyLayer } from '@/lib/model/policy';
 import { Button, buttonClass } from '../ui/button';
 import { cx } from '../ui/cx';
+import { makeRandomId } from '../ui/random-id';
+import { useDraft, useReopening } from '../ui/use-draft';
 import { PolicyDialog } from './policy-dialog';
 
 const LISTS = { allowedTools: 'Read, Bash(npm test:*)', disallowedTools: 'Bash(git push:*)' };
 const LABEL = 'flex flex-1 flex-col gap-1 font-medium';
 const CODE_FIELD = 'field font-mono text-xs font-normal';
+const DRAFT_KEY = 'policy';
 
 export function AddPolicy() {
   const [isOpen, setOpen] = useState(false);
+  useReopening(DRAFT_KEY, () => setOpen(true));
   return (
     <>
       <Button look="primary" onClick={() => setOpen(true)}>
@@ -24,10 +28,11 @@ export function AddPolicy() {
 }
 
 function AddDialog({ onClose }: { onClose(): void }) {
+  const draft = useDraft<string>(DRAFT_KEY, { name: '', pasted: '', allowedTools: '', disallowedTools: '' });
   const [files, setFiles] = useState<(PolicyLayer & { key: string })[]>([]);
   async function add(chosen: File[]) {
     const read = chosen.map(async (file) => ({
-      key: crypto.randomUUID(),
+      key: makeRandomId(),
       name: file.name,
       text: await file.text(),
       scope: 'project' as const,
@@ -53,6 +58,7 @@ function AddDialog({ onClose }: { onClose(): void }) {
     <PolicyDialog
       title="Add a policy"
       description="Give settings files, pasted JSON or lists of rules; all that you give is merged. Only the permissions are kept."
+      draft={draft}
       layersOf={toLayers}
       onClose={onClose}
     >
@@ -91,7 +97,7 @@ function AddDialog({ onClose }: { onClose(): void }) {
       <label className={LABEL}>
         Pasted JSON
         <textarea
-          name="pasted"
+          {...draft.bind('pasted')}
           spellCheck={false}
           placeholder={
             '{\n  "permissions": {\n    "allow": ["Bash(npm test:*)"],\n    "deny": ["Read(./.env)"]\n  }\n}'
@@ -103,7 +109,7 @@ function AddDialog({ onClose }: { onClose(): void }) {
         {Object.entries(LISTS).map(([name, example]) => (
           <label key={name} className={LABEL}>
             {name}
-            <input name={name} spellCheck={false} placeholder={example} className={CODE_FIELD} />
+            <input {...draft.bind(name)} spellCheck={false} placeholder={example} className={CODE_FIELD} />
           </label>
         ))}
       </div>

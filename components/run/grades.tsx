@@ -7,9 +7,9 @@ import { StatusLabel } from '../ui/status';
 /** Rows with no grader use their column's name, which could be misread as a verdict. */
 const COLUMN_NAMES = /^(?:pass(?:ed)?|success|score|verdict|none)$/i;
 
-function describeGrader({ grader, details }: GradeView): string | null {
+function describeGrader({ grader, details, author }: GradeView): string | null {
   if (grader === FINISHED_GRADER) return 'says only whether it finished';
-  if (grader === PERSON_GRADER) return 'set by a person';
+  if (grader === PERSON_GRADER) return `set by ${author ?? 'a person'}`;
   if (COLUMN_NAMES.test(grader)) return null;
   return details?.isModelGraded ? `by ${grader}, model-graded` : `by ${grader}`;
 }

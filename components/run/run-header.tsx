@@ -7,7 +7,8 @@ import { ENDING_WORDS, runName } from '@/lib/features/words';
 import { totalTokens } from '@/lib/model/tokens';
 import { formatCount, formatDuration, formatScore, plural } from '@/lib/util/numbers';
 import { ModelNotes } from '../notes/model-notes';
-import { NoteButton, NoteText } from '../notes/note-button';
+import { NoteButton } from '../notes/note-button';
+import { Notes } from '../notes/notes';
 import { ScanLabels } from '../notes/scan-labels';
 import { VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
@@ -43,13 +44,12 @@ export function RunHeader({
     (id) => id && runUrl(id, { ...list, find: sought }),
   );
   useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
-  const note = run.notes.find(({ step }) => step === null);
   const isAbnormal = run.ending !== 'completed' && run.ending !== 'unknown';
   return (
     <header className="flex shrink-0 flex-col gap-1 border-b px-5 pt-2.5 pb-3">
       <div className="flex items-center gap-3">
         <StatusLabel status={run.status} detail={isAbnormal ? ENDING_WORDS[run.ending] : null} />
-        {run.hasOwnVerdict && <OwnVerdictMark />}
+        {run.hasOwnVerdict && <OwnVerdictMark author={run.grades[0]?.author} />}
         <h1 title={run.title} className="min-w-0 flex-1 truncate text-[17px] font-medium tracking-[-0.01em]">
           {runName(run)}
         </h1>
@@ -60,6 +60,7 @@ export function RunHeader({
               resultId={run.resultId}
               verdict={run.verdict}
               ownReason={run.hasOwnVerdict ? (run.grades[0]?.reason ?? '') : null}
+              author={run.grades[0]?.author}
             />
           )}
           {run.family === 'claude' && (
@@ -128,7 +129,7 @@ export function RunHeader({
         </span>
       </div>
       <Why run={run} onChoose={onChoose} />
-      <NoteText note={note} />
+      <Notes runId={run.id} step={null} notes={run.notes} />
       <ModelNotes runId={run.id} step={null} notes={run.modelNotes} />
       <ScanLabels run={run} onChoose={onChoose} />
     </header>

@@ -9,7 +9,8 @@ import { totalTokens } from '@/lib/model/tokens';
 import { formatCount, formatDuration } from '@/lib/util/numbers';
 import { stripAnsi } from '@/lib/util/text';
 import { ModelNotes } from '../notes/model-notes';
-import { NoteButton, NoteText } from '../notes/note-button';
+import { NoteButton } from '../notes/note-button';
+import { Notes } from '../notes/notes';
 import { describeTokens } from '../runs/run-figures';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
@@ -123,7 +124,7 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
               </p>
             ),
         )}
-        <NoteText note={run.notes.find((note) => note.step === step.id)} />
+        <Notes runId={run.id} step={step.id} notes={run.notes} />
         <ModelNotes runId={run.id} step={step.id} notes={run.modelNotes} />
         {isAnswer && !isRaw && run.grades.length > 0 && (
           <section aria-label="Grades" className="rounded-md border bg-panel px-3 py-2">

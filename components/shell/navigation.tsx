@@ -1,10 +1,11 @@
 'use client';
 
-import { Command, Keyboard, SunMoon } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { Command, Keyboard, LogOut, SunMoon } from 'lucide-react';
+import { use, useEffect, useState } from 'react';
 import type { SavedFilter } from '@/lib/model/notes';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { SessionContext, signOut } from '../ui/session';
 import { url } from '../ui/urls';
 import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
@@ -18,6 +19,7 @@ const LABEL = 'max-xl:sr-only';
 
 export function Navigation({ saved }: { saved: SavedFilter[] }) {
   const view = useView();
+  const session = use(SessionContext);
   const [open, setOpen] = useState<'palette' | 'shortcuts' | null>(null);
   useHotkeys({ '?': () => setOpen('shortcuts') });
   useEffect(() => {
@@ -33,6 +35,7 @@ export function Navigation({ saved }: { saved: SavedFilter[] }) {
     { name: 'Go to…', icon: Command, act: () => setOpen('palette') },
     { name: 'Shortcuts', icon: Keyboard, act: () => setOpen('shortcuts') },
     { name: 'Switch theme', icon: SunMoon, act: switchTheme },
+    ...(session ? [{ name: 'Sign out', icon: LogOut, act: signOut }] : []),
   ];
   return (
     <nav aria-label="Main" className="flex shrink-0 flex-col gap-0.5 border-r bg-panel px-2 pb-2 xl:w-40">
@@ -71,6 +74,14 @@ export function Navigation({ saved }: { saved: SavedFilter[] }) {
             <span className={LABEL}>{name}</span>
           </button>
         ))}
+        {session?.name && (
+          <p
+            title={`Signed in as ${session.name}`}
+            className="truncate pr-2 pl-[34px] text-xs text-muted max-xl:sr-only"
+          >
+            {session.name}
+          </p>
+        )}
       </div>
       {open === 'palette' && (
         <Palette saved={saved} onShortcuts={() => setOpen('shortcuts')} onClose={() => setOpen(null)} />

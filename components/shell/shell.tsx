@@ -3,10 +3,13 @@
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useMemo } from 'react';
 import type { Inventory } from '@/lib/features/usage/totals';
+import type { Session } from '@/lib/model/session';
 import { ImportButton } from '../import/drop-zone';
 import { ImportProvider } from '../import/import-provider';
 import { SampleBanner } from '../import/sample';
+import { SessionContext } from '../ui/session';
 import { ViewerContext } from '../ui/viewer';
+import { ConnectionNotice } from './connection-notice';
 import { saveCookie, TIME_ZONE_COOKIE } from './cookies';
 import { FilterBar } from './filter-bar';
 import { Navigation } from './navigation';
@@ -18,10 +21,12 @@ import { WorkProgress } from './work-progress';
 
 export function Shell({
   timeZone,
+  session,
   inventory,
   children,
 }: {
   timeZone: string;
+  session: Session | null;
   inventory: Inventory;
   children: ReactNode;
 }) {
@@ -37,29 +42,32 @@ export function Shell({
   const viewer = useMemo(() => ({ timeZone, models: inventory.models }), [timeZone, inventory.models]);
   return (
     <ViewerContext value={viewer}>
-      <ImportProvider>
-        <a href="#main" className="sr-only z-50 bg-page focus:not-sr-only focus:absolute focus:p-3">
-          Skip to the content
-        </a>
-        <div className="flex h-dvh">
-          <Navigation saved={inventory.savedFilters} />
-          <div className="flex min-w-0 flex-1 flex-col">
-            <header className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
-              <div className="flex min-w-0 flex-1 items-center gap-1">
-                <FilterBar />
-                <SavedFilters saved={inventory.savedFilters} />
-              </div>
-              {inventory.hasSample && <SampleBanner />}
-              {!inventory.isEmpty && <ShareMenu />}
-              <ImportButton />
-            </header>
-            <main id="main" className="relative min-h-0 flex-1 overflow-y-auto">
-              {children}
-            </main>
+      <SessionContext value={session}>
+        <ImportProvider>
+          <a href="#main" className="sr-only z-50 bg-page focus:not-sr-only focus:absolute focus:p-3">
+            Skip to the content
+          </a>
+          <div className="flex h-dvh">
+            <Navigation saved={inventory.savedFilters} />
+            <div className="flex min-w-0 flex-1 flex-col">
+              <ConnectionNotice />
+              <header className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
+                <div className="flex min-w-0 flex-1 items-center gap-1">
+                  <FilterBar />
+                  <SavedFilters saved={inventory.savedFilters} />
+                </div>
+                {inventory.hasSample && <SampleBanner />}
+                {!inventory.isEmpty && <ShareMenu />}
+                <ImportButton />
+              </header>
+              <main id="main" className="relative min-h-0 flex-1 overflow-y-auto">
+                {children}
+              </main>
+            </div>
           </div>
-        </div>
-        <WorkProgress />
-      </ImportProvider>
+          <WorkProgress />
+        </ImportProvider>
+      </SessionContext>
     </ViewerContext>
   );
 }

@@ -8,16 +8,19 @@ import { MappingFields, readMapping } from '../import/mapping-fields';
 import { request, useAction } from '../ui/api';
 import { Field, FormDialog } from '../ui/dialog';
 import { url } from '../ui/urls';
+import { type Draft, useDraft } from '../ui/use-draft';
 
 interface SourceDialogProps {
   source: SourceSummary;
   onClose(): void;
 }
 
-function TextField({ name, value, hint }: { name: string; value: string | undefined; hint: string }) {
+export const getLabelsKey = ({ id }: SourceSummary): string => `labels ${id}`;
+
+function TextField({ name, draft, hint }: { name: string; draft: Draft; hint: string }) {
   return (
     <Field label={capitalise(name)}>
-      <input name={name} defaultValue={value} placeholder={hint} className="field" />
+      <input {...draft.bind(name)} placeholder={hint} className="field" />
     </Field>
   );
 }
@@ -25,6 +28,10 @@ function TextField({ name, value, hint }: { name: string; value: string | undefi
 export function EditSource({ source, onClose }: SourceDialogProps) {
   const { run, isBusy, error } = useAction();
   const { options, resolved, mapping } = source;
+  const draft = useDraft<string>(getLabelsKey(source), {
+    ...Object.fromEntries(LABEL_NAMES.map((name) => [name, options.labels[name] ?? ''])),
+    tags: options.labels.tags?.join(', ') ?? '',
+  });
   const current: Partial<Record<LabelName, string[]>> = {
     suite: resolved.suites,
     model: resolved.models,
@@ -43,6 +50,7 @@ export function EditSource({ source, onClose }: SourceDialogProps) {
     ]);
     const report = await request<FileReport>(`/api/ui/sources/${source.id}?${query}`, { method: 'PUT' });
     if (report.error) throw new Error(report.error);
+    draft.discard();
     onClose();
   }
 
@@ -53,6 +61,7 @@ export function EditSource({ source, onClose }: SourceDialogProps) {
       submit="Save"
       isBusy={isBusy}
       error={error}
+      draft={draft}
       onClose={onClose}
       onSubmit={(form) => run(() => save(form))}
     >
@@ -61,11 +70,11 @@ export function EditSource({ source, onClose }: SourceDialogProps) {
           <TextField
             key={name}
             name={name}
-            value={options.labels[name]}
+            draft={draft}
             hint={(!options.labels[name] && current[name]?.join(', ')) || 'From the file'}
           />
         ))}
-        <TextField name="tags" value={options.labels.tags?.join(', ')} hint="Separated by commas" />
+        <TextField name="tags" draft={draft} hint="Separated by commas" />
       </div>
       {mapping && (
         <fieldset>

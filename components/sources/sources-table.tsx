@@ -16,8 +16,9 @@ import { PathText } from '../ui/path-text';
 import { type Column, hideName, numberColumn } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
 import { resultsUrl, runsUrl } from '../ui/urls';
+import { useReopening } from '../ui/use-draft';
 import { ModelName, Moment } from '../ui/viewer';
-import { DeleteSource, EditSource } from './source-dialogs';
+import { DeleteSource, EditSource, getLabelsKey } from './source-dialogs';
 
 const NONE = <span className="text-muted">{UNKNOWN}</span>;
 
@@ -112,6 +113,7 @@ export function SourcesTable({ sources, search }: { sources: SourceSummary[]; se
 
 function SourceActions({ source }: { source: SourceSummary }) {
   const [Dialog, setDialog] = useState<typeof EditSource | null>(null);
+  useReopening(getLabelsKey(source), () => setDialog(() => EditSource));
   return (
     <span className="flex">
       <Button look="ghost" label={`Correct ${source.name}`} onClick={() => setDialog(() => EditSource)}>

@@ -1,5 +1,6 @@
 'use client';
 
+import copyToClipboard from 'copy-to-clipboard';
 import { Check, Copy, type LucideIcon } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from './button';
@@ -17,8 +18,8 @@ export function CopyButton({
 }) {
   const [isCopied, setCopied] = useState(false);
   async function copy() {
-    await navigator.clipboard.writeText(typeof text === 'string' ? text : text());
-    setCopied(true);
+    // Browsers withhold their clipboard API from a page that came over plain HTTP.
+    setCopied(await copyToClipboard(typeof text === 'string' ? text : text()));
     setTimeout(() => setCopied(false), CONFIRM_MS);
   }
   return (

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Button } from './button';
 import { cx } from './cx';
 import { ErrorLine } from './states';
+import type { Draft } from './use-draft';
 
 /** `label` names a dialog that has no title. Its height changes as the user types, so it is anchored at the top. */
 export function Modal({ label, onClose, children }: { label?: string; onClose(): void; children: ReactNode }) {
@@ -43,6 +44,8 @@ interface FormDialogProps {
   isDangerous?: boolean;
   isBusy?: boolean;
   error?: string | null;
+  /** Cancel discards it. Closing the dialog in any other way keeps it. */
+  draft?: Pick<Draft, 'isRestored' | 'discard'>;
   onSubmit(form: FormData): void;
   onClose(): void;
   children?: ReactNode;
@@ -55,6 +58,7 @@ export function FormDialog({
   isDangerous,
   isBusy,
   error,
+  draft,
   onSubmit,
   onClose,
   children,
@@ -73,11 +77,21 @@ export function FormDialog({
           <Base.Description className="text-muted">{description}</Base.Description>
         </div>
         {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-4">{children}</div>}
-        <div className="flex items-center justify-end gap-2 border-t px-5 py-3">
-          <div className="mr-auto">
+        <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3">
+          <div className="grow basis-48 empty:hidden">
             <ErrorLine>{error}</ErrorLine>
+            {draft?.isRestored && !error && (
+              <p className="text-muted">Not saved yet. Cancel discards what you typed.</p>
+            )}
           </div>
-          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            onClick={() => {
+              draft?.discard();
+              onClose();
+            }}
+          >
+            Cancel
+          </Button>
           <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isBusy}>
             {submit}
           </Button>

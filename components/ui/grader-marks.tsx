@@ -1,7 +1,13 @@
 // Small signs beside a verdict or a figure that a person or a model gave.
 import { Bot, Gavel } from 'lucide-react';
 
-export function OwnVerdictMark({ title = 'Set by a person' }: { title?: string }) {
+export function OwnVerdictMark({
+  author = 'a person',
+  title = `Set by ${author}`,
+}: {
+  author?: string;
+  title?: string;
+}) {
   return (
     <span title={title} className="shrink-0">
       <Gavel aria-label={title} className="size-3 text-muted" />

@@ -1,6 +1,7 @@
 // Access control for a server that requires a token.
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import type { Session } from '../model/session';
 import { UserError } from '../util/errors';
 import { isLoopback } from './guard';
 
@@ -36,20 +37,27 @@ export const isSameSecret = (given: string, wanted: string): boolean => timingSa
 /** Browsers share cookies between the ports of a host, so each server's has a name of its own. */
 export const sessionCookieName = ({ socket }: IncomingMessage): string => `spoor-session-${socket.localPort}`;
 
-/** A signed expiry, not the token: it holds across restarts, and lapses when the token is changed. */
-export function signSession({ full }: AccessTokens, expiry: number): string {
-  return `${expiry}.${createHmac('sha256', full).update(`session ${expiry}`).digest('base64url')}`;
+/**
+ * A signed expiry and name, not the token: it holds across restarts, and lapses when the token is changed. With no name
+ * it is what earlier releases wrote.
+ */
+export function signSession({ full }: AccessTokens, expiry: number, name: string): string {
+  const stated = name ? `${expiry}.${Buffer.from(name).toString('base64url')}` : String(expiry);
+  return `${stated}.${createHmac('sha256', full).update(`session ${stated}`).digest('base64url')}`;
 }
 
-function hasSession(request: IncomingMessage, tokens: AccessTokens): boolean {
+export function findSession(request: IncomingMessage, tokens: AccessTokens): Session | null {
   const prefix = `${sessionCookieName(request)}=`;
   const session =
     request.headers.cookie
       ?.split(/; */)
       .find((pair) => pair.startsWith(prefix))
       ?.slice(prefix.length) ?? '';
-  const expiry = Number.parseInt(session, 10);
-  return expiry > Date.now() && isSameSecret(session, signSession(tokens, expiry));
+  const [expiry, encoded = ''] = session.split('.').slice(0, -1);
+  const name = Buffer.from(encoded, 'base64url').toString();
+  return Number(expiry) > Date.now() && isSameSecret(session, signSession(tokens, Number(expiry), name))
+    ? { name }
+    : null;
 }
 
 export function checkAccess(
@@ -57,7 +65,7 @@ export function checkAccess(
   tokens: AccessTokens,
 ): 'granted' | 'uploading' | 'upload-only' | 'none' {
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-  if (isSameSecret(bearer, tokens.full) || hasSession(request, tokens)) return 'granted';
+  if (isSameSecret(bearer, tokens.full) || findSession(request, tokens)) return 'granted';
   if (tokens.upload === null || !isSameSecret(bearer, tokens.upload)) return 'none';
   // The path as it was sent, so that no spelling which Next would resolve to another route gets through.
   const [path = ''] = request.url?.split('?') ?? [];

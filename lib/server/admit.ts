@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type AccessTokens, checkAccess } from './access';
+import { SIGN_IN_PATH, SIGN_OUT_PATH } from '../model/session';
+import { type AccessTokens, checkAccess, findSession } from './access';
 import { UPLOAD_ONLY_HEADER } from './backend';
 import { findRefusalReason } from './guard';
-import { SIGN_IN_PATH, signIn } from './sign-in';
+import { NAME_HEADER } from './name';
+import { signIn, signOut } from './sign-in';
 
 /** True if the request may go on to the app. Otherwise it has been answered. */
 export async function admit(
@@ -18,10 +20,17 @@ export async function admit(
   if (refused) return refuse(403, refused);
   if (!tokens) return true;
   const address = request.url ?? '/';
-  if (address.split('?')[0] === SIGN_IN_PATH) {
+  const [path] = address.split('?');
+  if (path === SIGN_IN_PATH) {
     await signIn(request, response, tokens);
     return false;
   }
+  if (path === SIGN_OUT_PATH && request.method === 'POST') {
+    signOut(request, response);
+    return false;
+  }
+  const name = findSession(request, tokens)?.name;
+  if (name) request.headers[NAME_HEADER] = encodeURIComponent(name);
   const access = checkAccess(request, tokens);
   if (access === 'uploading') request.headers[UPLOAD_ONLY_HEADER] = 'true';
   if (access === 'granted' || access === 'uploading') return true;
