@@ -14,6 +14,8 @@ import { facts, lines, listUnder, paragraphs } from './reply';
 import { expectFound, runId, tool } from './tool';
 import { describeBody, describeRun, nameStep, outlineCheck, outlineStep, shorten } from './words';
 
+const nameAuthor = (author?: string): string => (author ? ` (${oneLine(author)})` : '');
+
 const MAX_CHECKS = 8;
 const MAX_STEPS = 30;
 /** Of each input and output, when several steps are read at once. */
@@ -28,9 +30,9 @@ function describeFindings(run: RunWithEvidence): string {
     diagnosis && `Why it failed${at(diagnosis.step)}: ${diagnosis.sentence}`,
     diagnosis?.group && `Failure group ${diagnosis.group.id}: ${diagnosis.group.title}`,
     diagnosis && describeReview(diagnosis),
-    ...run.grades.map(({ grader, verdict, score, reason, error }) =>
+    ...run.grades.map(({ grader, verdict, score, reason, error, author }) =>
       facts(
-        `Grade by ${shorten(grader)}: ${verdict}`,
+        `Grade by ${shorten(grader)}${nameAuthor(author)}: ${verdict}`,
         score !== null && `score ${score}`,
         oneLine(reason ?? error ?? '', 300),
       ),
@@ -41,7 +43,10 @@ function describeFindings(run: RunWithEvidence): string {
     run.artifacts.length && `Artifacts: ${run.artifacts.map(({ name }) => shorten(name)).join(', ')}`,
     ...run.violations.map(({ contract, step, message }) => `Broke ${contract}${at(step)}: ${oneLine(message)}`),
     run.signals.length && `Signals: ${run.signals.map(({ signal, step }) => signal + at(step)).join(', ')}`,
-    ...run.notes.map(({ step, text, tags }) => `A person's note${at(step)}: ${facts(oneLine(text, 1000), ...tags)}`),
+    ...run.notes.map(
+      ({ step, text, tags, author }) =>
+        `A person's note${nameAuthor(author)}${at(step)}: ${facts(oneLine(text, 1000), ...tags)}`,
+    ),
     ...run.scanLabels.map(({ scan, label, reason }) => `Model-labelled scan:${scan}=${label}: ${reason}`),
     ...run.modelNotes.map(
       ({ step, author, text, labels }) =>

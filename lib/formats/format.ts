@@ -1,3 +1,4 @@
+import type { SavedView } from '../model/explore';
 import type { Grade } from '../model/result';
 import type { RunFragment } from '../model/run';
 import type { ImportOptions, Mapping } from '../model/source';
@@ -39,6 +40,8 @@ export interface Output extends Warnings {
   openRun(): RunWriter;
   addGrade(grade: Grade): void;
   addSummary(summary: StatedSummary): void;
+  /** Only an export has any, and only an import takes them. */
+  addSavedViews?(views: SavedView[]): void;
   countUnknown(recordType: string): void;
   setMapping(mapping: Mapping): void;
 }

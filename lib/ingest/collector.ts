@@ -2,6 +2,7 @@ import { type Batch, emptyBatch, packFragment } from '../derive/packing/batch';
 import { packBodies, type StoredBody } from '../derive/packing/bodies';
 import type { Output, RunWriter } from '../formats/format';
 import { joinBuffers } from '../formats/text/head';
+import type { SavedView } from '../model/explore';
 import type { Grade } from '../model/result';
 import type { Mapping } from '../model/source';
 import type { Body } from '../model/step';
@@ -41,6 +42,7 @@ export class Collector implements Output {
   private readonly warnings: string[] = [];
   private warningCount = 0;
   private readonly unknown = new Map<string, number>();
+  private savedViews: SavedView[] = [];
   private readonly summaries: StatedSummary[] = [];
   private mapping: Mapping | null = null;
 
@@ -101,6 +103,10 @@ export class Collector implements Output {
 
   addSummary(summary: StatedSummary): void {
     this.summaries.push(summary);
+  }
+
+  addSavedViews(views: SavedView[]): void {
+    this.savedViews = this.savedViews.concat(views);
   }
 
   warn(line: number | null, message: string): void {
@@ -165,6 +171,7 @@ export class Collector implements Output {
       unknownRecords: Object.fromEntries(this.unknown),
       mapping: this.mapping,
       summaries: this.summaries,
+      savedViews: this.savedViews,
     };
   }
 }

@@ -8,6 +8,10 @@ export interface Note {
   author?: string;
 }
 
+/** For a format that has one field of text. */
+export const joinNotes = (notes: Note[]): string =>
+  notes.flatMap(({ text, author }) => (text && author ? `${author}: ${text}` : text || [])).join('\n');
+
 export const MAX_NAME_LENGTH = 80;
 
 /** A model's note and labels. They are never merged with a person's note and tags. */

@@ -1,7 +1,8 @@
 // An export holds copies of imported data. Each names its source, and is active only while that source is absent.
 import type { Labels } from './labels';
-import type { Note, OwnVerdict } from './notes';
+import type { ModelNote, Note, OwnVerdict } from './notes';
 import type { Review } from './review';
+import type { KeptScanLabel } from './scans';
 import type { Fallbacks } from './source';
 
 export const EXPORT_FORMAT = 'spoor-export';
@@ -25,6 +26,8 @@ export interface FragmentOrigin extends Origin {
   fallbacks: Fallbacks;
   /** Copied into the user's notes when the export is first imported, and ignored afterwards. */
   notes?: Note[];
+  modelNotes?: ModelNote[];
+  scanLabels?: KeptScanLabel[];
   reviews?: Review[];
 }
 

@@ -9,3 +9,6 @@ export interface ScanLabel {
   steps: { id: string; number: number }[];
   model: string;
 }
+
+/** With the digest of the request behind it, by which a later scan knows that it need not ask again. */
+export type KeptScanLabel = ScanLabel & { requestDigest: string };

@@ -70,13 +70,29 @@ export function findOriginRun(db: Db, resultId: number): number | null {
   );
 }
 
-/** Copies an export's notes and manual verdicts into the user's own, without overwriting any. */
+/** Copies an export's notes, scan labels and manual verdicts into the user's own, without overwriting any. */
 export function importNotes(db: Db, sourceId: number): void {
   execute(
     db,
     sql`insert or ignore into notes (run_uid, step, author, text, tags)
     select run_uid, coalesce(value ->> 'step', ''), coalesce(value ->> 'author', ''), value ->> 'text', value -> 'tags'
     from parts, json_each(origin, '$.notes') where source_id = ${sourceId}`,
+  );
+  execute(
+    db,
+    sql`insert or ignore into model_notes (run_uid, step, author, text, labels)
+    select run_uid, coalesce(value ->> 'step', ''), value ->> 'author', value ->> 'text', value -> 'labels'
+    from parts, json_each(origin, '$.modelNotes') where source_id = ${sourceId}`,
+  );
+  // A scan's name stands for one question.
+  execute(
+    db,
+    sql`with asked as materialized (select distinct scan, question from scan_labels)
+    insert or ignore into scan_labels (run_uid, scan, question, label, reason, steps, model, request_digest)
+    select run_uid, value ->> 'scan', value ->> 'question', value ->> 'label', value ->> 'reason', value -> 'steps',
+      value ->> 'model', value ->> 'requestDigest'
+    from parts, json_each(origin, '$.scanLabels') where source_id = ${sourceId}
+      and not exists (select 1 from asked where scan = value ->> 'scan' and question <> value ->> 'question')`,
   );
   const verdict = sql`origin ->> 'place', origin ->> '$.ownVerdict.verdict', origin ->> '$.ownVerdict.reason',
     origin ->> '$.ownVerdict.author'`;

@@ -10,6 +10,11 @@ export function replaceSavedView(db: Db, view: SavedView): void {
   write(db, () => db.insert(savedViews).values(view).onConflictDoUpdate({ target: savedViews.name, set: view }).run());
 }
 
+/** A name that is taken keeps its view. Runs in the caller's transaction. */
+export function importSavedViews(db: Db, views: SavedView[]): void {
+  for (const view of views) db.insert(savedViews).values(view).onConflictDoNothing().run();
+}
+
 export function removeSavedView(db: Db, name: string): void {
   write(db, () => db.delete(savedViews).where(eq(savedViews.name, name)).run());
 }

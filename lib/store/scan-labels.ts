@@ -1,5 +1,6 @@
 // The labels that `spoor scan` got from a model.
 import { sql } from 'drizzle-orm';
+import type { KeptScanLabel, ScanLabel } from '../model/scans';
 import { createInserter, type Db, execute, write } from './db';
 import { bumpRevision } from './revision';
 import { runs, scanLabels } from './schema';
@@ -8,12 +9,15 @@ import { type Condition, selectAll, selectOne, selectValues } from './select';
 const { runUid, scan, question, label, reason, steps, model, requestDigest } = scanLabels;
 const insertLabel = createInserter(scanLabels);
 
-export const loadScanLabels = (db: Db, uid: string) =>
+export const loadKeptScanLabels = (db: Db, uid: string): KeptScanLabel[] =>
   selectAll(
     db,
-    { scan, question, label, reason, steps, model },
+    { scan, question, label, reason, steps, model, requestDigest },
     sql`from scan_labels where run_uid = ${uid} order by scan`,
   );
+
+export const loadScanLabels = (db: Db, uid: string): ScanLabel[] =>
+  loadKeptScanLabels(db, uid).map(({ requestDigest: _, ...shown }) => shown);
 
 export const listScanNames = (db: Db): string[] => selectValues(db, scan, sql`from scan_labels group by scan`);
 

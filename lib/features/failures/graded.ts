@@ -32,6 +32,8 @@ export interface Graded {
   /** What the agent answered, where the result says. */
   answer?: string | null;
   details?: GradeDetails | null;
+  /** The name on a person's verdict. */
+  author?: string | null;
 }
 
 const MAX_QUOTED_POINTS = 2;
@@ -125,7 +127,8 @@ export function diagnoseGrade(grade: Graded, cwd: string | null = null): Candida
   if (reason === null)
     return certainCause(UNEXPLAINED, 'The grader gave no reason, and nothing on file explains the failure.');
   const gist = extractKeyLine(reason, cwd);
-  const speaker = grade.grader === PERSON_GRADER ? 'A person failed it, saying' : 'The grader said';
+  const speaker =
+    grade.grader === PERSON_GRADER ? `${grade.author ?? 'A person'} failed it, saying` : 'The grader said';
   const points = distinct(relativeTo(cwd, reason).split('; '));
   const said =
     points.length > MAX_QUOTED_POINTS + 1

@@ -1,5 +1,7 @@
 // A run as an ATIF document. An ATIF step is a whole reply, so the steps of one model call become one.
+
 import { type Fields, isFields } from '../../formats/text/fields';
+import { joinNotes } from '../../model/notes';
 import type { ModelCall } from '../../model/run';
 import { type Body, isToolError, MAIN_THREAD, type ToolStep } from '../../model/step';
 import { promptTokens, type Tokens } from '../../model/tokens';
@@ -131,7 +133,7 @@ export function toAtif(run: WholeRun): Fields {
       extra: run.cwd ? { cwd: run.cwd } : null,
     }),
     steps: main,
-    notes: notes.flatMap(({ text }) => text || []).join('\n') || null,
+    notes: joinNotes(notes) || null,
     // An estimated cost is left out, since ATIF readers would take it as reported.
     final_metrics: {
       ...toUsage(line.tokens, line.costIsEstimate ? null : line.costUsd, 'total_'),

@@ -1,3 +1,4 @@
+import { joinNotes } from '../../model/notes';
 import { totalTokens } from '../../model/tokens';
 import type { ResultLine, RunLine } from './types';
 
@@ -40,7 +41,8 @@ const COLUMNS: Record<string, (line: Line) => string | number | boolean | null |
   cost_is_estimate: (line) => line.costIsEstimate,
   cost_is_partial: (line) => line.costIsPartial,
   tags: (line) => line.tags.join(', '),
-  notes: (line) => line.notes?.flatMap(({ text }) => text || []).join('\n'),
+  notes: (line) => joinNotes(line.notes ?? []),
+  verdict_by: (line) => line.verdictBy,
 };
 
 export const CSV_HEADER = Object.keys(COLUMNS);

@@ -22,10 +22,11 @@ export interface CopiedFragment extends Omit<RunFragment, 'steps'> {
 
 export type CopiedGrade = Omit<Grade, 'line'> & { origin: GradeOrigin };
 
-export type RunLine = RunSummary & { grader: string | null; notes: Note[] };
+/** `verdictBy` is the name on a person's verdict. */
+export type RunLine = RunSummary & { grader: string | null; verdictBy: string | null; notes: Note[] };
 
 export type ResultLine = Omit<ResultSummary, 'output' | 'runId'> &
-  Pick<RunSummary, 'status' | 'tags' | 'startedAt' | 'costIsPartial'> & { tokens: Tokens };
+  Pick<RunLine, 'status' | 'tags' | 'startedAt' | 'costIsPartial' | 'verdictBy'> & { tokens: Tokens };
 
 /** A run with its fragments merged. */
 export interface WholeRun extends Pick<RunFragment, 'agent' | 'agentVersion' | 'cwd' | 'offeredTools'> {

@@ -89,6 +89,7 @@ export const TABLES = {
     expected: quoted('text', 'The reference answer'),
     ...GRADING,
     ...USAGE,
+    verdict_by: plain('text', "The name on a person's verdict"),
   },
   checks: {
     result_id: plain('text', 'Its result'),

@@ -33,7 +33,7 @@ export const spoorExport: Format = {
   detect: ({ records }) => records[0]?.type === EXPORT_FORMAT,
   async read(file, output) {
     // Loaded here, so that other imports don't wait for the validator.
-    const { exportRecord } = await import('./records');
+    const { exportRecord, savedViews } = await import('./records');
     let open: { part: RunFragment; writer: RunWriter } | null = null;
     /** Records since the version line; null after the closing one. */
     let count: number | null = null;
@@ -44,6 +44,9 @@ export const spoorExport: Format = {
         if (value.type === EXPORT_FORMAT) {
           checkVersion(value.version, span.line);
           warnIfOpen(span.line);
+          const views = savedViews.safeParse(value.savedViews ?? []);
+          if (views.data) output.addSavedViews?.(views.data);
+          else output.warn(span.line, `saved views skipped: ${views.error.issues[0]?.message}`);
           count = 0;
           continue;
         }

@@ -2,10 +2,12 @@
 import { z } from 'zod';
 import { KINDS } from '../../model/cause';
 import { ARTIFACT_KINDS, type Artifact, CHECK_KINDS, type Check } from '../../model/evidence';
+import { CHARTS, MAX_DIMENSIONS, MEASURE_NAMES, type SavedView } from '../../model/explore';
 import { OWN_VERDICTS } from '../../model/notes';
 import { type Grade, type GradeDetails, VERDICTS } from '../../model/result';
 import type { Review } from '../../model/review';
 import { ENDINGS, type ModelCall, type RunFragment } from '../../model/run';
+import type { KeptScanLabel } from '../../model/scans';
 import { APPROVERS, type Body, REFUSERS, TOOL_KINDS, type ToolStep } from '../../model/step';
 
 /** A field that is added to the model does not compile until it is exported too. */
@@ -127,6 +129,22 @@ const call = z.object({
 
 const totals = z.array(z.object({ model: maybeText, tokens, costUsd: figure }));
 
+const scanLabel = z.object({
+  ...{ scan: text, question: text, label: text, reason: text, model: text, requestDigest: text },
+  steps: z.array(z.object({ id: text, number: z.int() })),
+} satisfies ShapeOf<KeptScanLabel>);
+
+/** They belong to no run, so the version line holds them. */
+export const savedViews = z.array(
+  z.object({
+    name: text.min(1),
+    filter: text,
+    by: texts.min(1).max(MAX_DIMENSIONS),
+    measure: z.enum(MEASURE_NAMES),
+    chart: z.enum(CHARTS),
+  } satisfies ShapeOf<SavedView>),
+);
+
 const part = {
   family: text,
   externalId: maybeText,
@@ -139,6 +157,8 @@ const part = {
     aliases: texts,
     fallbacks: z.object({ suite: text, batch: text, nameRepeats: flag }),
     notes: z.array(z.object({ step: maybeText, text, tags: texts, author: text.optional() })).optional(),
+    modelNotes: z.array(z.object({ step: maybeText, author: text, text, labels: texts })).optional(),
+    scanLabels: z.array(scanLabel).optional(),
     reviews,
   }),
   labels,

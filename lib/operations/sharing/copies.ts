@@ -17,11 +17,13 @@ import { loadAttempt, loadResultGrades, type StoredGrade } from '../../store/att
 import type { Db } from '../../store/db';
 import { loadGradeEvidence } from '../../store/evidence';
 import { findRepeatedCalls, loadFragments, loadRun } from '../../store/fragments';
+import { loadModelNotes } from '../../store/model-notes';
 import { loadFragmentBodies } from '../../store/read/bodies';
 import { findGrader, findRunUid, resultByUid, runByUid, sourceById } from '../../store/read/export';
 import { loadRunNotes } from '../../store/read/notes';
 import { toRunSummary } from '../../store/read/runs';
 import { loadRowReviews, loadRunReviews } from '../../store/reviews';
+import { loadKeptScanLabels } from '../../store/scan-labels';
 import type { RunRow, SourceRow } from '../../store/schema';
 import { isPresent } from '../../util/collections';
 import { toIso } from '../../util/time';
@@ -52,6 +54,8 @@ export function copyRun(db: Db, runId: string): CopiedFragment[] {
       aliases: source.aliases,
       fallbacks: source.fallbacks,
       notes: index === 0 && notes.length ? notes : undefined,
+      modelNotes: index === 0 ? unlessEmpty(loadModelNotes(db, runId)) : undefined,
+      scanLabels: index === 0 ? unlessEmpty(loadKeptScanLabels(db, runId)) : undefined,
       reviews: index === 0 ? unlessEmpty(loadRunReviews(db, runId)) : undefined,
     };
     return { ...part, origin, steps: part.steps.map((step) => withBodies(step, bodies)) };
@@ -98,7 +102,13 @@ function copyGrade(db: Db, grade: StoredGrade, trial: number, runId: string | nu
 }
 
 function toRunLine(db: Db, row: RunRow): RunLine {
-  return { ...toRunSummary(row), grader: findGrader(db, row.resultId), notes: loadRunNotes(db, row.uid) };
+  const own = row.hasOwnVerdict && row.resultId !== null ? loadAttempt(db, row.resultId)?.grades[0] : null;
+  return {
+    ...toRunSummary(row),
+    grader: findGrader(db, row.resultId),
+    verdictBy: own?.author ?? null,
+    notes: loadRunNotes(db, row.uid),
+  };
 }
 
 export const loadRunLines = (db: Db, ids: string[]): RunLine[] =>
@@ -119,6 +129,7 @@ export const loadResultLines = (db: Db, ids: string[]): ResultLine[] =>
         id: row.uid,
         case: row.case,
         reason: grade?.reason ?? grade?.error ?? null,
+        verdictBy: grade?.author ?? null,
         startedAt: toIso(row.startedAt),
         latencyMs: row.durationMs,
         tokens: pickTokens(row),

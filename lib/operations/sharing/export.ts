@@ -8,6 +8,7 @@ import { TABLE_NAMES } from '../../features/tables/columns';
 import { exportRecord } from '../../formats/spoor/records';
 import type { Db } from '../../store/db';
 import { listExportIds } from '../../store/read/export';
+import { listSavedViews } from '../../store/saved-views';
 import { buildSelection } from '../../store/selection';
 import { paginate } from '../../util/collections';
 import { UserError } from '../../util/errors';
@@ -38,7 +39,15 @@ export function planPages(db: Db, { format = 'jsonl', mask, table, ...query }: z
     ...paginate(chosen.runs, runsAPage).map((runs) => ({ format, mask, runs, results: [] })),
     ...paginate(results, resultsAPage).map((results) => ({ format, mask, runs: [], results })),
   ];
-  return { format, runs: chosen.runs.length, results: results.length, pages };
+  // An export of a few runs is often for an outsider, who has no business with the views.
+  const views = format === 'jsonl' && !query.filter?.trim() ? listSavedViews(db) : [];
+  return {
+    format,
+    savedViews: mask ? maskDeep(views) : views,
+    runs: chosen.runs.length,
+    results: results.length,
+    pages,
+  };
 }
 
 /** In JSONL each text is one record, and in ATIF one run's document. */

@@ -8,10 +8,11 @@ import type { Operations } from '..';
 
 /** A bad filter is refused here, before anything is written. */
 export async function startExport(operations: Operations, input: Parameters<Operations['planExport']>[0]) {
-  const { pages, ...plan } = await operations.planExport(input);
+  const { pages, savedViews, ...plan } = await operations.planExport(input);
   async function* write(): AsyncGenerator<string> {
     if (plan.format === 'csv') yield BYTE_ORDER_MARK + toCsv([CSV_HEADER]);
-    if (plan.format === 'jsonl') yield toJsonLine({ type: EXPORT_FORMAT, version: EXPORT_VERSION });
+    if (plan.format === 'jsonl')
+      yield toJsonLine({ type: EXPORT_FORMAT, version: EXPORT_VERSION, ...(savedViews.length > 0 && { savedViews }) });
     let records = 0;
     for (const page of pages) {
       const texts = await operations.writeExportPage(page);

@@ -56,7 +56,7 @@ export const draftRun = (row: TableRun): Draft<'runs'> => ({
 });
 
 /** The columns of `results` that need the attempt. */
-export const GRADE_COLUMNS = ['scores', 'grader_reason', 'answer', 'expected'];
+export const GRADE_COLUMNS = ['scores', 'grader_reason', 'answer', 'expected', 'verdict_by'];
 
 export function draftResult(row: TableResult, attempt: Attempt | null): Draft<'results'> {
   const grades = attempt?.grades ?? [];
@@ -65,6 +65,7 @@ export function draftResult(row: TableResult, attempt: Attempt | null): Draft<'r
     run_id: row.runUid,
     scores: grades[0]?.scores,
     grader_reason: grades[0]?.reason ?? grades[0]?.error,
+    verdict_by: grades[0]?.author,
     answer: grades.find(({ answer }) => answer !== null)?.answer,
     expected: grades.find(({ expected }) => expected !== null)?.expected,
   };

@@ -15,7 +15,7 @@ const USAGE = sql`json_array(runs.steps, runs.model_calls, runs.tool_calls, runs
   from run_usage where run_id = runs.id))`;
 
 const GRADES = sql`(
-  select json_group_array(json_array(grades.id, hash, is_deleted, own.verdict, own.reason) order by grades.id)
+  select json_group_array(json_array(grades.id, hash, is_deleted, own.verdict, own.reason, own.author) order by grades.id)
   from grades cross join sources on sources.id = grades.source_id
   left join own_verdicts own on own.source_uid = coalesce(grades.origin ->> 'id', sources.uid)
     and own.row = coalesce(grades.origin ->> 'place', grades.row)

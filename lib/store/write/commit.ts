@@ -1,11 +1,13 @@
 // Makes sources visible. Each replaces its earlier version atomically.
 import { sql } from 'drizzle-orm';
 import { type Batch, getRunUid } from '../../derive/packing/batch';
+import type { SavedView } from '../../model/explore';
 import { EXPORT_FORMAT } from '../../model/origin';
 import { distinct } from '../../util/collections';
 import { importNotes } from '../copies';
 import { type Db, execute, write, writeInMemory } from '../db';
 import { importReviews } from '../reviews';
+import { importSavedViews } from '../saved-views';
 import { parts, type SourceRow, sources } from '../schema';
 import { hasRows, jsonList, returning, selectAll } from '../select';
 import { succeedRuns } from './move-notes';
@@ -15,7 +17,9 @@ import { findTouched, rebuildAddedRows, rebuildDerivedRows } from './rebuild';
 import { copyStaged, dropStaged, type Staged, stageResults } from './staged-results';
 import { markStale, sweep } from './sweep';
 
-export type ReadFindings = Pick<SourceRow, 'format' | 'warnings' | 'unknownRecords' | 'mapping' | 'summaries'>;
+export type ReadFindings = Pick<SourceRow, 'format' | 'warnings' | 'unknownRecords' | 'mapping' | 'summaries'> & {
+  savedViews?: SavedView[];
+};
 
 export interface CommitOptions {
   /** An import by hand brings back the runs that were deleted. */
@@ -95,6 +99,7 @@ function commitSource(
   const isNew = !showing.isReread && earlier.every(({ size }) => size < source.size);
   if (isNew && findings.format === EXPORT_FORMAT) {
     importNotes(db, id);
+    importSavedViews(db, findings.savedViews ?? []);
     importReviews(db, id);
   }
   return { id, replaced };
