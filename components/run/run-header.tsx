@@ -9,6 +9,7 @@ import { formatCount, formatDuration, formatScore, plural } from '@/lib/util/num
 import { ModelNotes } from '../notes/model-notes';
 import { NoteButton } from '../notes/note-button';
 import { Notes } from '../notes/notes';
+import { OwnVerdict } from '../notes/own-verdict';
 import { ScanLabels } from '../notes/scan-labels';
 import { VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
@@ -129,6 +130,7 @@ export function RunHeader({
         </span>
       </div>
       <Why run={run} onChoose={onChoose} />
+      <OwnVerdict run={run} />
       <Notes runId={run.id} step={null} notes={run.notes} />
       <ModelNotes runId={run.id} step={null} notes={run.modelNotes} />
       <ScanLabels run={run} onChoose={onChoose} />

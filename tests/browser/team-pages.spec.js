@@ -94,7 +94,7 @@ test('notes and verdicts carry the name given at sign-in, which an ended session
   await asOther(`results/${resultId}/verdict`, { verdict: 'skipped', reason: 'A broken case' });
   await expect(page.getByRole('dialog')).toContainText('reviewer-b saved this while you were writing');
   await press(page, 'Replace');
-  await expect(page.locator('main')).toContainText(`set by ${NAME}`);
+  await expect(page.getByTestId('own-verdict')).toHaveText(`${NAME} passed it: Right after all`);
   await press(page, 'Remove the note by reviewer-b');
   await press(page, 'Remove');
   await expect(page.getByTestId('note')).toHaveText([`${NAME}: The proxy`]);
