@@ -32,12 +32,20 @@ export type Attribute =
 /** Null where there is none. `matches` is 1 or 0. */
 export type AttributeValue = string | number | null;
 
-/** Sums over runs, or over the results of one case. A result adds money, tokens and time only if it has no run. */
+export interface CaseTrials {
+  unit: Sums['unit'];
+  trials: number;
+  passed: number;
+}
+
+/** Sums over runs or over results. A result adds money, tokens and time only if it has no run. */
 export interface Sums extends Tokens {
   /** One for each attribute that was asked for. */
   values: AttributeValue[];
-  /** The suite and case, for results. */
+  /** The suite and case, for the results of one. */
   unit: string | null;
+  /** For the results of many cases: those that were graded. */
+  cases?: CaseTrials[];
   runs: number;
   results: number;
   resultsWithoutRun: number;

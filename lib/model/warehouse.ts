@@ -22,7 +22,7 @@ export const SINGLE_ATTRIBUTES = [
 /** What a filter compares. A result has the calls, steps and errors of its run. */
 export const AMOUNTS = ['cost', 'duration', 'tokens', 'score', 'calls', 'steps', 'errors', 'before', 'after'] as const;
 
-export type Addends = Omit<Sums, 'values' | 'unit'>;
+export type Addends = Omit<Sums, 'values' | 'unit' | 'cases'>;
 
 /** One run or result as filters and Explore see it. It holds no transcript text. */
 export interface Facts {

@@ -15,7 +15,7 @@ export type Db = BetterSQLite3Database & { $client: Database.Database };
 
 const WRITE_LOCK_WAIT_MS = 120_000;
 const MAX_CACHED_STATEMENTS = 500;
-const MAX_MEMO_ENTRIES = 16;
+const MAX_MEMO_ENTRIES = 32;
 
 export function openDb(path: string): Db {
   let client: Database.Database | undefined;

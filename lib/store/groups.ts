@@ -1,5 +1,6 @@
 // `group by` over many runs or results, summed range by range.
 import { type SQL, sql } from 'drizzle-orm';
+import { compareCodePoints } from '../util/collections';
 import type { Db } from './db';
 import { foldRanges, type Rows, toKey } from './ranges';
 import { type Row, selectAll } from './select';
@@ -22,16 +23,14 @@ type None = Record<never, never>;
 /** As SQLite orders values: null first, and text by its UTF-8 bytes. */
 function compareCells(a: unknown, b: unknown): number {
   if (a === null || b === null) return Number(b === null) - Number(a === null);
-  return typeof a === 'string' && typeof b === 'string'
-    ? Buffer.compare(Buffer.from(a), Buffer.from(b))
-    : Number(a) - Number(b);
+  return typeof a === 'string' && typeof b === 'string' ? compareCodePoints(a, b) : Number(a) - Number(b);
 }
 
 export const compareBy =
   <T extends Cells>(keys: (keyof T)[]) =>
   (a: T, b: T): number => {
-    const key = keys.find((name) => a[name] !== b[name]);
-    return key === undefined ? 0 : compareCells(a[key], b[key]);
+    for (const key of keys) if (a[key] !== b[key]) return compareCells(a[key], b[key]);
+    return 0;
   };
 
 /** Joins the rows that agree in `keys`, and orders them by those, as `group by` does. */

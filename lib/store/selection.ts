@@ -10,6 +10,7 @@ import { UserError } from '../util/errors';
 import { listNewestBatches } from './batches';
 import { causeCondition } from './cause-terms';
 import type { Db } from './db';
+import { hasRow, throughRun } from './linked-rows';
 import { resolveModelNames } from './model-names';
 import { MODEL_LABELS } from './model-notes';
 import { textCondition } from './text-terms';
@@ -115,9 +116,8 @@ const pairedCondition = (table: Table, others: SQL): SQL => {
     else ${name} in (select "case" from runs where ${others}) end)`;
 };
 
-const throughRun = (ofRun: SQL): SQL => sql`results.run_id in (select id from runs where ${ofRun})`;
 const hasAttribute = (field: string, values: string[]): SQL =>
-  sql`runs.id in (select run_id from run_marks where field = ${field} and ${matches(sql`value`, values)})`;
+  hasRow('run_marks', sql`field = ${field} and ${matches(sql`value`, values)}`);
 
 export function refuseStore(): never {
   throw new UserError(
@@ -200,7 +200,10 @@ const COUNTED_FEATURES: Record<string, SQL> = {
 
 function runCondition(field: NameField, values: string[]): SQL {
   const called = (having: SQL) =>
-    sql`runs.id in (select run_id from run_tools where tool in (select tool from tool_totals where ${matchesTool(sql`tool`, values)}) and ${having})`;
+    hasRow(
+      'run_tools',
+      sql`tool in (select tool from tool_totals where ${matchesTool(sql`tool`, values)}) and ${having}`,
+    );
   switch (field) {
     case 'has':
       return any(values.map((value) => COUNTED_FEATURES[value] ?? hasAttribute('has', [value])));
@@ -229,7 +232,7 @@ function runCondition(field: NameField, values: string[]): SQL {
     case 'offered':
       return sql`runs.toolset_id in (select toolsets.id from toolsets, json_each(tools) where ${matchesTool(sql`value`, values)})`;
     case 'uses':
-      return sql`runs.id in (select run_id from run_usage where ${matches(sql`model`, values)})`;
+      return hasRow('run_usage', matches(sql`model`, values));
     case 'source':
       return any([
         sql`runs.uid in (select run_uid from parts where source_id in (${readySources(values)}))`,

@@ -36,6 +36,13 @@ export function memoize<T extends object, U>(compute: (item: T) => U): (item: T)
 
 export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
+/** `flat`, which on long lists takes many times as long. */
+export function joinLists<T>(lists: Iterable<readonly T[]>): T[] {
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
+
 export const isPresent = <T>(value: T | null | undefined): value is T => value !== null && value !== undefined;
 
 export function sumOf<T>(items: Iterable<T>, value: (item: T) => number): number {
@@ -58,6 +65,14 @@ export function extent(values: Iterable<number | null>): [number, number] | [nul
 
 export const isOneOf = <T extends string>(options: readonly T[], value: unknown): value is T =>
   (options as readonly unknown[]).includes(value);
+
+/** As SQLite orders text. `<` would put a character past U+FFFF before those from U+E000. */
+export function compareCodePoints(a: string, b: string): number {
+  if (a === b) return 0;
+  let at = 0;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
 
 let collator: Intl.Collator | undefined;
 

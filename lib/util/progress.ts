@@ -23,6 +23,17 @@ export function onProgress(listen: typeof listener): void {
 
 export const reportProgress = (progress: Progress): void => listener(progress);
 
+/** What `work` reports is passed on as the next `size` items of `whole`. */
+export function reportAsPart<T>(whole: Progress, size: number, work: () => T): T {
+  const outer = listener;
+  listener = ({ done, total }) => outer({ ...whole, done: whole.done + Math.floor((size * done) / total) });
+  try {
+    return work();
+  } finally {
+    listener = outer;
+  }
+}
+
 /** Calls `visit` for each item, and reports how many are done. */
 export function visitWithProgress<T>(task: string, items: readonly T[], visit: (item: T) => void): void {
   for (const [done, item] of items.entries()) {

@@ -1,14 +1,16 @@
 // Past 2,048 rows, sums are kept by range of ids. They must equal plain SQL, and follow every kind of change.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { multiply } from '../../bench/multiply.mjs';
 import { importPaths } from '../../lib/ingest/importer';
+import { relabel } from '../../lib/ingest/reread';
 import { openSpoor } from '../../lib/operations';
+import { Random } from '../../lib/sample/random';
 import { percentile } from '../../lib/util/percentile';
-import { jsonl, simpleRun, T0 } from '../support/lines';
+import { jsonl, simpleRun, stream, T0 } from '../support/lines';
 
 const [ORIGINALS, TIMES] = [12, 720];
 const MODELS = ['claude-haiku-4-5', 'claude-sonnet-4-5'];
@@ -110,15 +112,95 @@ test('a result with no run is counted, also where it takes the id of a deleted o
   expect((await store.stats()).results).toBe(results);
 });
 
-test('kept sums give the answers of a connection that has kept none', async () => {
-  const names = ['getOverview', 'groupFailures', 'getTrend', 'listDimensions'];
-  const askAll = (spoor) => Promise.all(names.map((name) => spoor[name]({ suite: 's', timeZone: 'UTC' })));
-  const before = await askAll(store);
-  await addRuns([28, 29], { batch: 'night-3', variant: 'terse' });
-  const fresh = await openSpoor(database);
-  const expected = await askAll(fresh).finally(fresh.close);
-  expect(await askAll(store)).toEqual(expected);
-  for (const [index, answer] of before.entries()) expect(answer, names[index]).not.toEqual(expected[index]);
+const SCOPE = { suite: 's', timeZone: 'UTC' };
+const POLICY = JSON.stringify({ permissions: { allow: ['Bash(make t1)'], deny: ['Bash(make t2)'] } });
+const QUESTIONS = [
+  ['getOverview'],
+  ['groupFailures'],
+  ['groupFailures', { filter: 'command:make' }],
+  ['getFailureGroup', { id: 'unexplained', position: 3 }],
+  ['listDimensions'],
+  ['explore', { by: ['batch', 'ending'] }],
+  ['explore', { by: ['cause'], filter: 'error:Bash' }],
+  ['listRuns', { filter: 'status:failed tool:Bash' }],
+  ['stats', { filter: 'tool:Grep OR error:Bash' }],
+  ['bench', { filter: 'batch:night-2' }],
+  ['habits', { filter: `model:${MODELS[0]} batch:night-1` }],
+  ['measureCoverage', { policy: 'tight' }],
+  ['tryPolicyEdits', { policy: 'tight', edits: '-allow Bash(make t1)\n+allow Bash(make t4)' }],
+];
+const askAll = (spoor) => Promise.all(QUESTIONS.map(([name, input]) => spoor[name]({ ...SCOPE, ...input })));
+
+/** Each takes the number of an original run, which lies in the first range. */
+const CHANGES = {
+  'a new night': (n) => addRuns([n + 40, n + 41], { batch: 'night-3', variant: 'terse' }),
+  async 'a verdict'(n) {
+    const [{ id, verdict }] = (await store.listResults({ filter: `id:large-run-${n}` })).results;
+    await store.setOwnVerdict({ id, verdict: verdict === 'passed' ? 'failed' : 'passed', reason: 'On reflection.' });
+  },
+  async 'a longer transcript'(n) {
+    const path = join(folder, `${n}.jsonl`);
+    appendFileSync(
+      path,
+      jsonl([stream(`large-run-${n}`, { start: T0 + 3_600_000 }).call('Grep', { pattern: 'x' }, 'none')]),
+    );
+    await importPaths(store, [path], { labels: {} });
+  },
+  async 'another label'(n) {
+    const id = plain.prepare('select uid from sources where path like ? order by id').pluck().get(`%/${n}.rows.jsonl`);
+    await relabel(store, id, { labels: { batch: 'night-0' } });
+  },
+  'a deletion': (n) => store.deleteRuns({ filter: `id:large-run-${n}`, yes: true }),
+  // As when a review, or other runs, change only what explains it.
+  'another cause alone': () =>
+    plain.exec("update failures set cause = 'other' where id = (select min(id) from failures)"),
+};
+
+test('what is kept gives the answers of a connection that has kept nothing, after each kind of change', async () => {
+  const random = new Random(7);
+  const shuffle = (items) =>
+    items
+      .map((item) => [random.next(), item])
+      .sort(([a], [b]) => a - b)
+      .map(([, item]) => item);
+  const numbers = shuffle([...Array(ORIGINALS).keys()]);
+  await store.savePolicy({ name: 'tight', layers: [{ name: 'settings.json', scope: 'project', text: POLICY }] });
+  let before = await askAll(store);
+  for (const [name, change] of shuffle(Object.entries(CHANGES))) {
+    await change(numbers.pop());
+    const fresh = await openSpoor(database);
+    const expected = JSON.stringify(await askAll(fresh).finally(fresh.close), null, 1);
+    const kept = await askAll(store);
+    expect(JSON.stringify(kept, null, 1), name).toBe(expected);
+    expect(JSON.stringify(kept), name).not.toBe(JSON.stringify(before));
+    before = kept;
+  }
+}, 120_000);
+
+test('failures, cases and replays that are added up in parts equal plain SQL', async () => {
+  const count = (query) => plain.prepare(`select ${query}`).pluck().get();
+  const { failures, kinds } = await store.groupFailures();
+  expect(failures).toBe(count('count(*) from failures'));
+  const ofKind = `from failures join runs on runs.id = run_id where kind = '${kinds[0].kind}'`;
+  expect(kinds[0]).toMatchObject({
+    count: count(`count(*) ${ofKind}`),
+    cases: count(`count(distinct "case") ${ofKind}`),
+  });
+  expect((await store.explore({ by: ['model'] })).total).toMatchObject({
+    cases: count('count(distinct "case") from results'),
+    passed: count("count(*) from results where verdict = 'passed'"),
+  });
+  const { runs, calls, distinctCalls, stoppedRuns, stoppedRunCount } = await store.replayPolicy({ mode: 'dontAsk' });
+  expect({ runs, calls, distinctCalls }).toEqual({
+    runs: count('count(*) from runs'),
+    calls: count('sum(tool_calls) from runs'),
+    distinctCalls: count('count(*) from distinct_calls'),
+  });
+  const stopped = plain
+    .prepare("select uid from runs where status <> 'failed' order by sort_at desc, uid")
+    .pluck()
+    .all();
+  expect([stoppedRunCount, stoppedRuns.map(({ id }) => id)]).toEqual([stopped.length, stopped.slice(0, 200)]);
 });
 
 test('spend falls in the same days as plain SQL puts it, in a zone whose days begin at a quarter to', async () => {
@@ -159,6 +241,18 @@ test('after one more run, only its range is read, and by id', async () => {
     expect(plan).toMatch(/SEARCH (runs|results) USING INTEGER PRIMARY KEY \(rowid>\? AND rowid<\?\)/);
     expect(plan).not.toMatch(/SCAN (run|result|call)/);
   }
+});
+
+test('after one more run, no table of runs, results or failures is scanned or listed whole', async () => {
+  const names = ['groupFailures', 'bench', 'listRuns', 'stats', 'listRecurringErrors', 'measureCoverage'];
+  const ask = () =>
+    Promise.all(names.map((name) => store[name]({ ...SCOPE, filter: 'error:Bash', policy: 'recorded' })));
+  await ask();
+  await addRuns([36], { case: 'newer', batch: 'night-1' });
+  const plans = (await listQueries(ask)).flatMap(explain);
+  expect(plans).toContainEqual(expect.stringMatching(/SEARCH run_tools .*\(run_id=\?/));
+  const isWhole = (step) => /^SCAN (runs|results|failures|run_\w+)$|INDEX run_tools_tool/.test(step);
+  expect(plans.filter(isWhole)).toEqual([]);
 });
 
 test.each([

@@ -1,27 +1,35 @@
 // From a store's sums to Explore's rows, with no database.
 import { narrow } from '../../filter/edit';
-import type { AttributeValue, Sums } from '../../model/explore';
+import type { AttributeValue, CaseTrials, Sums } from '../../model/explore';
 import { toUsd } from '../../model/money';
 import { sumKnown, sumTokens, totalTokens } from '../../model/tokens';
-import { compareNatural, getOrAdd, groupBy, sumOf } from '../../util/collections';
+import { compareNatural, getOrAdd, groupBy, joinLists, sumOf } from '../../util/collections';
 import { passRateInterval } from '../benchmarks/pass-rate';
 import type { Dimension, Figures, Group, Key, Row } from './types';
 
-type Counter = { [Name in keyof Sums]: Sums[Name] extends number ? Name : never }[keyof Sums];
+type Counter = { [Name in keyof Sums]-?: Sums[Name] extends number ? Name : never }[keyof Sums];
 
 const divide = (sum: number | null, count: number): number | null => (sum === null || count === 0 ? null : sum / count);
 
 export const countAttempts = (of: Pick<Figures, 'runs' | 'resultsWithoutRun'>): number =>
   of.runs + of.resultsWithoutRun;
 
-export function computeFigures(sums: Sums[]): Figures {
-  const add = (name: Counter, among = sums) => sumOf(among, (one) => one[name]);
-  const [runs, graded, passed] = [add('runs'), add('graded'), add('passed')];
-  const byCase = groupBy(
-    sums.filter((one) => one.graded > 0),
-    ({ unit }) => unit,
+function listCases(sums: Sums[]): CaseTrials[] {
+  const lists = sums.flatMap(({ cases, unit, graded, passed }) =>
+    graded > 0 ? [cases ?? [{ unit, trials: graded, passed }]] : [],
   );
-  const cases = [...byCase.values()].map((own) => ({ trials: add('graded', own), passed: add('passed', own) }));
+  if (lists.length <= 1) return lists[0] ?? [];
+  return [...groupBy(joinLists(lists), ({ unit }) => unit)].map(([unit, own]) => ({
+    unit,
+    trials: sumOf(own, ({ trials }) => trials),
+    passed: sumOf(own, ({ passed }) => passed),
+  }));
+}
+
+export function computeFigures(sums: Sums[]): Figures {
+  const add = (name: Counter) => sumOf(sums, (one) => one[name]);
+  const [runs, graded, passed] = [add('runs'), add('graded'), add('passed')];
+  const cases = listCases(sums);
   const listsOnlyPassed = add('fromPassLists') > 0;
   const [cost, reported] = [sumKnown(sums.map((one) => one.cost)), sumKnown(sums.map((one) => one.reportedCost))];
   const tokens = sumTokens(sums);

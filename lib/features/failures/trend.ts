@@ -1,11 +1,13 @@
 // A failure group's trend: each arm against its own previous night, on the cases that both nights ran.
+import { groupBy } from '../../util/collections';
+import { preciseSum } from '../../util/percentile';
 import { armKey } from '../benchmarks/arms';
 import type { ArmNights, Night, Nights } from '../benchmarks/nights';
 import type { ArmBatch } from '../benchmarks/types/leaderboard';
 import type { GroupChange, Trend } from './types';
 
-/** The failures of one group at one case. Runs that have no case share the empty name. */
-type CaseFailures = ArmBatch & { case: string; count: number };
+/** The failures of one group in one batch, each by its case. Runs that have no case share the empty name. */
+type BatchFailures = ArmBatch & { cases: string[] };
 
 /** The filter's fields that say which attempts are meant, and those that say when. */
 export const LABEL_FIELDS = ['suite', 'case', 'model', 'variant', 'project', 'tag', 'meta'];
@@ -30,24 +32,28 @@ export function makeTrendFinder({ current, missing, countAttempts, getRank }: Tr
   });
   const arms = new Map(current.map((one) => [armKey(one.arm), withAttempts(one)]));
   const absent = new Map(missing.map((one) => [armKey(one.arm), one.latest]));
-  return (failures: CaseFailures[]): GroupChange | null => {
-    const sum = { latest: 0, previous: 0, expected: 0, earlier: 0 };
+  return (failures: BatchFailures[]): GroupChange | null => {
+    const sum = { latest: 0, previous: 0, earlier: 0 };
+    const expected: number[] = [];
     // It is not gone while it shows where there is nothing to compare with, or showed where nothing has run since.
     let mayRemain = false;
     for (const row of failures) {
       const arm = arms.get(armKey(row));
       if (!arm) mayRemain ||= Boolean(holds(absent.get(armKey(row)) ?? null, row));
       if (!arm || getRank(row) < arm.latest[0].rank) continue;
-      const [now, before] = [arm.now.get(row.case), arm.before?.get(row.case)];
-      if (holds(arm.latest, row)) {
-        if (before) sum.latest += row.count;
-        else mayRemain = true;
-      } else if (!now) mayRemain = true;
-      else {
-        sum.earlier += row.count;
-        if (!before || !holds(arm.previous, row)) continue;
-        sum.previous += row.count;
-        sum.expected += (row.count * now) / before;
+      const [isLatest, isPrevious] = [holds(arm.latest, row), holds(arm.previous, row)];
+      for (const [name, { length: count }] of groupBy(row.cases, (one) => one)) {
+        const [now, before] = [arm.now.get(name), arm.before?.get(name)];
+        if (isLatest) {
+          if (before) sum.latest += count;
+          else mayRemain = true;
+        } else if (!now) mayRemain = true;
+        else {
+          sum.earlier += count;
+          if (!before || !isPrevious) continue;
+          sum.previous += count;
+          expected.push((count * now) / before);
+        }
       }
     }
     if (sum.latest === 0 && (sum.earlier === 0 || mayRemain)) return null;
@@ -55,7 +61,11 @@ export function makeTrendFinder({ current, missing, countAttempts, getRank }: Tr
     const wasThere = failures.some((row) =>
       holds(arms.get(armKey(row))?.previous ?? absent.get(armKey(row)) ?? null, row),
     );
-    return { trend: classifyTrend(sum.latest, sum.expected, wasThere), latest: sum.latest, previous: sum.previous };
+    return {
+      trend: classifyTrend(sum.latest, preciseSum(expected) ?? 0, wasThere),
+      latest: sum.latest,
+      previous: sum.previous,
+    };
   };
 }
 

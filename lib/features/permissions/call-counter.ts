@@ -5,7 +5,7 @@ import { toIso } from '../../util/time';
 import { SOME_PROJECT } from './places';
 import { locateCall, type RecordedRun } from './recorded-calls';
 import type { JudgedCall } from './replay';
-import type { CallCount, CallGroup, CallLocation, ReplayTotals, RunLabel, StoppedRun } from './types';
+import type { CallCount, CallGroup, CallLocation, ReplayTotals, RunLabel } from './types';
 
 /** The longest list that a report holds. Its count is given beside it. */
 export const MAX_LISTED_ITEMS = 200;
@@ -69,12 +69,4 @@ export const stopsRun = ({ verdict }: JudgedCall): boolean => verdict.decision =
 export function toRunLabel(run: RecordedRun): RunLabel {
   const { id, externalId, title, model, variant, trial, status } = run;
   return { id, externalId, title, model, variant, case: run.case, trial, status, startedAt: toIso(run.startedAt) };
-}
-
-export function stoppedRuns(stopped: Map<RecordedRun, CallCounter>, limit = MAX_LISTED_ITEMS): StoppedRun[] {
-  return [...stopped].slice(0, limit).map(([run, tally]) => ({
-    ...toRunLabel(run),
-    call: { ...tally.example(), ...toRuling(tally.judged) },
-    stoppedCalls: tally.calls,
-  }));
 }

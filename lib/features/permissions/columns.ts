@@ -7,16 +7,16 @@ import type { ColumnField, PermissionColumn } from './types';
 
 const MAX_COLUMNS = 100;
 
+export interface ColumnRuns {
+  column: Column;
+  runs: number;
+}
+
 /**
  * The columns with most runs, those that made a call first; batches and cases in the order of their names. `guests`
  * holds a column once for each run of another model in which it has calls.
  */
-export function chooseColumns(
-  runs: { column: Column; runs: number }[],
-  by: ColumnField,
-  guests: Column[],
-  calling = new Set<Column>(),
-) {
+export function chooseColumns(runs: ColumnRuns[], by: ColumnField, guests: Column[], calling = new Set<Column>()) {
   const byName = (a: PermissionColumn, b: PermissionColumn) =>
     Number(a.value === null) - Number(b.value === null) || compareNatural(a.value ?? '', b.value ?? '');
   const [own, visits] = [groupBy(runs, ({ column }) => column), groupBy(guests, (column) => column)];

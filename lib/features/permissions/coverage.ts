@@ -1,21 +1,29 @@
 // Policy coverage: which rules the runs exercised, and which calls would still prompt.
-
-import { RULE_LISTS } from '../../model/policy';
 import { distinct, getOrAdd, sumOf } from '../../util/collections';
 import { digest } from '../../util/digest';
-import { plural } from '../../util/numbers';
 import { findBypassedRules } from './bypasses';
-import { CallCounters, toRuling } from './call-counter';
-import { Callers } from './callers';
+import { toRuling } from './call-counter';
+import {
+  addCounts,
+  type CallTallies,
+  listCommonest,
+  loadExamples,
+  mergeMaps,
+  mergeTallies,
+  type RunParts,
+  type RunPlace,
+  tallyCall,
+} from './call-tallies';
+import { Callers, type Column } from './callers';
+import { type ColumnRuns, chooseColumns } from './columns';
 import { listCandidateRules } from './grants';
-import { lintPolicy, reportNotes } from './lint';
+import type { RecordedRun } from './recorded-calls';
 import type { JudgedCall, Replay } from './replay';
-import { reportBypassMode } from './review/dangers';
-import { FAILED_GUARD_HARM, type Finding, rankFindings } from './review/finding';
-import { type Rule, ruleKey } from './rule';
-import type { RuleSet } from './rule-set';
-import { summarise } from './summary';
-import type { ColumnView, PermissionColumn, PolicyCoverage, RecurringPrompt } from './types';
+import { listFindings, listRules, type Slips } from './replay-findings';
+import { ruleKey } from './rule';
+import { replayKinds } from './run-tallies';
+import { buildSummary, createSummarySums, makeSummaryAdder, mergeSummarySums } from './summary';
+import type { ColumnField, ColumnView, PolicyCoverage, RecurringPrompt } from './types';
 
 const MAX_PROMPTS = 20;
 const MAX_BYPASS_EXAMPLES = 5;
@@ -32,109 +40,119 @@ export function getPromptId(judged: JudgedCall): string | null {
   return digest([findRulesToAllow(judged).join('\n') || (judged.verdict.rule ?? toRuling(judged).reason)], 12);
 }
 
-export function computeCoverage(replay: Replay, columns: PermissionColumn[]): Omit<PolicyCoverage, keyof ColumnView> {
-  const callers = new Callers(replay.runs);
-  const columnIndex = new Map(columns.map(({ value }, index) => [value, index]));
-  const [hits, prompts] = [new CallCounters(), new CallCounters()];
-  const cells = new Map<string, number[]>();
-  const slips = new Map<string, CallCounters>();
-  const noCells = () => columns.map(() => 0);
-  const facts = new Map<JudgedCall, { rules: string[]; prompt: string | null; slipped: string[] }>();
+const createSums = () => ({
+  summary: createSummarySums(),
+  hits: new Map() as CallTallies,
+  prompts: new Map() as CallTallies,
+  /** These two are by rule. */
+  cells: new Map<string, Map<Column, number>>(),
+  slips: new Map<string, CallTallies>(),
+  /** For each column, the runs of other models in which it has calls. */
+  guestRuns: new Map<Column, number>(),
+});
 
-  const summary = summarise(replay, (judged, run, step) => {
-    const { rules, prompt, slipped } = getOrAdd(facts, judged, () => ({
-      rules: judged.verdict.hits.map(ruleKey),
-      prompt: getPromptId(judged),
-      slipped: findBypassedRules(judged).map(ruleKey),
-    }));
-    const column = columnIndex.get(callers.findColumn(run, step));
-    for (const rule of rules) {
-      hits.count(rule, judged, run, step);
-      const own = getOrAdd(cells, rule, noCells);
-      if (column !== undefined) own[column] = (own[column] ?? 0) + 1;
-    }
-    if (prompt) prompts.count(prompt, judged, run, step);
-    for (const rule of slipped)
-      getOrAdd(slips, rule, () => new CallCounters()).count(judged.call.id, judged, run, step);
+type Sums = ReturnType<typeof createSums>;
+
+const mergeSums = (parts: Sums[]): Sums => ({
+  summary: mergeSummarySums(parts.map(({ summary }) => summary)),
+  hits: mergeTallies(parts.map(({ hits }) => hits)),
+  prompts: mergeTallies(parts.map(({ prompts }) => prompts)),
+  cells: mergeMaps(
+    parts.map(({ cells }) => cells),
+    (a, b) => addCounts([a, b]),
+  ),
+  slips: mergeMaps(
+    parts.map(({ slips }) => slips),
+    (a, b) => mergeTallies([a, b]),
+  ),
+  guestRuns: addCounts(parts.map(({ guestRuns }) => guestRuns)),
+});
+
+const addOne = <K>(counts: Map<K, number>, key: K) => counts.set(key, (counts.get(key) ?? 0) + 1);
+
+const gatherFacts = (judged: JudgedCall) => ({
+  rules: judged.verdict.hits.map(ruleKey),
+  prompt: getPromptId(judged),
+  slipped: findBypassedRules(judged).map(ruleKey),
+});
+
+function sumCoverage(parts: RunParts, replay: Replay, own: ColumnRuns[]): Sums {
+  const facts = new Map<JudgedCall, ReturnType<typeof gatherFacts>>();
+  return parts.fold((visitRuns) => {
+    const [sums, callers] = [createSums(), new Callers(own)];
+    const add = makeSummaryAdder(replay, sums.summary, (judged) => {
+      const { rules, prompt, slipped } = getOrAdd(facts, judged, () => gatherFacts(judged));
+      return (run: RecordedRun, place: RunPlace, step: number) => {
+        for (const rule of rules) {
+          tallyCall(sums.hits, rule, place, step, judged.key);
+          addOne(
+            getOrAdd(sums.cells, rule, () => new Map()),
+            callers.findColumn(run, step),
+          );
+        }
+        if (prompt) tallyCall(sums.prompts, prompt, place, step, judged.key);
+        for (const rule of slipped)
+          tallyCall(
+            getOrAdd(sums.slips, rule, () => new Map()),
+            judged.call.id,
+            place,
+            step,
+            judged.key,
+          );
+      };
+    });
+    visitRuns((run, place) => {
+      add(run, place);
+      if (run.isClaude && run.guestCalls) for (const guest of callers.listGuests(run)) addOne(sums.guestRuns, guest);
+    });
+    return sums;
+  }, mergeSums);
+}
+
+/** `own` counts the runs that the policy applies to. */
+export function computeCoverage(
+  parts: RunParts,
+  replay: Replay,
+  own: ColumnRuns[],
+  by: ColumnField,
+): Omit<PolicyCoverage, keyof ColumnView> {
+  const { hits, cells, guestRuns, ...sums } = sumCoverage(parts, replay, own);
+  const all = replayKinds(parts, replay, sums.summary.kinds);
+  const summary = buildSummary(parts, all, sums.summary);
+  const guests = [...guestRuns].flatMap(([column, runs]) => Array<Column>(runs).fill(column));
+  const { columns } = chooseColumns(own, by, guests);
+  const rules = listRules(all).map((rule) => {
+    const { calls = 0, runs = 0 } = hits.get(ruleKey(rule)) ?? {};
+    const counts = columns.map(({ value }) => cells.get(ruleKey(rule))?.get(value) ?? 0);
+    return { list: rule.list, rule: rule.text, calls, runs, cells: counts };
   });
-
-  const all = listRules(replay);
-  const rules = all.map((rule) => ({
-    list: rule.list,
-    rule: rule.text,
-    ...(hits.get(ruleKey(rule))?.count() ?? { calls: 0, runs: 0 }),
-    cells: cells.get(ruleKey(rule)) ?? noCells(),
-  }));
+  const loadCommonest = (tallies: CallTallies, limit: number) =>
+    loadExamples(
+      parts,
+      all,
+      listCommonest(tallies, limit).map(([id, tally]) => ({ ...tally, id })),
+    );
+  const slips = [...sums.slips].map(([rule, tallies]): [string, Slips] => {
+    const examples = loadCommonest(tallies, MAX_BYPASS_EXAMPLES).map(({ example }) => example.group);
+    return [rule, { calls: sumOf(tallies.values(), ({ calls }) => calls), examples }];
+  });
   const rulesExercised = rules.filter(({ calls }) => calls > 0).length;
   return {
     ...summary,
-    permissions: replay.merged(),
+    permissions: all.merged(),
     columns,
     rules,
     rulesExercised,
     ruleShare: rules.length ? rulesExercised / rules.length : null,
     unpromptedShare: summary.calls ? (summary.allow + summary.deny) / summary.calls : null,
-    findings: listFindings(replay, (rule) => hits.has(rule), slips),
-    prompts: prompts.commonest(MAX_PROMPTS).map(
-      ([id, tally]): RecurringPrompt => ({
-        id,
-        ...tally.count(),
-        example: tally.example(),
-        reason: toRuling(tally.judged).reason,
-        rules: findRulesToAllow(tally.judged),
+    findings: listFindings(all, (rule) => hits.has(rule), new Map(slips)),
+    prompts: loadCommonest(sums.prompts, MAX_PROMPTS).map(
+      ({ id, calls, runs, example: { place, ruling, judged } }): RecurringPrompt => ({
+        ...{ id, calls, runs },
+        example: place,
+        reason: ruling.reason,
+        rules: findRulesToAllow(judged),
       }),
     ),
-  };
-}
-
-function listRules(replay: Replay): Rule[] {
-  const byKey = new Map(replay.policies().flatMap(({ rules }) => rules.map((rule) => [ruleKey(rule), rule] as const)));
-  return RULE_LISTS.flatMap((list) => [...byKey.values()].filter((rule) => rule.list === list));
-}
-
-export function listFindings(
-  replay: Replay,
-  isHit: (rule: string) => boolean,
-  slips = new Map<string, CallCounters>(),
-): Finding[] {
-  const toRuleKey = ({ list, rule }: Finding) => `${list} ${rule}`;
-  const policies = replay.policies();
-  const found = policies.map(({ policy }) => lintPolicy(policy, { isHit: (rule) => isHit(ruleKey(rule)) }));
-  // Where runs had different policies, a rule can go only if each policy that holds it can spare it.
-  const isSpareInAll = (finding: Finding) =>
-    policies.every(
-      ({ rules }, index) =>
-        !rules.some((rule) => ruleKey(rule) === toRuleKey(finding)) ||
-        found[index]?.some((other) => other.kind === finding.kind && toRuleKey(other) === toRuleKey(finding)),
-    );
-  const linted = found.flat().filter((finding) => finding.kind !== 'shadowed' || isSpareInAll(finding));
-  const explained = new Set(linted.map(toRuleKey));
-  const observed = listRules(replay).flatMap((rule): Finding[] => {
-    const [key, about] = [ruleKey(rule), { list: rule.list, rule: rule.text }];
-    const slipped = slips.get(key);
-    if (slipped) {
-      const calls = sumOf(slipped.values(), (tally) => tally.calls);
-      const message = `${plural(calls, 'call')} did what it means to stop, in words that it does not match.`;
-      const examples = slipped.commonest(MAX_BYPASS_EXAMPLES).map(([, tally]) => tally.group());
-      return [{ kind: 'slipped', severity: 'serious', harm: FAILED_GUARD_HARM, ...about, message, slips: examples }];
-    }
-    if (rule.list === 'allow' || isHit(key) || explained.has(key) || rule.content?.startsWith('!')) return [];
-    return [
-      { kind: 'untested', severity: 'note', harm: 0, ...about, message: 'No call in these runs put it to the test.' },
-    ];
-  });
-  const [first] = policies;
-  const bypassed = first && replay.basis().modes.includes('bypassPermissions') ? [reportBypass(first, replay)] : [];
-  return rankFindings([...bypassed, ...reportNotes(replay.notes()), ...linted, ...observed]);
-}
-
-/** Says so where the mode is the runs' and not the policy's, which the reader would search for it in vain. */
-function reportBypass(rules: RuleSet, replay: Replay): Finding {
-  const finding = reportBypassMode(rules);
-  if (replay.merged().defaultMode === finding.rule) return finding;
-  const runs = replay.runs.filter((run) => replay.getMode(run) === finding.rule).length;
-  return {
-    ...finding,
-    message: `${finding.message} It is the mode of ${plural(runs, 'run')}, and not set by the policy.`,
   };
 }

@@ -34,11 +34,15 @@ export interface RecordedCall {
 
 export interface RecordedRun extends Omit<RunLabel, 'startedAt'>, PlacedRun {
   startedAt: number | null;
+  sortAt: number;
   cwd: string | null;
   mode: string | null;
   isClaude: boolean;
+  policyId: number | null;
   policy: Policy | null;
   calls: Buffer;
+  /** How many runs like it it is counted as, if not one. */
+  standsFor?: number;
 }
 
 /** The chosen runs, newest first. */

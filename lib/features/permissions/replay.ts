@@ -1,7 +1,7 @@
 // Judges recorded calls by a policy, each distinct call once.
 
 import { type Mode, type Policy, type PolicyEdit, RECORDED_POLICY, type StoredPolicy } from '../../model/policy';
-import { distinct, getOrAdd } from '../../util/collections';
+import { distinct, getOrAdd, sumOf } from '../../util/collections';
 import { visitWithProgress } from '../../util/progress';
 import { type CallSetting, decide } from './decide';
 import { pathPattern } from './matchers';
@@ -30,6 +30,7 @@ export interface ReplayOptions {
 
 /** One distinct call in one setting. */
 export interface JudgedCall {
+  key: number;
   call: RecordedCall;
   /** The target as judged: with the run's folder, or `SOME_PROJECT` where that makes no difference. */
   target: string;
@@ -53,13 +54,12 @@ const LEAVES_FOLDER = /\.\.|~|\$HOME|\\|(?:^|[\s"'=<>])(?:[a-zA-Z]:|\/(?!\uE000|
 
 export class Replay {
   readonly runs: RecordedRun[];
-  distinctCalls = 0;
-  private readonly ruleSets = new Map<Policy, PolicyMemo>();
-  private readonly boundCalls = new Map<number, 'always' | 'by-text' | 'never'>();
 
   constructor(
     private readonly history: History,
     private readonly options: ReplayOptions,
+    private readonly ruleSets = new Map<Policy, PolicyMemo>(),
+    private readonly boundCalls = new Map<number, 'always' | 'by-text' | 'never'>(),
   ) {
     this.runs = history.runs.filter(({ isClaude }) => isClaude);
   }
@@ -67,6 +67,19 @@ export class Replay {
   /** The same runs, judged with other options. */
   changed(options: Partial<ReplayOptions>): Replay {
     return new Replay(this.history, { ...this.options, ...options });
+  }
+
+  /** Other runs, judged alike. What has been judged is not judged again. */
+  over(runs: RecordedRun[]): Replay {
+    return new Replay({ ...this.history, runs }, this.options, this.ruleSets, this.boundCalls);
+  }
+
+  hasNamedPolicy(): boolean {
+    return this.options.policy !== null;
+  }
+
+  countRuns(counts: (run: RecordedRun) => boolean, runs = this.runs): number {
+    return sumOf(runs, (run) => (counts(run) ? (run.standsFor ?? 1) : 0));
   }
 
   /** `task` names the pass for whoever waits for it. */
@@ -99,9 +112,8 @@ export class Replay {
       if (found) return found;
       const call = this.history.callOf(key);
       const target = withFolder(call.target, setting.cwd);
-      const made = { call, target, setting, rules, verdict: decide(rules, { tool: call.tool, target }, setting) };
+      const made = { key, call, target, setting, rules, verdict: decide(rules, { tool: call.tool, target }, setting) };
       known.set(key, made);
-      this.distinctCalls++;
       return made;
     };
   }
@@ -129,11 +141,11 @@ export class Replay {
     const { runs, options } = this;
     return {
       policy: options.policy?.name ?? RECORDED_POLICY,
-      runs: runs.length,
-      passingRuns: runs.filter(didNotFail).length,
-      ungradedRuns: runs.filter((run) => didNotFail(run) && run.status !== 'passed').length,
-      runsWithoutPolicy: options.policy ? 0 : runs.filter(({ policy }) => !policy).length,
-      otherAgentRuns: this.history.runs.length - runs.length,
+      runs: this.countRuns(() => true),
+      passingRuns: this.countRuns(didNotFail),
+      ungradedRuns: this.countRuns((run) => didNotFail(run) && run.status !== 'passed'),
+      runsWithoutPolicy: options.policy ? 0 : this.countRuns(({ policy }) => !policy),
+      otherAgentRuns: this.countRuns(({ isClaude }) => !isClaude, this.history.runs),
       modes: distinct(runs.map((run) => this.getMode(run))).sort(),
     };
   }

@@ -1,70 +1,109 @@
-import { getOrAdd } from '../../util/collections';
-import { visitWithProgress } from '../../util/progress';
-import { addToTotals, CallCounter, CallCounters, emptyTotals, stoppedRuns, stopsRun, toRuling } from './call-counter';
-import { listFindings } from './coverage';
+import { getOrAdd, sumOf } from '../../util/collections';
+import { addToTotals, emptyTotals, stopsRun, toRuling } from './call-counter';
+import {
+  addCounts,
+  type CallTallies,
+  listCommonest,
+  loadExamples,
+  mergeTallies,
+  type RunParts,
+  type RunPlace,
+  tallyCall,
+} from './call-tallies';
 import { forEachCall, isRefusal, type RecordedRun } from './recorded-calls';
 import { didNotFail, type JudgedCall, type Replay, type ReplayOptions } from './replay';
+import { listFindings } from './replay-findings';
 import { ruleKey } from './rule';
+import { addStop, createStops, listStoppedRuns, mergeStops, mergeTotals, replayKinds, tallyKind } from './run-tallies';
 import type { WhatIf } from './types';
 
-/** The policy as it stands against the policy with its edits and mode. */
-export function whatIf(current: Replay, { edits, mode }: Pick<ReplayOptions, 'edits' | 'mode'>): WhatIf {
-  const edited = edits?.length || mode ? current.changed({ edits, mode }) : current;
-  const [before, after] = [emptyTotals(), emptyTotals()];
-  const changes = new CallCounters();
-  const formerly = new Map<string, JudgedCall>();
-  const counts = new Map<JudgedCall, number>();
-  const stopped = new Map<RecordedRun, CallCounter>();
-  const [alreadyStopped, stoppedBefore] = [new Set<RecordedRun>(), new Set<RecordedRun>()];
-  let changedCalls = 0;
+const createSums = () => ({
+  kinds: new Map() as CallTallies,
+  before: emptyTotals(),
+  after: emptyTotals(),
+  hits: new Map<string, number>(),
+  changes: new Map() as CallTallies,
+  stops: createStops(),
+  stoppedBefore: 0,
+  alreadyStopped: 0,
+});
 
-  visitWithProgress('Replaying runs', current.runs, (run) => {
-    const [judgeBefore, judgeAfter] = [current.makeJudge(run), edited.makeJudge(run)];
+type Sums = ReturnType<typeof createSums>;
+
+const mergeSums = (parts: Sums[]): Sums => ({
+  kinds: mergeTallies(parts.map(({ kinds }) => kinds)),
+  before: mergeTotals(parts.map(({ before }) => before)),
+  after: mergeTotals(parts.map(({ after }) => after)),
+  hits: addCounts(parts.map(({ hits }) => hits)),
+  changes: mergeTallies(parts.map(({ changes }) => changes)),
+  stops: mergeStops(parts.map(({ stops }) => stops)),
+  stoppedBefore: sumOf(parts, ({ stoppedBefore }) => stoppedBefore),
+  alreadyStopped: sumOf(parts, ({ alreadyStopped }) => alreadyStopped),
+});
+
+function makeAdder(current: Replay, edited: Replay, sums: Sums) {
+  const ruleKeys = new Map<JudgedCall, string[]>();
+  return (run: RecordedRun, place: RunPlace): void => {
+    tallyKind(sums.kinds, run, place);
+    if (!run.isClaude) return;
+    const [judgeBefore, judgeAfter] = [current.makeJudge(run), edited !== current && edited.makeJudge(run)];
+    let [wasStopped, isStoppedAnyway, stoppedCalls, first] = [false, false, 0, { step: 0, key: 0 }];
     forEachCall(run.calls, (key, step, result) => {
-      const [was, is] = [judgeBefore(key), judgeAfter(key)];
-      addToTotals(before, was);
-      addToTotals(after, is);
-      counts.set(is, (counts.get(is) ?? 0) + 1);
+      const was = judgeBefore(key);
+      const is = judgeAfter ? judgeAfter(key) : was;
+      addToTotals(sums.before, was);
+      addToTotals(sums.after, is);
+      if (is.verdict.hits.length)
+        for (const rule of getOrAdd(ruleKeys, is, () => is.verdict.hits.map(ruleKey)))
+          sums.hits.set(rule, (sums.hits.get(rule) ?? 0) + 1);
       const isNeeded = didNotFail(run) && !isRefusal(result) && result !== 'unanswered';
-      const wouldStop = isNeeded && stopsRun(is);
-      if (isNeeded && stopsRun(was)) stoppedBefore.add(run);
-      if (was.verdict.decision === is.verdict.decision) {
-        if (wouldStop) alreadyStopped.add(run);
-        return;
-      }
-      changedCalls++;
-      const change = `${is.call.id} ${was.verdict.decision} ${is.verdict.decision}`;
-      changes.count(change, is, run, step);
-      getOrAdd(formerly, change, () => was);
-      if (wouldStop && was.verdict.decision === 'deny') alreadyStopped.add(run);
-      else if (wouldStop) getOrAdd(stopped, run, () => new CallCounter(is, run, step)).add(run);
+      const isChanged = was.verdict.decision !== is.verdict.decision;
+      if (isChanged)
+        tallyCall(sums.changes, `${is.call.id} ${was.verdict.decision} ${is.verdict.decision}`, place, step, key);
+      wasStopped ||= isNeeded && stopsRun(was);
+      if (!isNeeded || !stopsRun(is)) return;
+      if (!isChanged || was.verdict.decision === 'deny') isStoppedAnyway = true;
+      else if (stoppedCalls++ === 0) first = { step, key };
     });
-  });
+    if (wasStopped) sums.stoppedBefore++;
+    if (stoppedCalls) addStop(sums.stops, place, first, stoppedCalls);
+    else if (isStoppedAnyway) sums.alreadyStopped++;
+  };
+}
 
-  const hits: WhatIf['hits'] = {};
-  for (const [{ verdict }, calls] of counts) {
-    for (const rule of verdict.hits.map(ruleKey)) hits[rule] = (hits[rule] ?? 0) + calls;
-  }
-  const alreadyStoppedRuns = [...alreadyStopped].filter((run) => !stopped.has(run)).length;
+/** The policy as it stands against the policy with its edits and mode. */
+export function whatIf(
+  parts: RunParts,
+  current: Replay,
+  { edits, mode }: Pick<ReplayOptions, 'edits' | 'mode'>,
+): WhatIf {
+  const edited = edits?.length || mode ? current.changed({ edits, mode }) : current;
+  const { kinds, before, after, changes, stops, ...sums } = parts.fold((visitRuns) => {
+    const own = createSums();
+    visitRuns(makeAdder(current, edited, own));
+    return own;
+  }, mergeSums);
+  const all = replayKinds(parts, edited, kinds);
+  const listed = listCommonest(changes).map(([, tally]) => tally);
   return {
-    ...edited.basis(),
-    permissions: current.merged(),
+    ...all.basis(),
+    permissions: all.merged(),
     before,
     after,
-    hits,
-    findings: listFindings(edited, (rule) => rule in hits),
-    changedCalls,
+    hits: Object.fromEntries([...sums.hits].sort(([a], [b]) => (a < b ? -1 : 1))),
+    findings: listFindings(all, (rule) => sums.hits.has(rule)),
+    changedCalls: sumOf(changes.values(), ({ calls }) => calls),
     changeCount: changes.size,
-    changes: changes.commonest().map(([change, tally]) => ({
-      ...tally.group(),
-      before: toRuling(formerly.get(change) ?? tally.judged),
-      after: toRuling(tally.judged),
+    changes: loadExamples(parts, edited, listed).map(({ key, example: { run, group, ruling } }) => ({
+      ...group,
+      before: toRuling(current.makeJudge(run)(key)),
+      after: ruling,
     })),
-    stoppedBefore: stoppedBefore.size,
-    stoppedAfter: stopped.size + alreadyStoppedRuns,
-    stoppedRunCount: stopped.size,
-    stoppedRuns: stoppedRuns(stopped),
-    alreadyStoppedRuns,
-    cwd: current.runs.find(({ cwd }) => cwd)?.cwd ?? null,
+    stoppedBefore: sums.stoppedBefore,
+    stoppedAfter: stops.count + sums.alreadyStopped,
+    stoppedRunCount: stops.count,
+    stoppedRuns: listStoppedRuns(parts, edited, stops),
+    alreadyStoppedRuns: sums.alreadyStopped,
+    cwd: all.runs.find(({ cwd }) => cwd)?.cwd ?? null,
   };
 }

@@ -29,9 +29,7 @@ function listMissingArms(db: Db, scope: Scope): Coverage['missingArms'] {
 export function findCoverage(db: Db, scope: Scope): Coverage[] {
   const chosen = buildSelection(db, scope);
   const earlier = countEarlierResults(db, chosen);
-  const repeats = listLateRepeats(db, selectCounted(db, chosen), MIN_NIGHT_GAP_MS).filter(({ batch }) =>
-    isGeneratedName(batch),
-  );
+  const repeats = listLateRepeats(db, selectCounted(db, chosen), MIN_NIGHT_GAP_MS, isGeneratedName);
   const missing = listMissingArms(db, scope);
   return distinct([...earlier.keys(), ...[...repeats, ...missing].map(({ suite }) => suite)]).map((suite) => ({
     suite,

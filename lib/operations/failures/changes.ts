@@ -1,11 +1,13 @@
 // Each group's trend against the previous night, even if the filter leaves that night out.
 import { armKey } from '../../features/benchmarks/arms';
 import { batchKey, type Night, pairShownNights, type RanBatch } from '../../features/benchmarks/nights';
+import { splitByPlace } from '../../features/failures/groups/figures';
 import { LABEL_FIELDS, makeTrendFinder, TIME_FIELDS } from '../../features/failures/trend';
 import type { GroupChange } from '../../features/failures/types';
 import { keepTerms } from '../../filter/select';
 import { listSuiteBatches } from '../../store/batches';
 import type { Db } from '../../store/db';
+import { loadFailures } from '../../store/read/counted-failures';
 import * as changes from '../../store/read/failure-changes';
 import type { Scope } from '../../store/selection';
 import { getOrAdd, groupBy } from '../../util/collections';
@@ -45,9 +47,10 @@ export function findGroupChanges(db: Db, scope: Scope): Map<string, GroupChange 
   }
   const ranks = new Map(ran.map((one) => [batchKey(one), one.rank]));
   const getChange = makeTrendFinder({ ...nights, countAttempts, getRank: (one) => ranks.get(batchKey(one)) ?? -1 });
-  const failures = changes.countCaseFailures(
-    db,
-    selectFields(db, scope, (field) => !TIME_FIELDS.includes(field)),
-  );
+  const anyTime = selectFields(db, scope, (field) => !TIME_FIELDS.includes(field));
+  const failures = splitByPlace(loadFailures(db, anyTime)).map(({ cause, suite, model, variant, batch, own }) => {
+    const cases = own.map((one) => one.case ?? '');
+    return { cause, suite: suite ?? '', model: model ?? '', variant, batch: batch ?? '', cases };
+  });
   return new Map([...groupBy(failures, ({ cause }) => cause)].map(([cause, own]) => [cause, getChange(own)]));
 }

@@ -1,8 +1,11 @@
 // The details of one failure group: its cases, its wordings and an example.
+import { breakDown, orderMembers } from '../../features/failures/groups/figures';
 import type { FailureExample, GroupDetail } from '../../features/failures/types';
+import { CAUSE_KINDS } from '../../model/cause';
 import { loadAttempt } from '../../store/attempts';
 import type { Db } from '../../store/db';
-import { findRunlessMember, loadGroup } from '../../store/read/failure-group';
+import { loadFailures } from '../../store/read/counted-failures';
+import { findRunlessMember, loadMember } from '../../store/read/failure-group';
 import { buildSelection, type Scope } from '../../store/selection';
 import { getEvidence } from '../runs/evidence';
 import { openRun } from '../runs/run-detail';
@@ -14,13 +17,16 @@ const MAX_BREAKDOWN_ROWS = 8;
 const MAX_CHECKS = 4;
 const MAX_OUTPUT_LENGTH = 4000;
 
-type Member = NonNullable<ReturnType<typeof loadGroup>>['member'];
+type Member = NonNullable<ReturnType<typeof loadMember>>;
 
+/** `id` is a group's, or the name of a kind. The example is the one at `position`, or else the last. */
 export function getFailureGroup(db: Db, query: Scope & { id: string; position: number }): GroupDetail | null {
-  const group = loadGroup(db, buildSelection(db, query), query.id, query.position, MAX_BREAKDOWN_ROWS);
-  if (!group) return null;
-  const { member, ...breakdown } = group;
-  return { ...breakdown, example: loadExample(db, member) };
+  const field = Object.hasOwn(CAUSE_KINDS, query.id) ? 'kind' : 'group';
+  const members = loadFailures(db, buildSelection(db, query)).filter(({ cause }) => cause[field] === query.id);
+  const position = Math.min(query.position, members.length - 1);
+  const shown = orderMembers(members)[position];
+  const member = shown && loadMember(db, shown);
+  return member ? { ...breakDown(members, MAX_BREAKDOWN_ROWS), position, example: loadExample(db, member) } : null;
 }
 
 export function getResultExample(db: Db, { id }: { id: string }): (FailureExample & { suite: string }) | null {

@@ -1,7 +1,8 @@
 // A filter's failures, by kind and by group.
 import { type ArmFailures, ratesByArm, tallyModels } from '../../features/failures/groups/arm-rates';
+import { countByArm, countByGroup, countByKind, countUnexplained } from '../../features/failures/groups/figures';
 import { suspectCasesAmong } from '../../features/failures/groups/suspect-cases';
-import { LABEL_FIELDS, TIME_FIELDS } from '../../features/failures/groups/trend';
+import { LABEL_FIELDS, TIME_FIELDS } from '../../features/failures/trend';
 import {
   type FailureGroup,
   type FailureReport,
@@ -13,6 +14,7 @@ import {
 import { keepTerms, withoutOutcome } from '../../filter/select';
 import { CAUSE_KINDS, isInfrastructure } from '../../model/cause';
 import type { Db } from '../../store/db';
+import { loadFailures } from '../../store/read/counted-failures';
 import { listFailures } from '../../store/read/failure-group';
 import { hasRecurred, loadGroupTitle } from '../../store/read/failure-labels';
 import { listGraderFaults, listNeverPassed, listSuspectPasses } from '../../store/read/failure-suspects';
@@ -30,8 +32,8 @@ const selectAnyOutcome = (db: Db, scope: Scope) =>
 
 export function groupFailures(db: Db, scope: Scope): FailureSummary {
   const chosen = buildSelection(db, scope);
-  const [rows, kindRows] = [figures.countByGroup(db, chosen), figures.countByKind(db, chosen)];
-  const ofArms = figures.countByArm(db, chosen);
+  const failures = loadFailures(db, chosen);
+  const [rows, kindRows, ofArms] = [countByGroup(failures), countByKind(failures), countByArm(failures)];
   const [ofCause, ofKind] = [groupBy(ofArms, ({ cause }) => cause), groupBy(ofArms, ({ kind }) => kind)];
   const getRates = ratesByArm(rows.length ? figures.countGradedAttempts(db, selectAnyOutcome(db, scope)) : []);
   const labels = loadLabels(db);
@@ -78,7 +80,7 @@ export function groupFailures(db: Db, scope: Scope): FailureSummary {
       return { id, title: loadGroupTitle(db, id), name, inherited, change };
     });
   const failedRuns = sumOf(rows, ({ runCount }) => runCount);
-  const unexplained = ofKind.has('unexplained') ? figures.countUnexplained(db, chosen) : [];
+  const unexplained = countUnexplained(failures);
   const countReviewed = (part: 'confirmed' | 'movedIn') => sumOf(kinds, ({ review }) => review?.[part].count ?? 0);
   const reviewed = { confirmed: countReviewed('confirmed'), moved: countReviewed('movedIn') };
   return {

@@ -1,16 +1,17 @@
 // What the permission operations load: the chosen runs' calls, and the policy to judge them by.
 import type { z } from 'zod';
-import { Callers } from '../../features/permissions/callers';
-import { chooseColumns } from '../../features/permissions/columns';
+import type { RunParts } from '../../features/permissions/call-tallies';
 import { parseEdits } from '../../features/permissions/policy';
-import type { History, RecordedCall, RecordedRun } from '../../features/permissions/recorded-calls';
+import type { History, RecordedCall } from '../../features/permissions/recorded-calls';
 import type { ReplayOptions } from '../../features/permissions/replay';
 import type { ColumnView } from '../../features/permissions/types';
 import { RECORDED_POLICY } from '../../model/policy';
 import type { Db } from '../../store/db';
-import { type Label, listRunsWithCalls, loadCall } from '../../store/read/permissions';
+import { foldRanges } from '../../store/ranges';
+import { type Label, listRunsWithCalls, loadCall, loadRunsWithCalls } from '../../store/read/permissions';
 import { buildSelection, type Scope } from '../../store/selection';
 import { getOrAdd } from '../../util/collections';
+import { visitWithProgress } from '../../util/progress';
 import type { columnsInput, replayInput } from './inputs';
 import { findPolicy } from './policies';
 
@@ -31,11 +32,24 @@ export const loadHistory = (db: Db, scope: Scope, label: Label = 'model'): Histo
   callOf: createCallLoader(db),
 });
 
-export function chooseRunColumns(runs: RecordedRun[], { by }: ColumnView) {
-  const callers = new Callers(runs);
-  const guests = runs.flatMap((run) => callers.listGuests(run));
-  const own = runs.map(({ column }) => ({ column, runs: 1 }));
-  return chooseColumns(own, by, guests);
+/** `name` must tell apart all that the sums depend on, since they are kept under it. */
+export function splitHistory(db: Db, scope: Scope, name: unknown[], label: Label = 'model'): RunParts {
+  const [rows, task] = [{ table: 'runs', where: buildSelection(db, scope).runs } as const, 'Replaying runs'];
+  return {
+    loadRuns: (ids) => loadRunsWithCalls(db, ids, label),
+    fold: (sum, merge) =>
+      foldRanges(db, rows, {
+        name: JSON.stringify([label, ...name]),
+        task,
+        sum: (some) =>
+          sum((visit) =>
+            visitWithProgress(task, listRunsWithCalls(db, some, label), (run) =>
+              visit(run, { id: run.id, sortAt: run.sortAt }),
+            ),
+          ),
+        merge,
+      }),
+  };
 }
 
 export function resolveOptions(db: Db, { policy, edits, mode }: z.infer<typeof replayInput>): ReplayOptions {

@@ -1,4 +1,3 @@
-import { summarise } from '../../features/permissions/summary';
 import { loadPolicies, removePolicy } from '../../store/policies';
 import { nothing } from '../inputs';
 import { operation } from '../operation';
@@ -13,7 +12,7 @@ import {
 } from './inputs';
 import { loadMatrix } from './matrix';
 import { findPolicy, listChoices, saveLayers } from './policies';
-import { loadCalls, loadCoverage, loadReplay, loadSuggestion, loadWhatIf } from './replay';
+import { loadCalls, loadCoverage, loadSuggestion, loadSummary, loadWhatIf } from './replay';
 import { reviewInput, reviewPolicy } from './review';
 import { loadGrantedRuns, loadRiskMap } from './risks';
 
@@ -73,7 +72,7 @@ export const replayPolicy = operation({
   route: 'GET /api/v1/permissions/replay',
   input: replayInput,
   ...SCANS,
-  run: (db, query) => summarise(loadReplay(db, query)),
+  run: loadSummary,
 });
 
 export const tryPolicyEdits = operation({

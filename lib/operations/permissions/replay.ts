@@ -4,37 +4,44 @@ import type { z } from 'zod';
 import { createRiskFinder } from '../../features/permissions/call-risks';
 import { computeCoverage } from '../../features/permissions/coverage';
 import { listCalls } from '../../features/permissions/list-calls';
-import { Replay } from '../../features/permissions/replay';
+import { Replay, type ReplayOptions } from '../../features/permissions/replay';
 import type { Suggestion } from '../../features/permissions/suggest/types';
-import type { CallList, PolicyCoverage, WhatIf } from '../../features/permissions/types';
+import { summarise } from '../../features/permissions/summary';
+import type { CallList, PolicyCoverage, ReplaySummary, WhatIf } from '../../features/permissions/types';
 import { whatIf } from '../../features/permissions/what-if';
 import { listLeaves } from '../../filter/tree';
 import { type Db, memoizeRead } from '../../store/db';
-import { type Label, loadToolKinds } from '../../store/read/permissions';
+import { countRunsByColumn, loadToolKinds } from '../../store/read/permissions';
 import { buildSelection } from '../../store/selection';
-import { chooseRunColumns, loadHistory, resolveOptions, resolveView, toLabel } from './history';
+import { createCallLoader, loadHistory, resolveOptions, resolveView, splitHistory, toLabel } from './history';
 import type { callsInput, coverageInput, replayInput, suggestionInput } from './inputs';
 import { suggestForProject } from './suggest';
 
-export function loadReplay(db: Db, query: z.infer<typeof replayInput>, label?: Label): Replay {
+/** It has no runs of its own, and judges those that it is given. */
+const createJudge = (db: Db, options: ReplayOptions) => new Replay({ runs: [], callOf: createCallLoader(db) }, options);
+
+export function loadSummary(db: Db, query: z.infer<typeof replayInput>): ReplaySummary {
   const options = resolveOptions(db, query);
-  return new Replay(loadHistory(db, query, label), options);
+  return summarise(splitHistory(db, query, ['summary', options]), createJudge(db, options));
 }
 
 export function loadCoverage(db: Db, query: z.infer<typeof coverageInput>): PolicyCoverage {
-  const view = resolveView(query);
-  const replay = loadReplay(db, query, toLabel(view));
-  return { ...view, ...computeCoverage(replay, chooseRunColumns(replay.runs, view).columns) };
+  const [view, options] = [resolveView(query), resolveOptions(db, query)];
+  const own = countRunsByColumn(db, buildSelection(db, query), toLabel(view), { onlyClaude: true });
+  // Only a guest's column depends on the other runs, by how they spell its model.
+  const spellings = view.isByCaller ? own.map(({ column }) => column) : [];
+  const parts = splitHistory(db, query, ['coverage', options, spellings], toLabel(view));
+  return { ...view, ...computeCoverage(parts, createJudge(db, options), own, view.by) };
 }
 
-/** Successive edits are compared with the same base policy, so its replay is cached until the store changes. */
+/** Successive edits are compared with the same base policy, so its verdicts are cached until the store changes. */
 export function loadWhatIf(db: Db, query: z.infer<typeof replayInput>): WhatIf {
   const { policy, ...changes } = resolveOptions(db, query);
-  const key = JSON.stringify([buildSelection(db, query).terms, policy]);
+  const key = JSON.stringify(policy);
   const last = memoizeRead(db, 'what-if', (): { key?: string; replay?: Replay } => ({}));
-  const replay = (last.key === key && last.replay) || new Replay(loadHistory(db, query), { policy });
+  const replay = (last.key === key && last.replay) || createJudge(db, { policy });
   Object.assign(last, { key, replay });
-  return whatIf(replay, changes);
+  return whatIf(splitHistory(db, query, ['what-if', policy, changes]), replay, changes);
 }
 
 /** For the runs that did not fail, unless the filter chooses by status itself. */

@@ -2,6 +2,8 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Attribute, AttributeName } from '../../model/explore';
 import { QUARTER_MS } from '../../util/calendar';
+import { readsAnotherTable } from '../linked-rows';
+import { isCovered } from '../range-stamps';
 import { refuseStore, type Selection } from '../selection';
 
 export type Table = 'runs' | 'results';
@@ -79,4 +81,30 @@ export function buildExpression(table: Table, grouping: Grouping): Expression {
   return table === 'results'
     ? { value: sql`(select value from ${entries})` }
     : list(sql`select value as item from results, ${entries} and results.run_id = runs.id`);
+}
+
+/** Whether a change of the value always changes the stamp of the row's range. A run's failure stamps only the run. */
+export function isStamped(table: Table, grouping: Grouping): boolean {
+  const isOfFailure = grouping.name === 'cause' || grouping.name === 'kind';
+  if (grouping.name in EXPRESSIONS) return table === 'runs' || !isOfFailure;
+  const { value } = buildExpression(table, grouping);
+  return isCovered(value) && !readsAnotherTable(value);
+}
+
+/** `from` gives a row for each of some attempts and each combination of its `values`. */
+export function joinValues(table: Table, groupings: Grouping[]) {
+  const parts = groupings.map((grouping, index) => {
+    const { value, isList } = buildExpression(table, grouping);
+    const name = sql.raw(`list${index}`);
+    return isList ? { value: sql`${name}.value`, join: sql` cross join json_each(${value}) ${name}` } : { value };
+  });
+  const values = sql.join(
+    parts.map(({ value }) => value),
+    sql`, `,
+  );
+  const joins = sql.join(parts.flatMap(({ join }) => join ?? []));
+  return {
+    values: sql<string>`json_array(${values})`,
+    from: (rows: SQL) => sql`from (select * from ${rows}) ${sql.raw(table)} ${joins}`,
+  };
 }

@@ -8,7 +8,7 @@ import type { Db } from '../db';
 import { MODEL_LABELS } from '../model-notes';
 import { jsonList, selectAll } from '../select';
 import type { Table } from './attributes';
-import { querySums } from './explore';
+import { queryUnitSums } from './explore-sums';
 
 const listReviewMarks = (own: SQL): SQL => sql`
   select 'review', ${REVIEW_STATE} from failures where ${own}
@@ -81,7 +81,7 @@ export function queryFacts(db: Db, table: Table, ids: string[]): Facts[] {
   const where = sql`${sql.raw(table)}.uid in ${jsonList(ids)}`;
   const chosen = { terms: [], isEverything: false, runs: sql`0`, results: sql`0`, [table]: where };
   const groupings = (['id', ...SINGLE_ATTRIBUTES] as const).map((name) => ({ name }));
-  const sums = new Map(querySums(db, chosen, groupings).map((one) => [one.values[0], one]));
+  const sums = new Map(queryUnitSums(db, chosen, groupings).map((one) => [one.values[0], one]));
   return queryFiltered(db, table, where).flatMap(({ id, marks, metadata, ...amounts }) => {
     const own = sums.get(id);
     if (!own) return [];

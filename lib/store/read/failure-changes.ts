@@ -1,14 +1,16 @@
-// Attempts and failures, by arm, batch and case. An attempt is a run, or a result that has no run.
-import { type SQL, sql } from 'drizzle-orm';
-import { distinct } from '../../util/collections';
+// Attempts, by arm, batch and case. An attempt is a run, or a result that has no run.
+import { sql } from 'drizzle-orm';
+import { distinct, joinLists } from '../../util/collections';
 import { listNewestBatches } from '../batches';
 import type { Db } from '../db';
 import { selectGroups } from '../groups';
+import { loadKept } from '../kept-rows';
+import { RANGE_NUMBER, type Rows } from '../range-stamps';
 import { results, runs } from '../schema';
 import { like, selectAll, selectValues } from '../select';
 import type { Selection } from '../selection';
 import type { ArmBatch } from './counted';
-import { COUNT, FAILURE, LABELLED, selectAttempts, selectFailures } from './failure-rows';
+import { FAILURE, LABELLED, selectAttempts } from './failure-rows';
 import { BATCH_FIGURES, toBegun } from './nights';
 
 const BY_BATCH = {
@@ -19,30 +21,31 @@ const BY_BATCH = {
 };
 const CASE = like(results.case, sql`coalesce("case", '')`);
 
-const listTables = (chosen: Selection): SQL[] => [
-  sql`runs where ${chosen.runs}`,
-  sql`results where run_id is null and ${chosen.results}`,
-];
-
 export function listAttemptBatches(db: Db, chosen: Selection) {
   const sets = selectAttempts(chosen, sql`+batch is not null`);
   return selectGroups(db, { sets, by: BY_BATCH, ...BATCH_FIGURES }).map(toBegun);
 }
 
-/** `decided` have passed or failed; `ended` also counts the runs that finished with no verdict. */
+/**
+ * `decided` have passed or failed; `ended` also counts the runs that finished with no verdict. A case may have several
+ * rows, which add up.
+ */
 export function countCaseAttempts(db: Db, chosen: Selection, { suite, model, variant, batch }: ArmBatch) {
   const fields = {
     case: CASE,
+    id: sql<number>`min(id)`,
     decided: sql<number>`total(status in ('passed', 'failed'))`,
     ended: sql<number>`total(status = 'failed' or (verdict is null and status <> 'running'))`,
   };
   const own = sql`batch = ${batch} and suite is ${suite || null} and model is ${model || null} and variant is ${variant}`;
-  return listTables(chosen).flatMap((from) => selectAll(db, fields, sql`from ${from} and ${own} group by 1`));
-}
-
-export function countCaseFailures(db: Db, chosen: Selection) {
-  const grouped = sql`from ${selectFailures(chosen)} group by cause, suite, batch, model, variant, "case"`;
-  return selectAll(db, { cause: FAILURE.cause, ...BY_BATCH, case: CASE, count: COUNT }, grouped);
+  const count = (rows: Rows) =>
+    loadKept(db, rows, {
+      name: 'case attempts',
+      load: (where) =>
+        selectAll(db, fields, sql`from ${sql.raw(rows.table)} where ${where} group by 1, ${RANGE_NUMBER}`),
+      weigh: (row) => 100 + row.case.length,
+    });
+  return joinLists(selectAttempts(chosen, own).map(count));
 }
 
 /** Runs with no suite get an automatic batch per import, so only batches that were named are compared. */

@@ -1,11 +1,11 @@
-// The failures themselves: all of a filter's, or those of one group or kind.
-import { type SQL, sql } from 'drizzle-orm';
-import { CAUSE_KINDS } from '../../model/cause';
+// The failures themselves: all of a filter's, or one of them.
+import { sql } from 'drizzle-orm';
+import type { CountedFailure } from '../../model/failure';
 import type { Db } from '../db';
-import { failures, results } from '../schema';
-import { countRows, like, selectAll, selectOne, selectValues } from '../select';
+import { results } from '../schema';
+import { like, selectAll, selectOne, selectValues } from '../select';
 import { type Selection, selectTerms } from '../selection';
-import { COUNT, FAILURE, IS_MOVED, LABELLED, selectFailures } from './failure-rows';
+import { FAILURE, LABELLED, selectFailures } from './failure-rows';
 
 const { cause, runId, resultId, uid, externalId, sentence, step, model, batch, review } = FAILURE;
 
@@ -32,29 +32,8 @@ export function listFailures(db: Db, chosen: Selection) {
   return selectAll(db, fields, sql`from ${selectFailures(chosen)} order by at desc, uid`);
 }
 
-/** `id` is a group's, or the name of a kind. The member is the one at `wanted`, or else the last. */
-export function loadGroup(db: Db, chosen: Selection, id: string, wanted: number, limit: number) {
-  const members = sql`from ${selectFailures(chosen, Object.hasOwn(CAUSE_KINDS, id) ? sql`kind = ${id}` : sql`cause = ${id}`)}`;
-  const position = Math.min(wanted, countRows(db, members) - 1);
-  const member = selectOne(
-    db,
-    MEMBER,
-    sql`${members} order by result_id is not null, at desc, uid limit 1 offset ${position}`,
-  );
-  if (!member) return null;
-  // A failure that was moved in has no subject or wording of its own.
-  const countBy = (column: SQL, name = column, among = sql`not (${IS_MOVED})`) =>
-    selectAll(
-      db,
-      { name: like(failures.subject, name), count: COUNT },
-      sql`${members} where ${column} is not null and ${among} group by ${column} order by 2 desc, 1 limit ${limit}`,
-    );
-  const wordings = countBy(sql`pattern`, sql`iif(min(wording) = max(wording), min(wording), pattern)`);
-  return {
-    cases: countBy(sql`"case"`, undefined, sql`1`),
-    subjects: countBy(sql`subject`),
-    wordings,
-    position,
-    member,
-  };
+/** What the example of a group shows. */
+export function loadMember(db: Db, { id, isRun }: CountedFailure) {
+  const own = isRun ? sql`failures.run_id = ${id}` : sql`failures.result_id = ${id}`;
+  return selectOne(db, MEMBER, sql`from ${selectFailures(selectTerms(db, []), own)}`);
 }

@@ -47,7 +47,7 @@ export function selectFailures(chosen: Selection, where: SQL = sql`1`): SQL {
     where ${where} and ${chosen.results})`;
 }
 
-/** A group's title: the most exact form of its cause that all its failures share, unless it is mostly `…`. */
+/** A group's title, as `chooseTitle` gives it for failures that are loaded. */
 export const SHARED_TITLE = like(
   failures.title,
   sql`

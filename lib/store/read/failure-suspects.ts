@@ -3,7 +3,7 @@ import { sql } from 'drizzle-orm';
 import { KINDS } from '../../model/cause';
 import type { Db } from '../db';
 import { runs, suspectPasses } from '../schema';
-import { selectAll } from '../select';
+import { selectAll, selectValues } from '../select';
 import type { Selection } from '../selection';
 import { ARM, FAILURE, IS_MOVED, LABELLED, selectFailures } from './failure-rows';
 
@@ -48,15 +48,14 @@ export function listGraderFaults(db: Db, chosen: Selection) {
  * A pass outside the filter, such as the night before, clears a case too.
  */
 export function listNeverPassed(db: Db, chosen: Selection, all: Selection) {
-  const cases = sql`
-    select suite, "case" from results where (suite, "case") in (
-      select suite, "case" from ${selectFailures(chosen, sql`missed_checks <> '[]'`)})
-    group by suite, "case" having not max(verdict = 'passed') and count(*) > 1`;
-  return selectAll(
-    db,
-    OF_CASE,
-    sql`from ${selectFailures(all)} where (suite, "case") in (${cases}) order by at desc, uid`,
-  );
+  const missed = sql`from (
+      select distinct suite as its_suite, "case" as its_case from ${selectFailures(chosen, sql`missed_checks <> '[]'`)})
+    cross join results indexed by results_case on "case" = its_case and suite = its_suite
+    group by its_suite, its_case having not max(verdict = 'passed') and count(*) > 1`;
+  const cases = selectValues(db, sql<string>`json_array(suite, "case")`, missed);
+  if (cases.length === 0) return [];
+  const isAmong = sql`(suite, "case") in (select value ->> 0, value ->> 1 from json_each(${`[${cases}]`}))`;
+  return selectAll(db, OF_CASE, sql`from ${selectFailures(all)} where ${isAmong} order by at desc, uid`);
 }
 
 export function listSuspectPasses(db: Db, chosen: Selection) {

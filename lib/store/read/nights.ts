@@ -46,10 +46,17 @@ export function narrowToBatches(chosen: Selection, batches: ArmBatch[]): Pick<Se
   };
 }
 
-/** Batches that stood still for `gapMs` and then ran some case again, with when they last took up again. */
-export function listLateRepeats(db: Db, where: SQL, gapMs: number) {
-  const long = sql`from results where ${where} group by suite, batch having max(started_at) - min(started_at) >= ${gapMs}`;
-  return selectAll(db, { suite: results.suite, batch: results.batch }, long).flatMap(({ suite, batch }) => {
+/** The batches that are wanted, stood still for `gapMs` and then ran some case again, with when they last took up again. */
+export function listLateRepeats(db: Db, where: SQL, gapMs: number, isWanted: (batch: string) => boolean) {
+  const spans = selectGroups(db, {
+    table: 'results',
+    where,
+    by: { suite: results.suite, batch: results.batch },
+    min: { first: sql<number | null>`min(started_at)` },
+    max: { last: sql<number | null>`max(started_at)` },
+  });
+  const long = spans.filter(({ batch, first, last }) => isWanted(batch) && (last ?? 0) - (first ?? 0) >= gapMs);
+  return long.flatMap(({ suite, batch }) => {
     const own = sql`from results where suite = ${suite} and batch = ${batch} and ${where}`;
     const gaps = sql`from (select started_at as at, started_at - lag(started_at) over (order by started_at) as gap ${own})
       where gap >= ${gapMs}`;

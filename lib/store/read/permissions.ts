@@ -2,7 +2,7 @@
 import { eq, type SQL, sql } from 'drizzle-orm';
 import { ARM_SEPARATOR } from '../../model/names';
 import { unpack } from '../../util/compress';
-import { type Db, oncePerDb } from '../db';
+import { type Db, memoizeRead, oncePerDb } from '../db';
 import { mergeRows, nameRuns, selectGroups } from '../groups';
 import {
   distinctCalls,
@@ -14,7 +14,7 @@ import {
   toolsets,
   toolTotals,
 } from '../schema';
-import { like, selectAll, unqualified } from '../select';
+import { jsonList, like, selectAll, unqualified } from '../select';
 import type { Selection } from '../selection';
 
 /** The label of a run that rows are grouped by. `caller` is its model, and brings the calls that other models made. */
@@ -71,11 +71,11 @@ const withCalls = (chosen: Selection) => sql`from runs cross join run_calls on r
 
 const joinCalls = (rows: SQL) => sql`${nameRuns(rows)} cross join run_calls on run_id = runs.id`;
 
-export const countRunsByColumn = (db: Db, chosen: Selection, label: Label) =>
+export const countRunsByColumn = (db: Db, chosen: Selection, label: Label, { onlyClaude = false } = {}) =>
   selectGroups(db, {
     table: 'runs',
     where: chosen.runs,
-    from: joinCalls,
+    from: (rows) => sql`${joinCalls(rows)} ${onlyClaude ? sql`where is_claude` : sql``}`,
     by: { column: selectLabel(label) },
     sum: { runs: sql<number>`count(*)` },
   });
@@ -100,8 +100,11 @@ export function loadToolKinds(db: Db) {
 /** Newest first, each with the policy that it recorded. `rows` are those of `foldRanges`. */
 export function listRunsWithCalls(db: Db, rows: Selection | SQL, by: Label) {
   const from = 'runs' in rows ? withCalls(rows) : sql`from ${joinCalls(rows)}`;
-  const recorded = db.select().from(recordedPolicies).all();
-  const policies = new Map(recorded.map(({ id, permissions }) => [id, permissions]));
+  // A replay knows a policy by its identity, so every list of one snapshot must share them.
+  const policies = memoizeRead(db, 'recorded policies', () => {
+    const recorded = db.select().from(recordedPolicies).all();
+    return new Map(recorded.map(({ id, permissions }) => [id, permissions]));
+  });
   const { uid: id, externalId, title, model, variant, trial, status, mode, startedAt, sortAt } = runs;
   const { cwd, isClaude, policyId, calls } = runCalls;
   const label = { id, externalId, title, model, variant, case: runs.case, trial, status, startedAt };
@@ -111,6 +114,9 @@ export function listRunsWithCalls(db: Db, rows: Selection | SQL, by: Label) {
     .sort((a, b) => b.sortAt - a.sortAt || (a.id < b.id ? -1 : 1))
     .map((row) => Object.assign(row, { policy: policies.get(row.policyId ?? 0) ?? null }));
 }
+
+export const loadRunsWithCalls = (db: Db, ids: string[], by: Label) =>
+  listRunsWithCalls(db, sql`runs where uid in ${jsonList(ids)}`, by);
 
 const callByKey = oncePerDb((db) => {
   const { id, hash, tool, uses, target } = distinctCalls;

@@ -2,17 +2,15 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { toUsd } from '../../model/money';
 import type { Verdict } from '../../model/result';
-import { getOrAdd } from '../../util/collections';
+import { getOrAdd, groupBy, joinLists } from '../../util/collections';
 import type { Db } from '../db';
-import { results } from '../schema';
-import { selectAll, selectValues } from '../select';
+import { compareBy } from '../groups';
+import { loadKept } from '../kept-rows';
+import { toKey, toRangeNumber } from '../range-stamps';
+import { selectAll } from '../select';
 import { ARM_BATCH, omitsFailures } from './counted';
 
-/** Differs whenever the condition or the stored data does. */
-export function getSelectionKey(db: Db, where: SQL): string {
-  const version = selectValues(db, sql`data_version || ' ' || total_changes()`, sql`from pragma_data_version`);
-  return JSON.stringify([version, db.select({ id: results.id }).from(results).where(where).toSQL()]);
-}
+const BYTES_EACH = 450;
 
 type Known = number | null;
 // biome-ignore format: in the order of the query
@@ -22,16 +20,16 @@ type GradeCells = [
 ];
 // biome-ignore format: in the order of the query
 type Cells = [
-  name: string, modelIsGuess: number, trial: number, verdict: Verdict, grader: string, score: Known,
+  id: number, name: string, modelIsGuess: number, trial: number, verdict: Verdict, grader: string, score: Known,
   metadata: string | null, latencyMs: Known, cost: Known, reportedCost: Known, costIsPartial: number,
   input: Known, output: Known, cacheRead: Known, cacheWrite: Known, runId: string | null, grades: GradeCells[],
 ];
 
-/** In no order. A batch's rows come as one JSON text, which is read in half the time that the driver takes cell by cell. */
-export function queryResultFigures(db: Db, where: SQL) {
+/** A batch's rows come as one JSON text, which is read in half the time that the driver takes cell by cell. */
+function queryResultFigures(db: Db, where: SQL, isPartial: SQL) {
   const rows = sql<string>`
       json_group_array(json_array(
-        "case", model_is_guess, trial, verdict, grader, score,
+        id, "case", model_is_guess, trial, verdict, grader, score,
         metadata, duration_ms, cost, reported_cost, cost_is_partial,
         input, output, cache_read, cache_write, (select uid from runs where runs.id = results.run_id), (
           select json_group_array(json_array(
@@ -43,15 +41,15 @@ export function queryResultFigures(db: Db, where: SQL) {
             and not is_deleted and +source_id not in (select id from sources where state in ('pending', 'stale')))))`;
   const batches = selectAll(
     db,
-    { ...ARM_BATCH, isPartial: omitsFailures(db), rows },
+    { ...ARM_BATCH, isPartial, rows },
     sql`from results where ${where} group by suite, model, variant, batch`,
   );
   const parsed = new Map<string, Record<string, string>>();
-  return batches.flatMap(({ suite, model, variant, batch, isPartial, rows }) =>
+  return batches.map(({ suite, model, variant, batch, isPartial, rows }) =>
     (JSON.parse(rows) as Cells[]).map((cells) => {
       // biome-ignore format: in the order of the query
       const [
-        name, modelIsGuess, trial, verdict, grader, score,
+        id, name, modelIsGuess, trial, verdict, grader, score,
         metadata, latencyMs, cost, reportedCost, costIsPartial,
         input, output, cacheRead, cacheWrite, runId, grades,
       ] = cells;
@@ -63,9 +61,32 @@ export function queryResultFigures(db: Db, where: SQL) {
         costUsd: toUsd(cost), reportedCostUsd: toUsd(reportedCost), costIsPartial: costIsPartial > 0,
         latencyMs, tokens: { input, output, cacheRead, cacheWrite },
       };
-      return { result, grades: grades.map(toGrade) };
+      return { id, result, grades: grades.map(toGrade) };
     }),
   );
+}
+
+type Figures = ReturnType<typeof queryResultFigures>[number][number];
+
+/** By arm and batch. What `build` makes is kept, so every call must pass the same function. */
+export function loadResultFigures<T>(db: Db, where: SQL, build: (figures: Figures) => T): Readonly<T>[] {
+  const isPartial = omitsFailures(db);
+  const split = (ofBatch: Figures[]) =>
+    [...groupBy(ofBatch, ({ id }) => toRangeNumber(id)).values()].flatMap((own) => {
+      if (!own[0]) return [];
+      const { suite, model, variant, batch } = own[0].result;
+      return { id: own[0].id, suite, model, variant, batch, built: own.map(build) };
+    });
+  const parts = loadKept(
+    db,
+    { table: 'results', where },
+    {
+      name: toKey(sql`figures ${isPartial}`),
+      load: (some) => queryResultFigures(db, some, isPartial).flatMap(split),
+      weigh: ({ built }) => built.length * BYTES_EACH,
+    },
+  );
+  return joinLists(parts.sort(compareBy(['suite', 'model', 'variant', 'batch'])).map(({ built }) => built));
 }
 
 function toGrade([isDeciding, grader, score, scores, isModelGraded, isMutant, expectations, gradedAt]: GradeCells) {

@@ -5,6 +5,9 @@ import { pickTokens } from '../../model/tokens';
 import { UserError } from '../../util/errors';
 import { toIso } from '../../util/time';
 import type { Db } from '../db';
+import { listKeptIds } from '../kept-rows';
+import { readsAnotherTable, testEachRow } from '../linked-rows';
+import { isCovered } from '../range-stamps';
 import { type RunRow, runs } from '../schema';
 import { countRows, selectOne, selectValues } from '../select';
 import { buildSelection, type Scope } from '../selection';
@@ -16,6 +19,8 @@ interface RunQuery extends Scope, RunOrder {
   after?: string;
   before?: string;
 }
+
+const MIN_COMMON_SHARE = 1 / 16;
 
 type Key = [value: string | number, id: number];
 
@@ -59,21 +64,33 @@ function fromCursor(cursor: string): Key {
 
 const countRuns = (db: Db, where: SQL): number => countRows(db, sql`from runs where ${where}`);
 
+/** A filter on the run's own row is counted by an index sooner than its ids are kept. */
+const countAll = (db: Db, where: SQL): number =>
+  readsAnotherTable(where) && isCovered(where)
+    ? listKeptIds(db, { table: 'runs', where }).length
+    : countRuns(db, where);
+
+const getLastId = (db: Db): number => selectValues(db, sql<number | null>`max(id)`, sql`from runs`)[0] ?? 0;
+
 export function listRuns(db: Db, query: RunQuery = {}) {
   const chosen = buildSelection(db, query);
   const { value, forward, backward } = buildOrdering(query);
   const cursor = query.before ?? query.after;
   const way = query.before ? backward : forward;
+  const total = countAll(db, chosen.runs);
+  // In order of time, an index gives a page of a common kind of run sooner than all of them can be listed.
+  const isCommon =
+    (query.sort ?? 'time') === 'time' && total > Math.max(query.limit ?? 50, getLastId(db) * MIN_COMMON_SHARE);
+  const where = isCommon ? testEachRow(chosen.runs) : chosen.runs;
   const rows = db
     .select({ ...getTableColumns(runs), key: value })
     .from(runs)
-    .where(cursor ? sql`${chosen.runs} and ${way.from(fromCursor(cursor))}` : chosen.runs)
+    .where(cursor ? sql`${where} and ${way.from(fromCursor(cursor))}` : where)
     .orderBy(way.by)
     .limit(query.limit ?? 50)
     .all();
   if (query.before) rows.reverse();
   const [first, last] = [rows[0], rows.at(-1)];
-  const total = countRuns(db, chosen.runs);
   const offset = cursor && first ? countRuns(db, sql`${chosen.runs} and ${backward.from([first.key, first.id])}`) : 0;
   const snippets = findSnippets(db, rows, chosen.terms);
   return {
@@ -91,7 +108,7 @@ export function listRuns(db: Db, query: RunQuery = {}) {
 export function findNeighbours(db: Db, { id, ...query }: Scope & RunOrder & { id: string }) {
   const chosen = buildSelection(db, query);
   const { value, forward, backward } = buildOrdering(query);
-  const total = countRuns(db, chosen.runs);
+  const total = countAll(db, chosen.runs);
   const own = selectOne(db, { value, id: runs.id }, sql`from runs where uid = ${id} and ${chosen.runs}`);
   if (!own) return { position: null, total, previous: null, next: null };
   const beyond = (way: typeof forward) => sql`${chosen.runs} and ${way.from([own.value, own.id])}`;

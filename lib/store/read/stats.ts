@@ -5,7 +5,7 @@ import type { Db } from '../db';
 import { compareBy, selectGroups, sumRows } from '../groups';
 import type { Rows } from '../ranges';
 import { models, runTools, runUsage } from '../schema';
-import { hasRows, selectAll, selectValues, unqualified } from '../select';
+import { hasRows, selectValues, unqualified } from '../select';
 import type { Selection } from '../selection';
 
 const total = (expression: string) => sql<number>`total(${sql.raw(expression)})`;
@@ -102,13 +102,16 @@ export function querySpendOverTime(db: Db, chosen: Selection, split: 'model' | '
 }
 
 /** The most denied tools first. */
-export const countDenials = (db: Db, chosen: Selection, limit: number) =>
-  selectAll(
-    db,
-    { tool: runTools.tool, calls: sql<number>`sum(denied)`, runs: sql<number>`count(*)` },
-    sql`from run_tools where denied > 0 and run_id in (select id from runs where denied_calls > 0 and ${chosen.runs})
-      group by tool order by 2 desc, 1 limit ${limit}`,
-  );
+export function countDenials(db: Db, chosen: Selection, limit: number) {
+  const tools = selectGroups(db, {
+    table: 'runs',
+    where: sql`denied_calls > 0 and ${chosen.runs}`,
+    from: (rows) => sql`run_tools where denied > 0 and run_id in (select id from ${rows})`,
+    by: { tool: runTools.tool },
+    sum: { calls: sql<number>`sum(denied)`, runs: sql<number>`count(*)` },
+  });
+  return tools.sort((a, b) => b.calls - a.calls).slice(0, limit);
+}
 
 export const hasSources = (db: Db): boolean => hasRows(db, sql`from sources where state = 'ready'`);
 
