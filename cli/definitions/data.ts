@@ -56,6 +56,12 @@ export function defineDataCommands(): void {
       (await (flags.to === undefined ? import('../import') : import('../send'))).run(paths, flags),
     );
 
+  program
+    .command('sample <folder>')
+    .description('write three nights of a made-up eval job to a new folder, to try Spoor on')
+    .addHelpText('after', '\nExample:\n  spoor sample ./sample')
+    .action(async (folder: string) => (await import('../sample')).run(folder));
+
   fronting(OPERATIONS.stats, 'stats', 'spoor stats --filter "after:7d"').action(async (flags) =>
     (await import('../stats')).run(flags),
   );

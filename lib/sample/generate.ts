@@ -1,3 +1,4 @@
+import { SAMPLE_POLICY } from '../features/permissions/sample-policy';
 import type { Labels } from '../model/labels';
 import { DAY_MS } from '../util/calendar';
 import { CASES, type SampleCase } from './cases';
@@ -69,6 +70,13 @@ export function generateSample(now: number): SampleFile[] {
     labels: { suite: DESK_SUITE, batch: BATCHES.at(-1) },
   }));
   return [...nights, routing, ...desk];
+}
+
+/** What a nightly job would leave on disk: a folder for each night of the bug fixes, and the agent's settings. */
+export function generateSampleFolder(now: number): SampleFile[] {
+  const nights = generateSample(now).filter(({ name }) => BATCHES.some((batch) => name.startsWith(`${batch}/`)));
+  const settings = JSON.stringify({ permissions: SAMPLE_POLICY.permissions }, null, 2);
+  return [...nights, { name: 'settings.json', text: `${settings}\n` }];
 }
 
 function pickScenario(random: Random, model: SampleModel, task: SampleCase, isLastNight: boolean): Scenario {
