@@ -3,29 +3,8 @@
 import { CommanderError } from 'commander';
 import { getErrorCode, isUserError } from '../lib/util/errors';
 import { describeSystemError } from '../lib/util/system-errors';
-import { defineBenchmarkCommands } from './definitions/benchmarks';
-import { defineConfigCommands } from './definitions/config';
-import { defineContractCommands } from './definitions/contracts';
-import { defineDataCommands } from './definitions/data';
-import { defineEvalCommands } from './definitions/evals';
-import { defineExploreCommands } from './definitions/explore';
-import { defineFailureCommands } from './definitions/failures';
-import { definePermissionCommands } from './definitions/permissions';
-import { program } from './definitions/shared';
-import { defineSharingCommands } from './definitions/sharing';
-import { defineTableCommands } from './definitions/tables';
+import { program } from './definitions';
 import { log } from './output';
-
-defineDataCommands();
-defineFailureCommands();
-defineBenchmarkCommands();
-defineExploreCommands();
-definePermissionCommands();
-defineContractCommands();
-defineConfigCommands();
-defineEvalCommands();
-defineSharingCommands();
-defineTableCommands();
 
 // A reader such as `head` may close the pipe early. Unhandled, that error would be logged to the same pipe for ever.
 for (const stream of [process.stdout, process.stderr])

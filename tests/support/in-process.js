@@ -1,11 +1,6 @@
 import { vi } from 'vitest';
-import { defineContractCommands } from '../../cli/definitions/contracts';
-import { defineEvalCommands } from '../../cli/definitions/evals';
-import { program } from '../../cli/definitions/shared';
+import { program } from '../../cli/definitions';
 import { isUserError } from '../../lib/util/errors';
-
-defineContractCommands();
-defineEvalCommands();
 
 function replaceEnvironment(variables) {
   for (const name of Object.keys(process.env)) delete process.env[name];
@@ -13,8 +8,8 @@ function replaceEnvironment(variables) {
 }
 
 /**
- * Runs `check`, `score`, `judge` or `run` in the test's own process, which saves loading Spoor for each call. The
- * command sees only `env`. Calls can't overlap, since they take over the process.
+ * Runs a command in the test's own process, which saves loading Spoor for each call. The command sees only `env`, and
+ * has no standard input. Calls can't overlap, since they take over the process.
  */
 export async function inProcess(args, { folder, env }) {
   const before = { folder: process.cwd(), env: { ...process.env }, listeners: process.listeners('exit') };

@@ -1,17 +1,28 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { importPaths } from '../../lib/ingest/importer';
 import { openSpoor } from '../../lib/operations';
+import { inProcess } from './in-process';
 
 export const BIN = resolve('dist/spoor.js');
+
+let blank;
+
+/** Running the migrations takes longer than most tests do, so each process runs them once. */
+async function createDatabase(path) {
+  if (blank) return writeFileSync(path, blank);
+  await (await openSpoor(path)).close();
+  blank = readFileSync(path);
+}
 
 /** A temporary folder with a real database, gone when the test ends. */
 export async function workspace() {
   const folder = mkdtempSync(join(tmpdir(), 'spoor-test-'));
   const database = join(folder, 'spoor.db');
+  await createDatabase(database);
   const store = await openSpoor(database);
   onTestFinished(async () => {
     await store.close();
@@ -51,7 +62,9 @@ export async function workspace() {
       (await store.listRuns({ filter, timeZone: 'UTC' })).runs.map((run) => run.externalId).sort(),
     arms: async (filter = '') => (await store.bench({ filter })).arms,
     results: async (filter = '') => (await store.listResults({ filter, limit: 1000 })).results,
-    /** Runs the built command. */
+    /** Runs a command in this process. */
+    cli: (args) => inProcess(args, { folder, env }),
+    /** Runs the built command, for a test of the process itself: its input, its exit or its threads. */
     spoor: (args, input = '') =>
       spawnSync(process.execPath, [BIN, ...args], { cwd: folder, env, input, encoding: 'utf8' }),
   };

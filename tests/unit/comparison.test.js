@@ -112,8 +112,8 @@ test('two lists of winners give a test at once, and a size once the number of ca
   other.write('a.json', winners(1, 2));
   other.write('b.json', winners(2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
   other.write('c.json', winners(1, 3));
-  other.spoor(['import', 'a.json', 'b.json', '--cases', '100']);
-  other.spoor(['import', 'c.json', '--cases', '30']);
+  await other.cli(['import', 'a.json', 'b.json', '--cases', '100']);
+  await other.cli(['import', 'c.json', '--cases', '30']);
   expect(await other.store.compare(SIDES)).toMatchObject(sized);
   expect(await other.store.compare({ ...SIDES, candidate: 'model:c' })).toMatchObject({
     cases: 0,
@@ -186,15 +186,15 @@ test('other scorers, a model as judge and overlapping filters get a warning', as
 });
 
 test('spoor compare prints the verdict, gives JSON, and names a side that matches nothing', async () => {
-  const { spoor } = await imported({ 'rows.jsonl': jsonl([...sketch('a', 'FFFFFFFP'), ...sketch('b', 'PPPPPPPP')]) });
-  const text = spoor(['compare', 'model:a', 'model:b']).stdout;
+  const { cli } = await imported({ 'rows.jsonl': jsonl([...sketch('a', 'FFFFFFFP'), ...sketch('b', 'PPPPPPPP')]) });
+  const text = (await cli(['compare', 'model:a', 'model:b'])).stdout;
   expect(text).toMatch(/^B is better by 88 points \(58 to 100\)\.\n/);
   expect(text).toContain('Fixed (7): c1, c2');
-  expect(JSON.parse(spoor(['compare', 'model:a', 'model:b', '--cases', '70', '--json']).stdout)).toMatchObject({
+  expect(JSON.parse((await cli(['compare', 'model:a', 'model:b', '--cases', '70', '--json'])).stdout)).toMatchObject({
     cases: 70,
     difference: near(0.1),
   });
-  expect(spoor(['compare', 'model:a', 'model:z'])).toMatchObject({
+  expect(await cli(['compare', 'model:a', 'model:z'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('The candidate matches no result: model:z'),
   });

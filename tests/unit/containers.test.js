@@ -1,24 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { pack } from 'tar-stream';
 import { describe, expect, test } from 'vitest';
 import { importPaths } from '../../lib/ingest/importer';
+import { tar, workbook } from '../support/containers';
 import { jsonl, simpleRun } from '../support/lines';
 import { imported, workspace } from '../support/workspace';
 import { zip } from '../support/zip';
-
-/** A value is a file's content, or the rest of an entry's header. */
-function tar(files) {
-  const archive = pack();
-  for (const [name, one] of Object.entries(files))
-    if (one.type) archive.entry({ name, ...one });
-    else archive.entry({ name }, one);
-  archive.finalize();
-  return buffer(archive);
-}
 
 describe('a tar archive', () => {
   const job = {
@@ -97,28 +86,6 @@ describe('Parquet', () => {
 });
 
 describe('an Excel workbook', () => {
-  function toCell(value, column, row) {
-    const at = `r="${'ABCD'[column]}${row}"`;
-    if (typeof value === 'string') return `<c ${at} t="inlineStr"><is><t>${value}</t></is></c>`;
-    return `<c ${at}${typeof value === 'boolean' ? ' t="b"' : ''}><f>Z1</f><v>${Number(value)}</v></c>`;
-  }
-  const toRow = (cells, row) =>
-    `<row r="${row + 1}">${cells.map((one, at) => toCell(one, at, row + 1)).join('')}</row>`;
-  const TYPE = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-
-  function workbook(sheets) {
-    const list = (write) => Object.keys(sheets).map(write).join('');
-    return zip({
-      'xl/workbook.xml': `<workbook xmlns:r="${TYPE}"><sheets>${list((name) => `<sheet name="${name}" r:id="${name}"/>`)}</sheets></workbook>`,
-      'xl/_rels/workbook.xml.rels': `<Relationships>${list((name) => `<Relationship Id="${name}" Type="${TYPE}/worksheet" Target="${name}.xml"/>`)}</Relationships>`,
-      ...Object.fromEntries(
-        Object.entries(sheets).map(([name, rows]) => [
-          `xl/${name}.xml`,
-          `<worksheet><sheetData>${rows.map(toRow).join('')}</sheetData></worksheet>`,
-        ]),
-      ),
-    });
-  }
   const header = ['Case', 'Passed', 'Score', 'Reason'];
   const first = [['Night of 3 May'], header, ['a', true, 0.9, 'fine'], ['b', false, 0.25, 'said "no",\ntwice']];
 

@@ -273,9 +273,12 @@ test('for any filter, the parts add up to the total of stats, and the tools to t
 
 test('spoor cost prints the savings with their steps, and names a run that is not there', async () => {
   const turns = [{ prompt: 15_000 }, { prompt: 15_010, read: 0, pauseMinutes: 9 }];
-  const { spoor, run } = await imported({ 'a.jsonl': session('a', turns) });
-  const { stdout } = spoor(['cost', 'a']);
+  const { cli, run } = await imported({ 'a.jsonl': session('a', turns) });
+  const { stdout } = await cli(['cost', 'a']);
   expect(stdout).toContain('1. Cache rewrites after idle gaps: ~$0.017 (46%)');
   expect(stdout).toContain(`run ${run.id}, step 4`);
-  expect(spoor(['cost', 'b'])).toMatchObject({ status: 2, stderr: expect.stringContaining('No run has the id "b"') });
+  expect(await cli(['cost', 'b'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('No run has the id "b"'),
+  });
 });

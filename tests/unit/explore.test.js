@@ -119,17 +119,17 @@ test('only what splits the selection is offered', async () => {
 });
 
 test('a wrong dimension gets advice, and the command prints rows', async () => {
-  const { store, spoor } = await mixed();
+  const { store, cli } = await mixed();
   await expect(store.explore({ by: ['modle'] })).rejects.toThrow('Did you mean "model"?');
   await expect(store.explore({ by: ['meta:tier'] })).rejects.toThrow('Did you mean "the tier"?');
   await expect(store.explore({ by: ['(tool:a'] })).rejects.toThrow(/group by \(tool:a: .* never closed/);
   await expect(store.explore({})).rejects.toThrow('say what to group by');
   expect((await store.explore({ by: ['day'], filter: 'model:none' })).sentence).toBe('No runs or results match.');
-  expect(spoor(['explore', '--by', 'model', '--by', 'has:run']).stdout).toMatch(/^plain +no +2 +100% +50% /m);
+  expect((await cli(['explore', '--by', 'model', '--by', 'has:run'])).stdout).toMatch(/^plain +no +2 +100% +50% /m);
 });
 
 test('a saved view outlasts a reindex, and can be replaced and removed', async () => {
-  const { store, spoor } = await mixed();
+  const { store, cli } = await mixed();
   const view = {
     name: 'Errors',
     filter: 'tool:a OR tool:b',
@@ -141,7 +141,7 @@ test('a saved view outlasts a reindex, and can be replaced and removed', async (
   await store.saveView(view);
   await expect(store.saveView({ ...view, by: ['modle'] })).rejects.toThrow("Can't group by");
   await expect(store.saveView({ ...view, filter: '(tool:a' })).rejects.toThrow('never closed');
-  expect(spoor(['reindex']).status).toBe(0);
+  expect((await cli(['reindex'])).status).toBe(0);
   expect(await store.listSavedViews()).toEqual([view]);
   await store.removeView({ name: 'Errors' });
   expect(await store.listSavedViews()).toEqual([]);

@@ -224,22 +224,22 @@ describe('masking', () => {
 
 describe('the command', () => {
   test('an export is a baseline for check', async () => {
-    const { spoor, write } = await imported({ 'old.jsonl': jsonl(sketch('m', 'PPPP')) });
-    const written = spoor(['export', '--filter', 'batch:latest', '--out', 'base/line.jsonl', '--json']);
+    const { cli, write } = await imported({ 'old.jsonl': jsonl(sketch('m', 'PPPP')) });
+    const written = await cli(['export', '--filter', 'batch:latest', '--out', 'base/line.jsonl', '--json']);
     expect(JSON.parse(written.stdout)).toEqual({ file: 'base/line.jsonl', runs: 0, results: 4 });
-    const check = (outcomes) =>
-      spoor(['check', write('new.jsonl', jsonl(sketch('m', outcomes))), '--baseline', 'base/line.jsonl']).status;
-    expect([check('PPPP'), check('PPFF')]).toEqual([0, 1]);
+    const check = async (outcomes) =>
+      (await cli(['check', write('new.jsonl', jsonl(sketch('m', outcomes))), '--baseline', 'base/line.jsonl'])).status;
+    expect([await check('PPPP'), await check('PPFF')]).toEqual([0, 1]);
   }, 60_000);
 
   test('it goes by the name that it is to write, and writes nothing for a bad filter', async () => {
-    const { spoor, folder, runs } = await imported(FILES);
-    spoor(['export', '--out', 'runs.csv']);
+    const { cli, folder, runs } = await imported(FILES);
+    await cli(['export', '--out', 'runs.csv']);
     expect(readFileSync(join(folder, 'runs.csv'), 'utf8')).toMatch(/^\uFEFFid,kind,/);
-    spoor(['export', '--format', 'atif', '--out', 'atif/']);
+    await cli(['export', '--format', 'atif', '--out', 'atif/']);
     expect(readdirSync(join(folder, 'atif'))).toEqual((await runs()).map(({ id }) => `${id}.json`).sort());
-    expect(spoor(['export', '--filter', 'cost>lots', '--out', 'bad.jsonl']).status).toBe(2);
+    expect((await cli(['export', '--filter', 'cost>lots', '--out', 'bad.jsonl'])).status).toBe(2);
     expect(existsSync(join(folder, 'bad.jsonl'))).toBe(false);
-    expect(spoor(['export', '--out', 'spoor.db']).stderr).toContain('is the database');
+    expect((await cli(['export', '--out', 'spoor.db'])).stderr).toContain('is the database');
   }, 60_000);
 });

@@ -129,8 +129,8 @@ test('a group has its count, share, spread, cost and the passing runs that show 
   expect(await space.runs(`-cause:${lint}`)).toHaveLength(21);
   expect((await space.results(`cause:${timeout}`)).map((result) => result.case)).toEqual(['x', 'y']);
   expect((await space.store.groupFailures({ filter: 'status:failed' })).groups[0].inPassingRuns).toBe(1);
-  expect(JSON.parse(space.spoor(['failures', '--json']).stdout).groups).toEqual(groups);
-  expect(space.spoor(['failures']).stdout).toContain(
+  expect(JSON.parse((await space.cli(['failures', '--json'])).stdout).groups).toEqual(groups);
+  expect((await space.cli(['failures'])).stdout).toContain(
     '6 runs and 2 other results failed, all by the agent’s own mistake.',
   );
 });

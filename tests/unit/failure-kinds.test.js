@@ -33,7 +33,7 @@ test('kinds add up their groups, and each opens exactly its failures', async () 
     expect(await space.results(`fault:${fault}`)).toHaveLength(count);
   }
   for (const { id, count } of groups) expect(await space.results(`group:${id}`)).toHaveLength(count);
-  const { stdout } = space.spoor(['failures']);
+  const { stdout } = await space.cli(['failures']);
   expect(stdout).toMatch(/^grader +3 +50% +30% .*Rejected by the grader\n {2}\w{10} +2 +33% +20% .* rude$/m);
   expect(stdout).toContain('To explain them, import a `reason`');
 });
@@ -140,7 +140,7 @@ describe('suspects', () => {
       expect((await space.store.reportFailures({ filter })).suspectCases).toMatchObject([
         { case: 'same', kind: 'same-check', checks: ['total'], count: 3, arms: 2, sentence },
       ]);
-    expect(space.spoor(['failures']).stdout).toContain(`Suspect cases\ns  same  ${sentence}`);
+    expect((await space.cli(['failures'])).stdout).toContain(`Suspect cases\ns  same  ${sentence}`);
     const { html } = await space.store.makeReport();
     expect(html).toContain('Both arms failed <code>total</code>');
     expect(html).toMatch(/<code>(?:total|tax)<\/code><\/td><td class="text">40<\/td><td class="text">120</);
@@ -164,7 +164,7 @@ describe('suspects', () => {
     expect((await space.store.reportFailures()).suspectPasses).toMatchObject([
       { externalId: 'lucky', case: 'sweep', kind: 'wrote-reward' },
     ]);
-    expect(space.spoor(['failures']).stdout).toMatch(
+    expect((await space.cli(['failures'])).stdout).toMatch(
       /^Nothing failed\. 1 pass is suspect\.\n\nSuspect passes\n.*Wrote the reward file/,
     );
     expect((await space.store.makeReport()).html).toContain('Wrote the reward file');

@@ -15,23 +15,23 @@ test('labels and ids of format 2 outlast the upgrade, and an import that adds th
 }, async () => {
   const space = await workspace();
   const path = space.write('old/spoor.db', gunzipSync(readFileSync(`${FIXTURES}/format-2.db.gz`)));
-  const ask = (...args) => JSON.parse(space.spoor([...args, '--db', path, '--json']).stdout);
+  const ask = async (...args) => JSON.parse((await space.cli([...args, '--db', path, '--json'])).stdout);
   const printed = JSON.parse(readFileSync(`${FIXTURES}/format-2.json`, 'utf8')).groups;
   const membersOf = ({ runs, results }) => [...runs.map(({ id }) => id), ...results.map((result) => result.case)];
-  const check = () => {
-    const { groups } = ask('failures');
+  const check = async () => {
+    const { groups } = await ask('failures');
     for (const { id, name, state, runs, results } of printed) {
       for (const member of [...runs, ...results])
         expect(groups.find((group) => membersOf(group).includes(member))).toMatchObject({ name, state, isBack: false });
-      expect(ask('failures', '--filter', `cause:${id}`).groups.flatMap(membersOf).sort()).toEqual(
+      expect((await ask('failures', '--filter', `cause:${id}`)).groups.flatMap(membersOf).sort()).toEqual(
         [...runs, ...results].sort(),
       );
     }
     expect(new Set(groups.map(getGroupName)).size).toBe(groups.length);
   };
-  check();
-  ask('import', `${FIXTURES}/format-2-jobs/harbor`);
-  check();
+  await check();
+  await ask('import', `${FIXTURES}/format-2-jobs/harbor`);
+  await check();
 });
 
 const silent = (names) =>

@@ -57,10 +57,10 @@ describe('what B does differently', () => {
     const same = await space.store.compare({ baseline: 'model:heron', candidate: 'model:heron' });
     expect(same.behaviours).toEqual([]);
 
-    const text = space.spoor(['compare', 'model:wren', 'model:heron']).stdout;
+    const text = (await space.cli(['compare', 'model:wren', 'model:heron'])).stdout;
     expect(text).toContain('What B does differently: B more often runs tests after its last edit (80% against 10%)');
     expect(text).toMatch(/last edit +2 of 20 \(10%\) +16 of 20 \(80%\) +89% of 18 +0% of 22 +did:test-last/);
-    const report = space.spoor(['report', '--out', '-']).stdout;
+    const report = (await space.cli(['report', '--out', '-'])).stdout;
     expect(report).toContain('What B does differently in shop');
     expect(report).toMatch(/Calls <code>WebSearch<\/code>.*?12 of 20 \(60%\).*?0 of 20 \(0%\)/);
   });
@@ -210,7 +210,7 @@ describe('what failed runs do differently', () => {
       const { behaviours } = await space.store.compare({ filter: 'model:heron', baseline, candidate });
       expect(behaviours.map(outline)).toEqual([['did:test-last', 15, 1]]);
     }
-    expect(space.spoor(['habits']).stdout).toContain(
+    expect((await space.cli(['habits'])).stdout).toContain(
       'shop, heron: A failed run less often runs tests after its last edit (13% against 100%).',
     );
   });

@@ -166,7 +166,7 @@ test('results are sliced by metadata, and a key that no case has is refused', as
 
 test('JUnit tests are counted, timed and priced by tier', async () => {
   const cost = '<properties><property name="cost_usd" value="0.25"/></properties>';
-  const { store, spoor } = await imported({
+  const { store, cli } = await imported({
     'junit.xml': `<testsuite name="pytest">
       <testcase classname="tests.e2e.test_flow" name="a" time="30">${cost}</testcase>
       <testcase classname="tests.e2e.test_flow" name="b" time="10">${cost}<failure message="no"/></testcase>
@@ -179,26 +179,26 @@ test('JUnit tests are counted, timed and priced by tier', async () => {
     { value: 'e2e', passed: 1, failed: 1, totalLatencyMs: 40_000, totalCostUsd: 0.5 },
   ]);
   expect(arms[0].meanLatencyMs).toBe(13_500);
-  expect(spoor(['bench']).stdout).toMatch(/e2e .* 1 of 2 .* 40\.0 s +\$0\.50/);
+  expect((await cli(['bench'])).stdout).toMatch(/e2e .* 1 of 2 .* 40\.0 s +\$0\.50/);
 });
 
 test('a list of winners has no pass rate until the number of cases is given, nor once its cases are filtered', async () => {
-  const { store, spoor, add, arms } = await workspace();
+  const { store, cli, add, arms } = await workspace();
   await add({ 'a.json': winners(1, 2, 3) });
   const unknown = { passRate: null, interval: null, meanScore: null, passAtK: {}, listsOnlyPassed: true };
   expect(await arms()).toMatchObject([{ passed: 3, ...unknown }]);
   expect((await store.bench()).suites[0].warnings).toEqual([expect.stringContaining('--cases N')]);
-  expect(spoor(['bench']).stdout).not.toContain('100');
-  spoor(['import', 'a.json', '--cases', '10']);
+  expect((await cli(['bench'])).stdout).not.toContain('100');
+  await cli(['import', 'a.json', '--cases', '10']);
   expect(await arms()).toMatchObject([{ passRate: 0.3, cases: 10, passAtK: { 1: near(0.3) } }]);
   expect(await arms('case:acme*')).toMatchObject([unknown]);
 });
 
 test('lists of winners from one model are trials, and a case failed in each that leaves it out', async () => {
-  const { write, spoor, arms } = await workspace();
+  const { write, cli, arms } = await workspace();
   write('first.json', winners(1, 2));
   write('second.json', winners(1, 3));
-  spoor(['import', 'first.json', 'second.json', '--model', 'a', '--batch', 'b', '--cases', '10']);
+  await cli(['import', 'first.json', 'second.json', '--model', 'a', '--batch', 'b', '--cases', '10']);
   expect(await arms()).toMatchObject([
     { passRate: 0.2, cases: 10, passHatK: { 2: near(0.1) }, passAtK: { 2: near(0.3) } },
   ]);
@@ -307,12 +307,12 @@ test.each([
 });
 
 test('a large suite, which is kept in memory, follows changes made here and by another process', async () => {
-  const { store, spoor, write, arms, results } = await stored(sketch('a', 'P'.repeat(10_000)));
+  const { store, cli, write, arms, results } = await stored(sketch('a', 'P'.repeat(10_000)));
   const passes = async () => (await arms()).map(({ passed }) => passed);
   expect(await passes()).toEqual([10_000]);
   await store.setOwnVerdict({ id: (await results('case:c1'))[0].id, verdict: 'failed', reason: 'Wrong file.' });
   expect(await passes()).toEqual([9999]);
-  spoor(['import', write('more.jsonl', jsonl(sketch('b', 'F')))]);
+  await cli(['import', write('more.jsonl', jsonl(sketch('b', 'F')))]);
   expect(await passes()).toEqual([9999, 0]);
 });
 

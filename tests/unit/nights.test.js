@@ -33,7 +33,7 @@ async function importSingly(...imports) {
 const on = (day, rest) => ({ timestamp: `2026-12-${day}T02:00:00Z`, ...rest });
 
 test('a night that stopped half-way shows its two regressions, no rise, and no cause gone', async () => {
-  const { store, changes, trends, gate, spoor } = await importSingly('short-second-night');
+  const { store, changes, trends, gate, cli } = await importSingly('short-second-night');
   const found = await changes();
   expect(describeNightChanges(found)).toBe(
     'On partial, alpha fell from 100% to 80% on the 10 cases that both batches ran (2 regressed).',
@@ -45,8 +45,8 @@ test('a night that stopped half-way shows its two regressions, no rise, and no c
   expect((await store.getTrend({ suite: 'partial' })).map(({ arms }) => arms[0].passRate)).toEqual([1, 0.8]);
   expect(await store.compare(NIGHTS)).toMatchObject({ cases: 10, difference: expect.closeTo(-0.2), fixed: [] });
   expect(await gate()).toEqual({ baselineCases: 'failed', maxDrop: 'failed' });
-  expect(spoor(['report', '--out', '-']).stdout).toContain(describeNightChanges(found));
-  expect(spoor(['bench']).stdout).toContain('20 results of earlier batches are left out.');
+  expect((await cli(['report', '--out', '-'])).stdout).toContain(describeNightChanges(found));
+  expect((await cli(['bench'])).stdout).toContain('20 results of earlier batches are left out.');
 });
 
 describe('with one import a model', () => {
@@ -68,14 +68,14 @@ describe('with one import a model', () => {
   });
 
   test('batch:latest keeps the changes, and says what its totals leave out', async () => {
-    const { changes, results, trends, spoor } = await importSingly(...SPLIT_NIGHTS);
+    const { changes, results, trends, cli } = await importSingly(...SPLIT_NIGHTS);
     const { arms, leftOut } = await changes('batch:latest');
     expect(arms).toEqual((await changes()).arms);
     expect(await trends('batch:latest')).not.toContain('gone');
     expect(leftOut.results).toBe(10);
     expect(await results(`batch:${leftOut.batches}`)).toHaveLength(20);
     for (const args of [['failures'], ['report', '--out', '-']])
-      expect(spoor([...args, '--filter', 'batch:latest']).stdout).toContain('leave out 10 results');
+      expect((await cli([...args, '--filter', 'batch:latest'])).stdout).toContain('leave out 10 results');
   });
 
   test('a model that has not come in is missing, and the cause that only it had is not gone', async () => {
@@ -97,7 +97,7 @@ describe('with one import a model', () => {
 });
 
 test("one model's fix does not hide another's regression of the same case", async () => {
-  const { store, changes, spoor } = await importSingly('opposite-changes');
+  const { store, changes, cli } = await importSingly('opposite-changes');
   expect((await changes()).arms).toMatchObject([
     { model: 'beta', regressed: 2, fixed: 0 },
     { model: 'alpha', regressed: 0, fixed: 1 },
@@ -105,7 +105,7 @@ test("one model's fix does not hide another's regression of the same case", asyn
   expect(describeNightChanges(await changes())).toMatch(/beta fell .*\(2 regressed\)\. 1 other arm rose\.$/);
   const moved = (await store.compare(NIGHTS)).changes.map(({ arm, candidate }) => `${arm.model} ${candidate.passed}`);
   expect(moved.sort()).toEqual(['alpha 1', 'beta 0', 'beta 0']);
-  expect(spoor(['compare', ...Object.values(NIGHTS)]).stdout).toMatch(
+  expect((await cli(['compare', ...Object.values(NIGHTS)])).stdout).toMatch(
     /Regressed for beta \(2\).*\nFixed for alpha \(1\)/,
   );
 });
@@ -185,7 +185,7 @@ test('a retired arm is missed for one night, and a new one is said not to be com
   expect(listGaps(await space.changes())).toEqual(['On s, new has no earlier batch to compare with.']);
   expect(listGaps(await space.changes('batch:n2'))).toEqual(['On s, old has not run since n1.']);
   expect((await space.store.compare(NIGHTS)).warnings).toEqual(['Left out, as only B has it: new.']);
-  expect(space.spoor(['check', '--baseline', 'batch:previous'])).toMatchObject({
+  expect(await space.cli(['check', '--baseline', 'batch:previous'])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('new is not in the baseline'),
   });
@@ -204,13 +204,13 @@ test('a short night in the middle has no point on the trend', async () => {
 });
 
 test('a filter on the verdict leaves the changes alone, and gets a warning elsewhere', async () => {
-  const { changes, store, spoor } = await importSingly('level');
+  const { changes, store, cli } = await importSingly('level');
   const filter = 'status:failed';
   expect(await changes(filter)).toEqual(await changes());
   const warning = 'The filter selects on how attempts came out (status:failed), which can distort pass rates.';
   expect((await store.compare({ ...NIGHTS, filter })).warnings).toContain(warning);
   for (const args of [['bench'], ['report', '--out', '-']])
-    expect(spoor([...args, '--filter', filter]).stdout).toContain(warning);
+    expect((await cli([...args, '--filter', filter])).stdout).toContain(warning);
 });
 
 test.each([
@@ -231,12 +231,12 @@ describe('a night that lacks a model and half of its cases', () => {
 
   test('is said to, by the leaderboard, the comparison and the failures', async () => {
     const space = await load();
-    const say = (...args) => space.spoor(args).stdout;
-    expect(say('bench')).toMatch(/On s, c has not run since 22 Dec.*, so its figures are older/);
-    expect(say('bench', '--filter', 'batch:latest')).toMatch(/c has not run since .*batch:latest leaves it out/);
-    expect(say('bench', '--filter', 'batch:*')).not.toContain('has not run');
+    const say = async (...args) => (await space.cli(args)).stdout;
+    expect(await say('bench')).toMatch(/On s, c has not run since 22 Dec.*, so its figures are older/);
+    expect(await say('bench', '--filter', 'batch:latest')).toMatch(/c has not run since .*batch:latest leaves it out/);
+    expect(await say('bench', '--filter', 'batch:*')).not.toContain('has not run');
     expect((await space.store.compare(NIGHTS)).sentence).toMatch(/B lacks 1 arm and 4 verdicts that A has\.$/);
-    expect(say('failures', '--filter', 'batch:latest')).toContain('a has no verdict on 2 of the 4 cases');
+    expect(await say('failures', '--filter', 'batch:latest')).toContain('a has no verdict on 2 of the 4 cases');
   });
 
   test('makes no case suspect that passed the night before', async () => {

@@ -159,14 +159,20 @@ describe('advice is safe to follow in full', () => {
 
 describe('spoor permissions lint', () => {
   test('needs no runs, and exits 1 only on a serious finding', async () => {
-    const { spoor, write } = await workspace();
-    expect(spoor(['permissions', 'lint'])).toMatchObject({ status: 2, stderr: expect.stringContaining('no .claude') });
+    const { cli, write } = await workspace();
+    expect(await cli(['permissions', 'lint'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('no .claude'),
+    });
     write('.claude/settings.json', JSON.stringify({ permissions: { allow: ['Bash(npm install:*)', 'Bash(make'] } }));
-    expect(spoor(['permissions', 'lint'])).toMatchObject({ status: 0, stdout: expect.stringContaining('2 warnings') });
+    expect(await cli(['permissions', 'lint'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('2 warnings'),
+    });
     write('bad.json', JSON.stringify({ permissions: { deny: ['Bash(git\u00A0push:*)'] } }));
-    const { status, stdout } = spoor(['permissions', 'lint', 'bad.json']);
+    const { status, stdout } = await cli(['permissions', 'lint', 'bad.json']);
     expect([status, stdout]).toEqual([1, expect.stringContaining('deny Bash(git‹U+00A0›push:*)')]);
-    expect(JSON.parse(spoor(['permissions', 'lint', '--policy', 'bad.json', '--json']).stdout)).toMatchObject({
+    expect(JSON.parse((await cli(['permissions', 'lint', '--policy', 'bad.json', '--json'])).stdout)).toMatchObject({
       serious: 1,
       findings: [{ fix: 'Bash(git push:*)', examples: ['git push'] }],
     });

@@ -58,15 +58,18 @@ describe('for everyday sessions', () => {
   });
 
   test('the command takes a limit, ticks and unticks, and the estimate follows', async () => {
-    const { spoor } = await load(SESSIONS);
-    const suggest = (...flags) => spoor(['permissions', 'suggest', ...flags]);
+    const { cli } = await load(SESSIONS);
+    const suggest = (...flags) => cli(['permissions', 'suggest', ...flags]);
     const flags = ['--max-rules', '2', '--tick', 'Bash(git push:*)', '--untick', 'Edit(./**/*.go)'];
-    expect(JSON.parse(suggest(...flags, '--json').stdout)).toMatchObject({
+    expect(JSON.parse((await suggest(...flags, '--json')).stdout)).toMatchObject({
       permissions: { allow: ['Bash(git push:*)', 'Bash(mise run lint:*)'] },
       stoppedShare: { unseen: 0.75, seen: 0.75 },
     });
-    expect(suggest().stdout).toMatch(/^With 3 allow rules, about 40(\.0)?% of calls in a new session/);
-    expect(suggest('--tick', 'Bash(')).toMatchObject({ status: 2, stderr: expect.stringContaining('never closed') });
+    expect((await suggest()).stdout).toMatch(/^With 3 allow rules, about 40(\.0)?% of calls in a new session/);
+    expect(await suggest('--tick', 'Bash(')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('never closed'),
+    });
   }, 30_000);
 
   test('a wider rule of the user’s replaces those that it covers', async () => {

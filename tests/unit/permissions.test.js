@@ -376,17 +376,19 @@ test('the sample brings its policy and takes it away, and leaves the user’s ow
 });
 
 test('the commands take files, lists and stored names, and refuse a malformed rule', async () => {
-  const { spoor, write } = await imported({ a: runOf('a', ['npm test', 'git push']) });
-  const json = (...args) => JSON.parse(spoor(['permissions', ...args, '--json']).stdout);
+  const { cli, spoor, write } = await imported({ a: runOf('a', ['npm test', 'git push']) });
+  const json = async (...args) => JSON.parse((await cli(['permissions', ...args, '--json'])).stdout);
   write('a.json', JSON.stringify({ permissions: { allow: ['Bash(npm test:*)'] } }));
-  json('save', 'ci', '--policy', 'a.json', '--disallowed-tools', 'Bash(git push:*)');
-  expect(json('replay', '--policy', 'ci')).toMatchObject({ calls: 2, allow: 1, ask: 0, deny: 1, unknown: 0 });
-  expect(spoor(['permissions', 'report', '--policy', 'ci']).stdout).toContain('2 of 2 rules exercised');
-  expect(JSON.parse(spoor(['permissions', 'suggest', '--policy', 'ci', '--format', 'settings']).stdout)).toMatchObject({
+  await json('save', 'ci', '--policy', 'a.json', '--disallowed-tools', 'Bash(git push:*)');
+  expect(await json('replay', '--policy', 'ci')).toMatchObject({ calls: 2, allow: 1, ask: 0, deny: 1, unknown: 0 });
+  expect((await cli(['permissions', 'report', '--policy', 'ci'])).stdout).toContain('2 of 2 rules exercised');
+  expect(
+    JSON.parse((await cli(['permissions', 'suggest', '--policy', 'ci', '--format', 'settings'])).stdout),
+  ).toMatchObject({
     permissions: { allow: ['Bash(npm test:*)'], deny: expect.arrayContaining(['Bash(git push:*)']) },
   });
   write('bad.json', '{\n"allowedTools": ["Bash("]}');
-  expect(spoor(['permissions', 'replay', '--policy', 'bad.json'])).toMatchObject({
+  expect(await cli(['permissions', 'replay', '--policy', 'bad.json'])).toMatchObject({
     status: 2,
     stderr: 'error: bad.json:2: allowedTools[0] is "Bash(": its bracket is never closed.\n',
   });

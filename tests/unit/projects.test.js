@@ -3,14 +3,9 @@ import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { defineBenchmarkCommands } from '../../cli/definitions/benchmarks';
-import { defineConfigCommands } from '../../cli/definitions/config';
-import { defineDataCommands } from '../../cli/definitions/data';
 import { inProcess } from '../support/in-process';
 import { jsonl, simpleRun } from '../support/lines';
 import { workspace } from '../support/workspace';
-
-for (const define of [defineDataCommands, defineBenchmarkCommands, defineConfigCommands]) define();
 
 const configure = (blocked, rate, grader) =>
   JSON.stringify({

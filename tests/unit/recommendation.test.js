@@ -18,17 +18,17 @@ async function withArms(...arms) {
 }
 
 test('with the latency limit off, an arm with no latency is recommended; the JSON keeps its defaults', async () => {
-  const { add, spoor, store } = await workspace();
+  const { add, cli, store } = await workspace();
   await add({ 'rows.jsonl': readFileSync('tests/fixtures/settings/no-latency.jsonl') });
   expect(await store.bench()).toMatchObject({
     recommended: [],
     limits: { maxLatencyMs: 5000, maxCostUsd: 0.01, minPassRate: 0.9 },
   });
-  expect(JSON.parse(spoor(['bench', '--max-latency-ms', 'off', '--json']).stdout)).toMatchObject({
+  expect(JSON.parse((await cli(['bench', '--max-latency-ms', 'off', '--json'])).stdout)).toMatchObject({
     recommended: [{ model: 'cheap' }],
     limits: { maxLatencyMs: null, maxCostUsd: 0.01 },
   });
-  expect(spoor(['bench']).stdout).toMatch(
+  expect((await cli(['bench'])).stdout).toMatch(
     /Without the default limits \(.*--max-latency-ms off.*\), cheap is the cheapest/,
   );
   expect((await store.makeReport()).html).toContain('cheap is the cheapest of the 2 arms tied for best');

@@ -13,22 +13,22 @@ describe('verdict words', () => {
     const rows = labels.map((label, index) => ({ id: `q${index}`, model_answer: 'x', label }));
     const space = await imported({ 'a.jsonl': jsonl(rows) });
     expect(space.reports[0].error).toContain('"Correct Answer" (2), "Refusal" (1)');
-    space.spoor(['import', 'a.jsonl', '--verdict', 'Correct Answer=passed', '--verdict', 'refusal=pass']);
+    await space.cli(['import', 'a.jsonl', '--verdict', 'Correct Answer=passed', '--verdict', 'refusal=pass']);
     expect(await listVerdicts(space)).toEqual({ q0: 'passed', q1: 'passed', q2: 'passed' });
-    space.spoor(['import', 'a.jsonl', '--verdict', 'Refusal=failed']);
+    await space.cli(['import', 'a.jsonl', '--verdict', 'Refusal=failed']);
     expect(await listVerdicts(space)).toEqual({ q0: 'passed', q1: 'failed', q2: 'passed' });
   });
 
   test('a choice applies to the one file of a zip that is named', async () => {
     const space = await imported({ 'all.zip': zip({ 'a.csv': 'id,quality\na,good\n', 'b.csv': 'task,pass\nb,no\n' }) });
     const choice = ['--map', 'passed=quality', '--verdict', 'good=passed'];
-    expect(space.spoor(['import', 'all.zip', '--only', 'a.csv', ...choice]).status).toBe(0);
+    expect((await space.cli(['import', 'all.zip', '--only', 'a.csv', ...choice])).status).toBe(0);
     expect(await listVerdicts(space)).toEqual({ a: 'passed', b: 'failed' });
   });
 
   test("the user's words find their column, and win over Spoor's", async () => {
     const space = await imported({ 'a.csv': 'id,quality\na,good\nb,bad\nc,partial\n' });
-    space.spoor([
+    await space.cli([
       'import',
       'a.csv',
       ...['good=passed', 'bad=failed', 'partial=passed'].flatMap((one) => ['--verdict', one]),

@@ -28,7 +28,7 @@ describe('a column has one scale', () => {
     expect(await space.arms()).toMatchObject([
       { unscored: 3, passRate: null, meanScore: (scores[0] + scores[1] + scores[2]) / 3 },
     ]);
-    space.spoor(['import', 'a.jsonl', `--threshold=${threshold}`]);
+    await space.cli(['import', 'a.jsonl', `--threshold=${threshold}`]);
     expect(await space.arms()).toMatchObject([{ results: 3, passed: 2, failed: 1 }]);
     expect((await rank(space)).scoreBoard).toBeUndefined();
   });
@@ -45,7 +45,7 @@ describe('a column has one scale', () => {
       sentence: expect.stringMatching(/^best has the highest mean score/),
       warnings: [expect.stringContaining('Only 6 of 12 scores have a verdict')],
     });
-    space.spoor(['import', 'r_worst.jsonl', '--scale', '1-5']);
+    await space.cli(['import', 'r_worst.jsonl', '--scale', '1-5']);
     expect(await countPasses(space)).toEqual({ best: 0, worst: 0 });
   });
 
@@ -118,8 +118,8 @@ describe('by mean score', () => {
     ]);
     // 14/3 less t(5) × sd/√6, which is 2.5706 × 0.21082; the scale ends at 5.
     expect(scoreBoard.arms[0].interval).toEqual([expect.closeTo(4.1247, 3), 5]);
-    expect(space.spoor(['bench']).stdout).toMatch(/worst +Behind +1\.00/);
-    expect(space.spoor(['report', '--out', '-']).stdout).toContain('Mean score');
+    expect((await space.cli(['bench'])).stdout).toMatch(/worst +Behind +1\.00/);
+    expect((await space.cli(['report', '--out', '-'])).stdout).toContain('Mean score');
   });
 
   test('the comparison pairs by case, in both directions', async () => {
@@ -131,7 +131,7 @@ describe('by mean score', () => {
     expect((await compare(space, 'best', 'close')).sentence).toBe(
       "Too close to tell on 6 cases: B's mean score is 4.50 against 4.67.",
     );
-    expect(space.spoor(['compare', 'model:best', 'model:close']).stdout).toContain(
+    expect((await space.cli(['compare', 'model:best', 'model:close'])).stdout).toContain(
       'Lower in B (2): q0 (−1.00), q3 (−1.00)',
     );
   });
@@ -161,7 +161,7 @@ describe('by mean score', () => {
       'm.csv': 'id,model,bleu,rouge\na,x,0.25,0.5\nb,x,0.75,1\na,y,0.5,0.25\nb,y,1,0.25\n',
     });
     expect(space.reports[0].error).toContain('--metric bleu --metric rouge');
-    space.spoor(['import', 'm.csv', '--metric', 'rouge', '--metric', 'bleu']);
+    await space.cli(['import', 'm.csv', '--metric', 'rouge', '--metric', 'bleu']);
     expect(await space.arms()).toMatchObject([
       { model: 'x', passRate: null, scores: { bleu: 0.5, rouge: 0.75 } },
       { model: 'y', passRate: null, scores: { bleu: 0.75, rouge: 0.25 } },
@@ -171,7 +171,7 @@ describe('by mean score', () => {
 
 test('arms with one mean are all highest, and a gap stays within the scale', async () => {
   const space = await imported({ 'a.jsonl': toRows({ a: [10, 2], b: [3, 9] }) });
-  expect(space.spoor(['bench']).stdout.match(/Highest/g)).toHaveLength(2);
+  expect((await space.cli(['bench'])).stdout.match(/Highest/g)).toHaveLength(2);
   expect((await compare(space, 'a', 'b')).byScore.interval).toEqual([-10, 10]);
 });
 

@@ -64,7 +64,7 @@ test('the longest readable file is the verifier’s output, and the others are t
 });
 
 test('the API and the command line give a run its linked checks, failed first, and its artifacts', async () => {
-  const { run, spoor } = await imported(refundRun());
+  const { run, cli } = await imported(refundRun());
   expect(run.checks.map(({ name }) => name)).toEqual([
     'issue_refund',
     'send_coupon',
@@ -77,12 +77,12 @@ test('the API and the command line give a run its linked checks, failed first, a
     { name: 'verifier/out.txt', kind: 'verifier', lines: 10_002 },
     { name: 'fix.diff', kind: 'patch', lines: 8 },
   ]);
-  const { stdout } = spoor(['runs', run.id]);
+  const { stdout } = await cli(['runs', run.id]);
   expect(stdout).toContain('Checks, 1 of 4 held');
   expect(stdout).toMatch(/failed +issue_refund +step 2 +payments\[0\]\.amount: expected 40, found 120/);
   expect(stdout).toMatch(/Not counted toward the verdict\n +failed +is brief/);
-  expect(JSON.parse(spoor(['runs', run.id, '--json']).stdout).checks).toEqual(run.checks);
-  expect(spoor(['runs', 'nothing'])).toMatchObject({ status: 2, stderr: expect.stringContaining('"nothing"') });
+  expect(JSON.parse((await cli(['runs', run.id, '--json'])).stdout).checks).toEqual(run.checks);
+  expect(await cli(['runs', 'nothing'])).toMatchObject({ status: 2, stderr: expect.stringContaining('"nothing"') });
 });
 
 test('a long run opens without its checks, which are linked when asked for', async () => {

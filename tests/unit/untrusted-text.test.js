@@ -15,7 +15,7 @@ describe('in a terminal', () => {
   const DRIVES_TERMINAL = /.{0,30}(?:[\u0000-\u0009\u000b-\u001f\u007f-\u009f]|\nFORGED)/;
 
   test('text from files drives nothing, and starts no line', async () => {
-    const { spoor, write } = await workspace();
+    const { cli, write } = await workspace();
     for (const [name, content] of Object.entries(hostileFiles(spoil))) write(`logs/${name}`, content);
     write('logs/notes\u001b[2J.txt', spoil('notes'));
     write('spoor.yaml', 'contracts:\n  writeWithin: ["."]\n  blockedCommands: ["make"]\ngate:\n  minPassRate: 0.9\n');
@@ -34,7 +34,7 @@ describe('in a terminal', () => {
       ['check', 'case1'],
     ];
     for (const [command, shown] of commands) {
-      const { stdout, stderr } = spoor(command.split(' '));
+      const { stdout, stderr } = await cli(command.split(' '));
       expect.soft(stdout + stderr, command).toContain(shown);
       expect.soft(DRIVES_TERMINAL.exec(stdout + stderr)?.[0], command).toBeUndefined();
     }
