@@ -1,6 +1,10 @@
 /** @type {import('next').NextConfig} */
 export default {
   agentRules: false,
+  // It traces the files that the built app needs, for scripts/bundle-next.mjs.
+  output: 'standalone',
+  // `npm run typecheck` checks them, so that a user's build need not.
+  typescript: { ignoreBuildErrors: true },
   poweredByHeader: false,
   devIndicators: false,
   // Everything is served over loopback, where compressing costs more time than it saves.

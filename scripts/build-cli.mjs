@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { englishZod, getLibraryPath, LAZY_LIBRARIES, lazyLibraries } from './bundler-plugins.mjs';
-import { noticesFor } from './notices.mjs';
+import { formatNotices, listNotices } from './notices.mjs';
 
 const common = {
   bundle: true,
@@ -53,7 +53,7 @@ await bundle({ ...common, ...commonJs, entryPoints: ['cli/hook.ts'], outfile: 'd
 const testing = { ...common, entryPoints: ['lib/testing/index.ts'], mainFields: ['module', 'main'] };
 await bundle({ ...testing, ...esModule, outfile: 'dist/testing.js' });
 await bundle({ ...testing, ...commonJs, outfile: 'dist/testing.cjs' });
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', formatNotices(listNotices(bundled)));
 
 // Its public types name no file but these, so nothing else is read. Marked as CommonJS, they serve both kinds of import.
 const typed = [...readdirSync('lib/testing').map((name) => `lib/testing/${name}`), 'lib/model/contracts.ts'];

@@ -7,7 +7,16 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
-const BUILD_INPUTS = ['app', 'cli', 'components', 'lib', 'next.config.mjs', 'postcss.config.mjs', 'package-lock.json'];
+const BUILD_INPUTS = [
+  'app',
+  'cli',
+  'components',
+  'lib',
+  'scripts',
+  'next.config.mjs',
+  'postcss.config.mjs',
+  'package-lock.json',
+];
 
 export function stop(message) {
   console.error(`spoor: ${message}`);
@@ -58,8 +67,8 @@ export function ensureInstalled() {
 
 export function build() {
   const stamp = fingerprint(BUILD_INPUTS);
-  if (!run(process.execPath, ['scripts/build-cli.mjs']) || !runTool('next/dist/bin/next', ['build']))
-    stop('the build failed; see above.');
+  const steps = [['scripts/build-cli.mjs'], ['node_modules/next/dist/bin/next', 'build'], ['scripts/bundle-next.mjs']];
+  if (!steps.every((args) => run(process.execPath, args))) stop('the build failed; see above.');
   writeFileSync(join(root, 'dist', '.stamp'), stamp);
 }
 

@@ -1,10 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import type createNext from 'next';
 import { OPERATIONS } from '../operations';
 import { readParameters } from '../operations/parameters';
 import { getErrorCode, getErrorMessage, UserError } from '../util/errors';
@@ -15,6 +11,7 @@ import { answerRoute } from './api';
 import { provideBackend } from './backend';
 import { securityHeaders } from './guard';
 import { requestSignal, startLanes } from './lanes';
+import { loadNext } from './next-app';
 
 export interface ServerOptions {
   database: string;
@@ -32,8 +29,7 @@ export interface ServerOptions {
 export async function startServer(options: ServerOptions) {
   const { database, config, host, ports, tokens, warehouse, isDevelopment } = options;
   const root = findPackageRoot();
-  if (!isDevelopment && !existsSync(join(root, '.next', 'BUILD_ID')))
-    throw new UserError('The web app is not built. Run `npm run build`.');
+  const next = loadNext(root, isDevelopment);
   // A large upload may take longer than Node's default limit.
   const server = createServer({ requestTimeout: 0 });
   const port = await listen(server, host, ports);
@@ -49,8 +45,6 @@ export async function startServer(options: ServerOptions) {
     warehouse: warehouse ? (await import('./warehouse')).openWarehouseReads(warehouse, spoor) : undefined,
     getPushFault: () => pushFault,
   });
-  Object.assign(process.env, { NODE_ENV: isDevelopment ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
-  const next: typeof createNext = createRequire(join(root, 'package.json'))('next');
   const app = next({ dir: root, dev: isDevelopment, hostname: host, port, quiet: true });
   const ready = quietly(() => app.prepare());
   const handle: RequestListener = async (request, response) => {

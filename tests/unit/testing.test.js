@@ -146,7 +146,7 @@ test('the licences of the packages that are built in ship with them', () => {
     const licence = readdirSync(`node_modules/${name}`).find((file) => /^license/i.test(file));
     expect(notices).toContain(readFileSync(`node_modules/${name}/${licence}`, 'utf8').trim());
   }
-  expect(notices).toMatch(/drizzle-orm .*\s+Copyright .*\s+Apache License/);
+  expect(notices).toMatch(/drizzle-orm .*\s+Copyright Drizzle Team\s+Apache License/);
 });
 
 const fixtureOf = async ({ store }, id) => buildReplayFixture(await store.getRunRecords({ id }));
