@@ -50,9 +50,6 @@ export async function writeOut(flags: OutFlags, pieces: Pieces): Promise<void> {
 
 export function reportWritten({ out, json }: OutFlags, { runs, results }: { runs: number; results: number }): void {
   if (isStandardOutput(out)) return;
-  respond(
-    { file: out, runs, results },
-    json,
-    () => `Wrote ${out}: ${plural(runs, 'run')}, ${plural(results, 'result')}.`,
-  );
+  const held = [(runs > 0 || results === 0) && plural(runs, 'run'), plural(results, 'result')].filter(Boolean);
+  respond({ file: out, runs, results }, json, () => `Wrote ${out}: ${held.join(', ')}.`);
 }

@@ -43,7 +43,7 @@ export function ChoiceTable<Row extends ChoiceRow>({ label, name, columns, rows 
     isRowHeading: true,
     headerClass: rows[0]?.place && 'pl-8',
     cellClass: ({ place }) =>
-      cx('relative w-full max-w-0 min-w-48 py-2', place && (place === 'child' ? 'pl-12' : 'pl-8')),
+      cx('relative w-full max-w-0 py-2 sm:min-w-48', place && (place === 'child' ? 'pl-12' : 'pl-8')),
   };
   return (
     <DataTable

@@ -14,10 +14,11 @@ import { Sentence } from '../ui/sentence';
 import { OutcomeLabel } from '../ui/status';
 import { runUrl, url } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
+import { ReviewNote } from './review/review-note';
 
 /** One failure at the step that shows it. `filter` is the list that its run page steps through. */
 export function Example({ example, filter, children }: PropsWithChildren<{ example: FailureExample; filter: string }>) {
-  const { run, cwd, title, model, batch, sentence, step, detail, hasTwin, output, evidence } = example;
+  const { run, title, model, batch } = example;
   return (
     <div className="flex flex-col gap-2.5 px-4 pt-2 pb-4">
       <div className="flex min-h-7 flex-wrap items-center gap-x-3">
@@ -30,10 +31,22 @@ export function Example({ example, filter, children }: PropsWithChildren<{ examp
         <span className="min-w-0 flex-1 basis-16 truncate text-muted">{batch}</span>
         <div className="ml-auto flex shrink-0 items-center gap-1 text-xs text-muted">{children}</div>
       </div>
+      <ExampleBody example={example} filter={filter} />
+    </div>
+  );
+}
+
+export function ExampleBody({ example, filter }: { example: FailureExample; filter: string }) {
+  const { run, cwd, sentence, reviewed, step, detail, hasTwin, output, evidence } = example;
+  return (
+    <>
       {sentence && (
-        <p data-testid="diagnosis" className="rounded-md bg-bad-soft px-3 py-2 font-medium wrap-anywhere">
-          <Sentence text={sentence} />
-        </p>
+        <div className="rounded-md bg-bad-soft px-3 py-2">
+          <p data-testid="diagnosis" className="font-medium wrap-anywhere">
+            <Sentence text={sentence} />
+          </p>
+          <ReviewNote of={reviewed} />
+        </div>
       )}
       {evidence && <EvidencePanel key={evidence.resultId} evidence={evidence} hasPassed={false} />}
       {run && (
@@ -45,7 +58,7 @@ export function Example({ example, filter, children }: PropsWithChildren<{ examp
               {step.outcome && <OutcomeLabel outcome={step.outcome} />}
             </p>
           )}
-          <div className="flex gap-1.5">
+          <div className="flex flex-wrap gap-1.5">
             <ButtonLink href={runUrl(run, { step: step?.id, filter })}>
               {step ? `Open at step ${formatCount(step.number)}` : 'Open the run'}
             </ButtonLink>
@@ -60,6 +73,6 @@ export function Example({ example, filter, children }: PropsWithChildren<{ examp
         </Frame>
       )}
       {!run && <p className="text-muted">This result came with no run, so there are no steps to show.</p>}
-    </div>
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import type { NightChanges } from '@/lib/features/benchmarks/night-changes';
 import { adviseOnUnexplained } from '@/lib/features/failures/groups/unexplained';
+import { describeReviewed } from '@/lib/features/failures/review/words';
 import type {
   FailureSummary,
   GroupDetail,
@@ -102,9 +103,10 @@ export function FailuresScreen(props: FailuresProps) {
       </Notice>
     );
   const [largest, doubts] = [describeLargest(summary), describeSuspects(suspects)];
-  const note = (largest || doubts) && (
+  const reviewed = describeReviewed(summary);
+  const note = (largest || doubts || reviewed) && (
     <>
-      {largest}{' '}
+      {largest} {reviewed}{' '}
       {doubts && (
         <a href={suspectCases.length ? '#suspect-cases' : '#suspect-passes'} className="link-accent">
           {doubts}
@@ -121,7 +123,7 @@ export function FailuresScreen(props: FailuresProps) {
       {props.night && <LatestNightNotices night={props.night} />}
       <Whereabouts {...props} />
       <ArmLegend kinds={summary.kinds} />
-      <div className="grid items-start gap-5 lg:grid-cols-2">
+      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-5">
           {splitByFault(summary).map((side) => (
             <Panel

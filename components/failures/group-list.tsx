@@ -1,5 +1,7 @@
 'use client';
 
+import { sumProgress } from '@/lib/features/failures/review/progress';
+import { formatProgress } from '@/lib/features/failures/review/words';
 import type { FailureGroup, GroupOrKind } from '@/lib/features/failures/types';
 import {
   type Branch,
@@ -23,6 +25,8 @@ import { StateMark, TrendMark } from './marks';
 
 const MAX_FIRST_GROUPS = 6;
 const MAX_GROUPS = 500;
+/** A phone has room for the cause and its count. The pane has the rest. */
+const WIDE_ONLY = 'max-sm:hidden';
 
 interface ListProps {
   /** Its kind is the one that is open. */
@@ -40,6 +44,7 @@ function toGroupRow(group: FailureGroup, siblings: FailureGroup[], list: ListPro
     isAlone && group.fault !== 'unknown' && KIND_WORDS[group.kind],
     !isAlone && group.isGeneral && GENERAL_NOTE,
     group.cases && plural(group.cases, 'case'),
+    group.review && formatProgress(sumProgress(group)),
   ];
   return {
     of: group,
@@ -95,6 +100,7 @@ function toBranchRows(branch: Branch, list: ListProps): CauseRow[] {
             ? [plural(groups.length, 'group'), kind.cases && plural(kind.cases, 'case')].filter(Boolean).join(' · ')
             : describeSubjects(groups)}
         </span>
+        {kind.review && <span>{formatProgress(sumProgress(kind))}</span>}
         {!isOpen && rising > 0 && <Badge tone="warn">{formatCount(rising)} on the rise</Badge>}
       </>
     ),
@@ -109,7 +115,7 @@ function toBranchRows(branch: Branch, list: ListProps): CauseRow[] {
 function MoreGroups({ count, showsAll }: { count: number; showsAll: boolean }) {
   const view = useView();
   return (
-    <td colSpan={4} className="bg-panel pl-12 text-muted">
+    <td colSpan={4} className="bg-panel pl-12 whitespace-normal text-muted">
       {plural(count, 'more group')}.{' '}
       {showsAll ? (
         'Narrow the filter to see them.'
@@ -145,6 +151,7 @@ export function GroupList({ label, branches, ...list }: ListProps & { label: str
     numberColumn('Share', ({ of }) => of.share, formatPercent, { isHidden: true }),
     {
       name: 'Rate by arm',
+      className: WIDE_ONLY,
       isNumber: true,
       header: (name) => <span title="Of each arm’s graded attempts, in the suites where the cause occurs">{name}</span>,
       value: ({ of }) =>
@@ -156,6 +163,7 @@ export function GroupList({ label, branches, ...list }: ListProps & { label: str
     },
     {
       name: 'Wasted',
+      className: WIDE_ONLY,
       unit: 'USD',
       value: ({ of }) => of.wasted.costUsd,
       text: ({ of }) => formatSpend(of.wasted),

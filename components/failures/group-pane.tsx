@@ -24,13 +24,14 @@ import { groupUrl, listUrl, passesUrl, recurringUrl, toChoice, toTerm } from './
 import { describeChange, StateMark, TrendMark } from './marks';
 import { Members } from './members';
 import { Pane } from './pane';
+import { ReviewProgress } from './review/progress';
 
 const MAX_TALLIES = 4;
 
 function Heading({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
-    <header className="flex items-start gap-3 border-b px-4 py-2.5">
-      <div className="min-w-0 flex-1">
+    <header className="flex flex-wrap items-start gap-x-3 gap-y-1 border-b px-4 py-2.5">
+      <div className="min-w-0 flex-1 basis-56">
         <h2 className="text-base font-semibold wrap-anywhere">
           <Sentence text={title} />
         </h2>
@@ -58,8 +59,9 @@ function Body({ of, detail, filter, first = [], last = [] }: BodyProps) {
   const change = 'change' in of && of.change;
   return (
     <>
+      <ReviewProgress of={of} filter={filter} />
       <Facts
-        className="gap-y-1 border-b px-4 py-3"
+        className="gap-y-1 border-b px-4 py-3 max-sm:grid-cols-1 max-sm:gap-y-0 max-sm:[&_dd]:mb-1.5"
         facts={[
           ...first,
           [

@@ -4,6 +4,7 @@ import { Flag, ShieldX } from 'lucide-react';
 import type { RunDetail } from '@/lib/features/runs/types';
 import { FEATURE_WORDS } from '@/lib/features/words';
 import { formatCount, plural } from '@/lib/util/numbers';
+import { ReviewLink, ReviewNote } from '../failures/review/review-note';
 import { badgeClass } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
 import { Sentence } from '../ui/sentence';
@@ -34,7 +35,7 @@ export function Why({ run, onChoose }: FindingsProps) {
         >
           <Sentence text={diagnosis.sentence} />
         </p>
-        <div className="flex gap-1.5">
+        <div className="flex flex-wrap gap-1.5">
           {focus && <Button onClick={() => onChoose(String(focus))}>Go to step {formatCount(focus)}</Button>}
           {run.hasPassingTwin && (
             <ButtonLink href={url('/runs/compare', { a: run.id })}>Compare with a pass</ButtonLink>
@@ -42,8 +43,10 @@ export function Why({ run, onChoose }: FindingsProps) {
           {diagnosis.group && (
             <ButtonLink href={url('/failures', { group: diagnosis.group.id })}>Runs like this</ButtonLink>
           )}
+          {diagnosis.group && <ReviewLink runId={run.id} group={diagnosis.group.id} />}
         </div>
       </div>
+      <ReviewNote of={diagnosis} />
       {violations.length > 0 && !saysAll && (
         <ul aria-label="Broken contracts" className="pb-0.5 text-xs leading-5">
           {violations.slice(0, VIOLATIONS_SHOWN).map(({ contract, step, message, isAttempt }) => {

@@ -78,6 +78,7 @@ export function RunHeader({
         </div>
         <nav
           aria-label="Runs in the filter"
+          hidden={Boolean(search.get('review'))}
           className="-mr-1.5 flex shrink-0 items-center gap-1 text-xs text-muted tabular-nums"
         >
           <ButtonLink look="ghost" label="Previous run" href={previous}>

@@ -25,6 +25,12 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['+', '-', '0'], 'Zoom in, out, to the whole run'],
     [[']', '['], 'Next, previous run'],
   ],
+  'Reviewing a group': [
+    [['y'], 'Confirm the cause, and go on'],
+    [['m'], 'Move it to another group'],
+    [['u'], 'Undo'],
+    [[']', '['], 'Next, previous failure'],
+  ],
   'Two runs compared': [[['j', 'k'], 'Next, previous difference']],
 };
 

@@ -63,3 +63,41 @@ test('hostile text stays text in the report, and bad requests are refused', asyn
   for (const query of ['export?format=xml', 'export?filter=cost>lots', 'report?policy=package.json'])
     expect((await fetch(`${app.url}/api/v1/${query}`)).status).toBe(400);
 });
+
+test('a report takes a summary, which is never lost, and the findings that are ticked', async ({ page, app }) => {
+  await app.upload('a.jsonl', simpleRun('run-a', { cost: 0.5 }));
+  const rows = ['Too wordy', 'Too wordy', 'Off topic'].map((reason, index) => ({ case: index, passed: false, reason }));
+  await app.upload('rows.jsonl', jsonl(rows));
+  const note = { step: null, text: 'Worth a second look', tags: [] };
+  await page.request.put(`${app.url}/api/ui/runs/run-a/note`, { data: note });
+  const dialog = page.getByRole('dialog', { name: 'Write a report' });
+  const summary = dialog.getByRole('textbox', { name: 'Your summary' });
+  async function write() {
+    await page.getByRole('button', { name: 'Share' }).click();
+    await page.getByRole('menuitem', { name: 'Write a report' }).click();
+  }
+  await visit(page, `${app.url}/failures`);
+  await write();
+  await summary.fill('Hold the release.');
+  await dialog.getByRole('checkbox', { name: 'Off topic' }).uncheck();
+  await page.reload();
+  await expect(summary).toHaveValue('Hold the release.');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await write();
+  await dialog.getByRole('checkbox', { name: 'Cost' }).uncheck();
+  await dialog.getByRole('checkbox', { name: note.text }).check();
+  const saved = page.waitForEvent('download');
+  await dialog.getByRole('button', { name: 'Download' }).click();
+  const html = readFileSync(await (await saved).path(), 'utf8');
+  for (const text of ['<p>Hold the release.</p>', 'Too wordy', note.text, 'The author left out: What it cost.'])
+    expect(html).toContain(text);
+  expect(html).not.toContain('Off topic');
+  await write();
+  await expect(summary).toHaveValue('Hold the release.');
+  await page.keyboard.press('Escape');
+
+  await visit(page, `${app.url}/explore?from=warehouse&filter=store:team+status:failed`);
+  await page.getByRole('button', { name: 'Share' }).click();
+  await expect(page.getByRole('menu')).toContainText('this store alone, not all stores');
+  await expect(page.getByRole('menuitem', { name: /^CSV/ })).toHaveAttribute('href', /filter=status:failed&/);
+});

@@ -1,5 +1,6 @@
 // One failure in the report: its sentence, its failed checks and its step.
 
+import { ANSWER_CHECK } from '../../../model/answer-checks';
 import type { Check } from '../../../model/evidence';
 import type { Body } from '../../../model/step';
 import { plural } from '../../../util/numbers';
@@ -15,8 +16,6 @@ const LINES_AT_EACH_END = 7;
 const MAX_LINE_LENGTH = 400;
 const MAX_NAME_LENGTH = 120;
 const MAX_VALUE_LENGTH = 240;
-/** A check with this name says no more than its two sides do. */
-const PLAIN_CHECK = 'answer';
 
 /** Both ends, since a command says what it does first and why it failed last. */
 function excerpt(text: string): string {
@@ -62,7 +61,7 @@ function findSides({ evidence, output }: FailureExample): Content[] | null {
   const check = evidence?.groups.missed.checks.find(({ expected }) => expected !== undefined);
   const answer = oneLine(output ?? '', MAX_VALUE_LENGTH);
   const [expected, found] = check ? describeSides(check, false) : [oneLine(evidence?.expected ?? '', MAX_VALUE_LENGTH)];
-  const name = check && check.name !== PLAIN_CHECK && code(oneLine(check.name, MAX_NAME_LENGTH));
+  const name = check && check.name !== ANSWER_CHECK && code(oneLine(check.name, MAX_NAME_LENGTH));
   return expected ? [name, expected, found || answer || 'no answer on file'] : null;
 }
 

@@ -18,7 +18,7 @@ import { formatSpend } from '../../words';
 import { MAX_GROUPS_OF_A_KIND, type ReportFacts } from './facts';
 import { renderExample, tabulateResults } from './failure-example';
 import { type Content, html } from './html';
-import { badge, bar, note, prose, type Section, titled, titledTable } from './parts';
+import { badge, bar, note, prose, type Section, shortProse, titled, titledTable } from './parts';
 
 const MAX_NAMED_ARMS = 3;
 const MAX_TITLE_LENGTH = 140;
@@ -51,7 +51,7 @@ const renderFigures = ({ count, share, fault, arms, wasted }: FailureFigures): C
 function branchRows({ kind, groups }: Branch, numbers: Map<string, number>, isChosenOnly: boolean): Content[][] {
   const named = isChosenOnly ? groups.filter(({ id }) => numbers.has(id)) : groups.slice(0, MAX_GROUPS_OF_A_KIND);
   const rows = named.map((group) => {
-    const text = prose(oneLine(nameAmongSiblings(group, groups), MAX_TITLE_LENGTH));
+    const text = shortProse(nameAmongSiblings(group, groups), MAX_TITLE_LENGTH);
     const number = numbers.get(group.id);
     const name = html`${number ? html`<a href="#cause-${number}">${text}</a>` : text} ${renderBadge(group)}`;
     return [groups.length > 1 ? html`<div class="child">${name}</div>` : html`<b>${name}</b>`, ...renderFigures(group)];

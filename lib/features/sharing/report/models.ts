@@ -51,8 +51,11 @@ ${leftOut(arms.length, rows.length)}${warnings.map((warning) => html`<p class="c
 function describeSuites(suites: SuiteReport[]): string {
   const largest = suites.toSorted((a, b) => b.cases - a.cases).slice(0, MAX_LEAD_SUITES);
   const others = suites.length - largest.length;
-  const verdicts = largest.map(({ suite, sentence }) => `${suite}: ${sentence}`).join(' ');
-  return others ? `${verdicts} The verdicts on ${plural(others, 'smaller suite')} are below.` : verdicts;
+  // A file of rows may give its own name to both its suite and its model.
+  const verdicts = largest
+    .map(({ suite, sentence }) => (sentence.startsWith(`${suite} `) ? sentence : `${suite}: ${sentence}`))
+    .join(' ');
+  return others ? `${verdicts} See below for ${plural(others, 'smaller suite')}.` : verdicts;
 }
 
 export function modelsSection({ bench, benchCoverage, filter }: ReportFacts): Section | null {

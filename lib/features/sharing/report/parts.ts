@@ -2,6 +2,7 @@
 
 import { splitCodeSpans } from '../../../util/code-spans';
 import { formatCount, UNKNOWN } from '../../../util/numbers';
+import { oneLine } from '../../../util/text';
 import { type Content, type Html, html } from './html';
 
 export type Tone = 'bad' | 'warn' | 'good' | 'accent' | 'quiet';
@@ -52,6 +53,12 @@ export const code = (text: string): Html => html`<code>${text}</code>`;
 
 export const prose = (sentence: string): Content =>
   splitCodeSpans(sentence).map(({ text, isCode }) => (isCode ? code(text) : text));
+
+/** A cut may fall inside code, which is then closed. */
+export function shortProse(sentence: string, limit: number): Content {
+  const line = oneLine(sentence, limit);
+  return prose(line.endsWith('…') && line.split('`').length % 2 === 0 ? `${line}\`` : line);
+}
 
 export const badge = (text: string, tone: Tone): Html => html`<span class="badge ${tone}">${text}</span>`;
 

@@ -78,7 +78,8 @@ article p{margin-top:2px}
 .quote{display:grid;grid-template-columns:92px minmax(0,1fr);gap:8px;margin-top:8px}
 .quote span{padding-top:5px;font-size:12px;color:var(--muted)}
 pre{padding:7px 10px;border-radius:6px;background:var(--panel);white-space:pre-wrap}
-@media screen and (max-width:640px){body{padding:24px 16px}.answers,.quote{grid-template-columns:minmax(0,1fr);gap:2px}.answers dd{margin-bottom:10px}}
+@media screen and (max-width:640px){body{padding:24px 16px}.answers,.quote{grid-template-columns:minmax(0,1fr);gap:2px}.answers dd{margin-bottom:10px}
+  .bar{display:none}th,td{padding:7px 8px}table:not(.wide){table-layout:fixed}table:not(.wide) th{white-space:normal}.wide td.text{min-width:170px}}
 @page{margin:16mm}
 @media print{body{max-width:none;padding:0;zoom:.85;print-color-adjust:exact;-webkit-print-color-adjust:exact}
   article,tr,.figures{break-inside:avoid}h2,h3,.lead{break-after:avoid}.table{overflow:visible}}

@@ -6,7 +6,7 @@ import type { ReportFacts } from './facts';
 import { leftOut, prose, type Section, table, titledTable } from './parts';
 
 const MAX_RECURRING = 10;
-const MAX_SUSPECTS = 20;
+const MAX_SUSPECTS = 10;
 
 export function suspectsSection({ suspects }: ReportFacts): Section | null {
   const { suspectCases, suspectPasses } = suspects;
