@@ -38,12 +38,14 @@ export function collectJsonText({ json }: Body): string[] {
 export const searchableText = (body: Body): string =>
   stripAnsi((body.text ? [body.text] : []).concat(collectJsonText(body)).join('\n'));
 
-export function findPhrase(text: string, { words, isPrefix }: Phrase): Omit<Snippet, 'step'> | null {
-  const letter = String.raw`[\p{L}\p{N}]`;
-  const pattern = `(?<!${letter})${words.join(String.raw`[^\p{L}\p{N}]+`)}${isPrefix ? `${letter}*` : `(?!${letter})`}`;
-  const found = new RegExp(pattern, 'iu').exec(text);
-  if (!found) return null;
-  const [start, end] = [found.index, found.index + found[0].length];
+/** Matches some phrases, one straight after another. */
+export function toPhrasePattern(...phrases: Phrase[]): RegExp {
+  const [letter, gap] = [String.raw`[\p{L}\p{N}]`, String.raw`[^\p{L}\p{N}]+`];
+  const parts = phrases.map(({ words, isPrefix }) => words.join(gap) + (isPrefix ? `${letter}*` : ''));
+  return new RegExp(`(?<!${letter})${parts.join(gap)}(?!${letter})`, 'giu');
+}
+
+export function cutSnippet(text: string, start: number, end: number): Omit<Snippet, 'step'> {
   const cut = (from: number, to: number) => text.slice(Math.max(from, 0), to).replace(/\s+/g, ' ').toWellFormed();
   return {
     before: (start > CHARS_BEFORE ? '…' : '') + cut(start - CHARS_BEFORE, start).trimStart(),

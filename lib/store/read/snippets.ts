@@ -1,8 +1,10 @@
 import { sql } from 'drizzle-orm';
 import { listGradeTexts } from '../../derive/packing/grade-texts';
+import { createMatcher, isBetter, type Match } from '../../filter/best-match';
 import type { Filter } from '../../filter/parse';
-import { findPhrase, type Phrase, parsePhrase, type Snippet, searchableText } from '../../filter/search';
-import { isGroup, listLeaves } from '../../filter/tree';
+import { parsePhrase, type Snippet, searchableText } from '../../filter/search';
+import { listLeaves } from '../../filter/tree';
+import { distinct, getOrAdd } from '../../util/collections';
 import { loadAttempt } from '../attempts';
 import type { Db } from '../db';
 import { loadGradeEvidence } from '../evidence';
@@ -11,54 +13,72 @@ import { like, selectAll } from '../select';
 import { toFtsQuery } from '../text-terms';
 import { loadBlockBodies } from './bodies';
 
-/** For each run, where the first of the filter's search terms that it holds occurs. */
+/** Of a run's blocks of text, only the likeliest are read. */
+const MAX_BLOCKS = 3;
+const NEAR_WORDS = 15;
+
+type Place = Pick<Snippet, 'step' | 'place'>;
+
+/** For each run, where it best matches the filter's search terms. The index holds no text, so snippets are cut here. */
 export function findSnippets(db: Db, rows: RunRow[], terms: Filter): Map<string, Snippet> {
   const snippets = new Map<string, Snippet>();
-  const texts = listLeaves(terms).flatMap((term) => (term.kind === 'text' && !term.negated ? [term.text] : []));
-  for (const text of terms.some(isGroup) ? texts : texts.slice(0, 1)) {
-    const lacking = rows.filter(({ uid }) => !snippets.has(uid));
-    if (lacking.length) addSnippets(db, lacking, text, snippets);
+  const texts = distinct(
+    listLeaves(terms).flatMap((term) => (term.kind === 'text' && !term.negated ? [term.text] : [])),
+  );
+  if (texts.length === 0 || rows.length === 0) return snippets;
+  const match = createMatcher(texts.map(parsePhrase));
+  const blocks = rankBlocks(db, rows, texts);
+  for (const { uid, resultId } of rows) {
+    let best: Match | null = null;
+    const likeliest = (blocks.get(uid) ?? []).slice(0, MAX_BLOCKS);
+    for (const candidates of [...likeliest.map((block) => readBlock(db, block)), readGrades(db, resultId)]) {
+      for (const [text, place] of candidates) {
+        const found = match(text);
+        if (!found || !isBetter(found, best)) continue;
+        best = found;
+        snippets.set(uid, { ...found.snippet, ...place });
+        if (found.isExact) break;
+      }
+      if (best?.hasEveryTerm) break;
+    }
   }
   return snippets;
 }
 
-/** The index holds no text, so snippets are cut here. */
-function addSnippets(db: Db, rows: RunRow[], text: string, snippets: Map<string, Snippet>): void {
-  const phrase = parsePhrase(text);
-  const fields = { uid: parts.runUid, block: like(bodyBlocks.id, sql`min(blocks.id)`) };
-  const firstBlocks = selectAll(
+/** Each run's blocks that hold a term: first those with the terms in order, or close together, then by their number. */
+function rankBlocks(db: Db, rows: RunRow[], texts: string[]): Map<string, number[]> {
+  const each = texts.map(toFtsQuery);
+  const together = each.length > 1 ? [each.join(' + '), `NEAR(${each.join(' ')}, ${NEAR_WORDS + each.length})`] : [];
+  const counts = new Map<string, Map<number, number>>();
+  let lacking = rows.map(({ uid }) => uid);
+  for (const query of [...together, ...each]) {
+    for (const { uid, block } of lacking.length ? findBlocks(db, lacking, query) : []) {
+      const own = getOrAdd(counts, uid, () => new Map());
+      own.set(block, (own.get(block) ?? 0) + 1);
+    }
+    if (together.includes(query)) lacking = lacking.filter((uid) => !counts.has(uid));
+  }
+  const rank = (own: Map<number, number>) => [...own].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([id]) => id);
+  return new Map([...counts].map(([uid, own]) => [uid, rank(own)]));
+}
+
+const findBlocks = (db: Db, runUids: string[], query: string) =>
+  selectAll(
     db,
-    fields,
+    { uid: parts.runUid, block: like(bodyBlocks.id, sql`blocks.id`) },
     sql`from parts
     cross join sources on sources.id = parts.source_id and +state = 'ready'
     cross join body_blocks blocks on blocks.source_id = parts.source_id and blocks.part = parts.ordinal
-    where run_uid in (select value from json_each(${JSON.stringify(rows.map(({ uid }) => uid))}))
-      and +blocks.id in (select rowid from body_index where body_index match ${toFtsQuery(text)})
-    group by run_uid`,
+    where run_uid in (select value from json_each(${JSON.stringify(runUids)}))
+      and +blocks.id in (select rowid from body_index where body_index match ${query})`,
   );
-  const blocks = new Map(firstBlocks.map(({ uid, block }) => [uid, block]));
-  for (const { uid, resultId } of rows) {
-    const block = blocks.get(uid);
-    const snippet = block === undefined ? searchGrades(db, resultId, phrase) : searchBlock(db, block, phrase);
-    if (snippet) snippets.set(uid, snippet);
-  }
+
+function* readBlock(db: Db, block: number): Generator<[string, Place]> {
+  for (const [step, body] of loadBlockBodies(db, block)) yield [searchableText(body), { step }];
 }
 
-function searchBlock(db: Db, block: number, phrase: Phrase): Snippet | null {
-  for (const [step, body] of loadBlockBodies(db, block)) {
-    const found = findPhrase(searchableText(body), phrase);
-    if (found) return { ...found, step };
-  }
-  return null;
-}
-
-function searchGrades(db: Db, resultId: number | null, phrase: Phrase): Snippet | null {
-  const grades = resultId === null ? [] : (loadAttempt(db, resultId)?.grades ?? []);
-  for (const grade of grades) {
-    for (const { place, text } of listGradeTexts({ ...grade, case: grade.stated.case }, loadGradeEvidence(db, grade))) {
-      const found = findPhrase(text, phrase);
-      if (found) return { ...found, step: null, place };
-    }
-  }
-  return null;
+function* readGrades(db: Db, resultId: number | null): Generator<[string, Place]> {
+  for (const grade of resultId === null ? [] : (loadAttempt(db, resultId)?.grades ?? []))
+    for (const { place, text } of listGradeTexts({ ...grade, case: grade.stated.case }, loadGradeEvidence(db, grade)))
+      yield [text, { step: null, place }];
 }
