@@ -4,36 +4,30 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { FileDiff } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import type { PatchLine } from '@/lib/features/runs/evidence/artifacts';
-import { escapeRegExp, stripAnsi } from '@/lib/util/text';
+import type { Match } from '@/lib/features/runs/find';
+import { stripAnsi } from '@/lib/util/text';
 import { detectLanguage, highlight, Line } from '../run/body/code';
 import { TONES } from '../run/body/diff';
 import { LongText } from '../run/body/long-text';
 import { colourText } from '../run/body/terminal';
+import { Marked } from '../run/find/excerpts';
 import { cx } from '../ui/cx';
 
 export type ShownLine = PatchLine | { kind: 'output'; text: string };
 
 const LINE_HEIGHT = 18;
 
-export const containsText = ({ text }: ShownLine, sought: string): boolean =>
-  sought !== '' && stripAnsi(text).toLowerCase().includes(sought.toLowerCase());
-
-function LineText({ line, sought }: { line: ShownLine; sought: string }) {
+/** `marks` are the parts of the line that match, counted without its colour codes. */
+function LineText({ line, marks }: { line: ShownLine; marks: Match[] | undefined }) {
   function show(text: string) {
-    if (containsText(line, sought))
-      return (
-        stripAnsi(text)
-          .split(new RegExp(`(${escapeRegExp(sought)})`, 'i'))
-          // biome-ignore lint/suspicious/noArrayIndexKey: a piece is its position
-          .map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))
-      );
+    if (marks) return <Marked text={text} matches={marks.filter(({ start }) => start < text.length)} />;
     return line.kind === 'code' ? highlight(text, detectLanguage(line.path))[0] : colourText(text);
   }
-  return <LongText text={line.text}>{show}</LongText>;
+  return <LongText text={marks ? stripAnsi(line.text) : line.text}>{show}</LongText>;
 }
 
-function Row({ line, number, sought, tone }: { line: ShownLine; number: number; sought: string; tone?: string }) {
-  const text = <LineText line={line} sought={sought} />;
+function Row({ line, number, marks, tone }: { line: ShownLine; number: number; marks?: Match[]; tone?: string }) {
+  const text = <LineText line={line} marks={marks} />;
   if (line.kind === 'code')
     return (
       <Line numbers={[line.before, line.after]} sign={line.sign === '-' ? '−' : line.sign} tone={TONES[line.sign]}>
@@ -62,11 +56,12 @@ interface LinesProps {
   /** The line to bring into view, from 0. */
   current: number | null;
   failure: number | null;
-  sought: string;
+  /** By line: what matches the text being looked for. */
+  marks: Map<number, Match[]>;
 }
 
 /** Only the lines on screen are drawn, so a log of megabytes opens at once. */
-export function ArtifactLines({ label, lines, current, failure, sought }: LinesProps) {
+export function ArtifactLines({ label, lines, current, failure, marks }: LinesProps) {
   const scroller = useRef<HTMLElement>(null);
   const rows = useVirtualizer({
     count: lines.length,
@@ -100,7 +95,12 @@ export function ArtifactLines({ label, lines, current, failure, sought }: LinesP
               style={{ top: start }}
             >
               {line && (
-                <Row line={line} number={index + 1} sought={sought} tone={index === failure ? TONES['-'] : undefined} />
+                <Row
+                  line={line}
+                  number={index + 1}
+                  marks={marks.get(index)}
+                  tone={index === failure ? TONES['-'] : undefined}
+                />
               )}
             </div>
           );

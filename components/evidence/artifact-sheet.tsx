@@ -5,8 +5,10 @@ import { X } from 'lucide-react';
 import { useMemo, useRef, useState } from 'react';
 import { labelArtifact, readPatch, splitLines } from '@/lib/features/runs/evidence/artifacts';
 import type { ArtifactText, ArtifactView, EvidenceView } from '@/lib/features/runs/evidence/types';
+import { findInLines } from '@/lib/features/runs/find';
 import { plural } from '@/lib/util/numbers';
 import { stripAnsi } from '@/lib/util/text';
+import { SoughtContext } from '../run/find/excerpts';
 import { FindField } from '../run/find-field';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
@@ -14,7 +16,7 @@ import { CopyButton } from '../ui/copy-button';
 import { PanelNote } from '../ui/page';
 import { ErrorLine } from '../ui/states';
 import { url } from '../ui/urls';
-import { ArtifactLines, containsText, type ShownLine } from './artifact-lines';
+import { ArtifactLines, type ShownLine } from './artifact-lines';
 
 interface SheetProps {
   evidence: EvidenceView;
@@ -35,8 +37,8 @@ export function ArtifactSheet({ evidence, artifact, sought: soughtInRun, onOpen 
   const sought = typed ?? soughtInRun;
   const [moves, setMoves] = useState(0);
   const lines = useMemo(() => (data ? listLines(data) : []), [data]);
-  const hits = useMemo(
-    () => lines.flatMap((line, index) => (containsText(line, sought) ? [index] : [])),
+  const { hits, marks } = useMemo(
+    () => findInLines(sought ? lines.map(({ text }) => stripAnsi(text)) : [], sought),
     [lines, sought],
   );
   const position = hits.length ? ((moves % hits.length) + hits.length) % hits.length : -1;
@@ -91,14 +93,16 @@ export function ArtifactSheet({ evidence, artifact, sought: soughtInRun, onOpen 
             onMove={(way) => setMoves(moves + way)}
           />
           {data?.text.trim() ? (
-            <ArtifactLines
-              key={name}
-              label={name}
-              lines={lines}
-              current={hits[position] ?? data.firstFailure}
-              failure={data.firstFailure}
-              sought={sought}
-            />
+            <SoughtContext value={sought}>
+              <ArtifactLines
+                key={name}
+                label={name}
+                lines={lines}
+                current={hits[position] ?? data.firstFailure}
+                failure={data.firstFailure}
+                marks={marks}
+              />
+            </SoughtContext>
           ) : error ? (
             <div className="p-5">
               <ErrorLine>{error}</ErrorLine>

@@ -79,7 +79,7 @@ export function EvidencePanel({ evidence, hasPassed, inRun }: PanelProps) {
           </div>
         )}
       </div>
-      <div className={cx(inRun && '-mx-5 relative max-h-[25dvh] overflow-y-auto px-5')}>
+      <div className={cx(inRun && '-mx-5 relative max-h-[var(--checks-height,25dvh)] overflow-y-auto px-5')}>
         {hasChecks && isOpen && <ChecksTable evidence={evidence} onChoose={inRun?.onChoose} />}
         {expected !== null && (isOpen || !hasChecks) && (
           <dl className={cx('flex gap-3 py-1.5 text-xs leading-5', hasChecks && 'border-t')}>

@@ -17,7 +17,7 @@ import { ButtonLink, buttonClass } from '../ui/button';
 import { OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
 import { StatusLabel } from '../ui/status';
-import { runUrl, url } from '../ui/urls';
+import { type Query, runUrl, url } from '../ui/urls';
 import { useHotkeys } from '../ui/use-hotkeys';
 import { useView } from '../ui/use-view';
 import { ModelName, Moment } from '../ui/viewer';
@@ -30,31 +30,35 @@ const FIXTURE = 'Download as a replay fixture';
 export function RunHeader({
   run,
   neighbours,
-  sought,
+  kept,
   onChoose,
 }: {
   run: RunDetail;
   neighbours: Neighbours;
-  sought: string;
+  /** What the neighbouring runs open with. */
+  kept: Query;
   onChoose(step: string): void;
 }) {
   const router = useRouter();
   const { search } = useView();
   const list = Object.fromEntries(['filter', 'sort', 'order', 'columns'].map((name) => [name, search.get(name)]));
   const [previous = null, next = null] = [neighbours.previous, neighbours.next].map(
-    (id) => id && runUrl(id, { ...list, find: sought }),
+    (id) => id && runUrl(id, { ...list, ...kept }),
   );
   useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
   const isAbnormal = run.ending !== 'completed' && run.ending !== 'unknown';
   return (
     <header className="flex shrink-0 flex-col gap-1 border-b px-5 pt-2.5 pb-3">
-      <div className="flex items-center gap-3">
+      <div className="flex items-center gap-x-3 max-sm:flex-wrap">
         <StatusLabel status={run.status} detail={isAbnormal ? ENDING_WORDS[run.ending] : null} />
         {run.hasOwnVerdict && <OwnVerdictMark author={run.grades[0]?.author} />}
-        <h1 title={run.title} className="min-w-0 flex-1 truncate text-[17px] font-medium tracking-[-0.01em]">
+        <h1
+          title={run.title}
+          className="min-w-0 flex-1 truncate text-[17px] font-medium tracking-[-0.01em] max-sm:order-first max-sm:basis-full"
+        >
           {runName(run)}
         </h1>
-        <div className="flex">
+        <div className="ml-auto flex">
           <NoteButton runId={run.id} step={null} notes={run.notes} title="Note on the run" />
           {run.resultId && run.verdict && (
             <VerdictButton
@@ -119,14 +123,14 @@ export function RunHeader({
         {run.durationMs !== null && <span>{formatDuration(run.durationMs)}</span>}
         {run.score !== null && <span>score {formatScore(run.score)}</span>}
         {run.startedAt && <Moment at={run.startedAt} />}
-        <span className="empty:hidden">
+        <span className="min-w-0 whitespace-normal wrap-anywhere empty:hidden">
           {[run.suite ?? run.project, run.variant, run.suite && run.batch, run.trial !== null && `trial ${run.trial}`]
             .filter(Boolean)
             .join(' · ')}
         </span>
         <RunFacts run={run} />
         {Boolean(run.costUsd) && <CostSheet runId={run.id} onChoose={onChoose} />}
-        <span className="flex gap-1.5">
+        <span className="flex flex-wrap gap-1.5">
           <Signals run={run} onChoose={onChoose} />
         </span>
       </div>

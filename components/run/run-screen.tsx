@@ -1,27 +1,23 @@
 'use client';
 
-import { CircleX } from 'lucide-react';
-import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Span } from '@/lib/features/runs/timeline/axis';
-import type { InitialRun, Neighbours, StepView } from '@/lib/features/runs/types';
-import { isErrorStep } from '@/lib/model/step';
+import type { InitialRun, Neighbours } from '@/lib/features/runs/types';
 import { formatCount } from '@/lib/util/numbers';
 import { EvidencePanel } from '../evidence/evidence-panel';
 import { rememberOpened } from '../runs/use-cursor';
-import { useFetched } from '../ui/api';
-import { Button } from '../ui/button';
+import { cx } from '../ui/cx';
 import { PanelNote } from '../ui/page';
-import { url } from '../ui/urls';
-import { useHotkeys } from '../ui/use-hotkeys';
 import { rememberInUrl, useView } from '../ui/use-view';
-import { FindField } from './find-field';
+import { TYPING_PAUSE_MS, useFind } from './find/use-find';
 import { RunHeader } from './run-header';
+import { RunToolbar } from './run-toolbar';
 import { Timeline, WHOLE_RUN } from './timeline/timeline';
 import { useEvidence } from './use-evidence';
+import { useSelection } from './use-selection';
 import { useWholeRun } from './use-whole-run';
 import { RUN_VIEWS } from './views';
 
-const TYPING_PAUSE_MS = 150;
 /** Browsers limit how often the URL may change. */
 const URL_DELAY_MS = 120;
 
@@ -32,24 +28,18 @@ function parseZoom(text: string | null): Span {
 
 export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighbours: Neighbours }) {
   const { run, isWhole, error } = useWholeRun(opening);
-  const { steps } = run;
-  const stepAt = (number: number) => steps[number - (steps[0]?.number ?? 1)];
   const { search, path } = useView();
-  const [chosen, setChosen] = useState(() => search.get('step'));
   const [view, setView] = useState(() => search.get('view'));
   const [span, setSpan] = useState(() => parseZoom(search.get('zoom')));
-  const [sought, setSought] = useState(() => search.get('find') ?? '');
   const [isRaw, setRaw] = useState(() => search.has('raw'));
-  const byId = useMemo(() => new Map(steps.map((step) => [step.id, step])), [steps]);
-  const selected =
-    byId.get(chosen ?? '') ??
-    stepAt(Number(chosen)) ??
-    steps.find(({ formerIds }) => formerIds?.includes(chosen ?? '')) ??
-    byId.get(run.focusStep ?? '') ??
-    steps.find(({ kind }) => kind !== 'event') ??
-    steps[0];
-  const number = selected?.number ?? 0;
-  const select = (to: number) => stepAt(to) && setChosen(stepAt(to)?.id ?? null);
+  // Decided once, so that a live run does not change its view under the reader.
+  const [usualView] = useState(() => (opening.isMostlyTalk && !isRaw ? 'conversation' : 'steps'));
+  const [onScreen, setOnScreen] = useState<Span | null>(null);
+  const selection = useSelection(run, search.get('step'));
+  const { selected, chosen, choose } = selection;
+  const find = useFind({ opening, steps: run.steps, isWhole, given: search.get('find') ?? '', selection });
+  const sought = find.typed;
+  const { evidence, holders, error: evidenceError } = useEvidence(opening, sought, TYPING_PAUSE_MS);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a live run's refresh puts back the URL that the router knows
   useEffect(() => {
@@ -63,117 +53,102 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
     return () => clearTimeout(timer);
   }, [chosen, view, span, sought, isRaw, path, run]);
 
-  const matches = useFetched<string[]>(
-    sought ? url(`/api/ui/runs/${run.id}/find`, { text: sought }) : null,
-    TYPING_PAUSE_MS,
-  ).data;
-  const found = useMemo(() => (matches ? new Set(matches) : null), [matches]);
-  const errors = useMemo(() => steps.filter(isErrorStep), [steps]);
-  const hits = useMemo(() => steps.filter(({ id }) => found?.has(id)), [steps, found]);
-  /** To the next of some steps in a direction, wrapping round. */
-  function jump(among: StepView[], way: 1 | -1) {
-    const target =
-      way > 0
-        ? (among.find((step) => step.number > number) ?? among[0])
-        : (among.findLast((step) => step.number < number) ?? among.at(-1));
-    if (target) select(target.number);
-  }
-  const { evidence, holders, error: evidenceError } = useEvidence(opening, sought, TYPING_PAUSE_MS);
-  const [holder] = holders;
-  const seek = (way: 1 | -1) => (hits.length === 0 && holder ? rememberInUrl({ artifact: holder }) : jump(hits, way));
-  const showFirstHit = useEffectEvent(
-    (among: StepView[]) => void (selected && !among.includes(selected) && jump(among, 1)),
-  );
-  useEffect(() => showFirstHit(hits), [hits]);
-
   useEffect(() => rememberOpened(run.id), [run.id]);
 
-  const finder = useRef<HTMLInputElement>(null);
-  useHotkeys({
-    e: () => jump(errors, 1),
-    E: () => jump(errors, -1),
-    n: () => seek(1),
-    N: () => seek(-1),
-    f: () => finder.current?.select(),
-  });
+  // In a narrow window the view starts below the fold, where "Go to step" would seem to do nothing.
+  const viewBox = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (selection.visit && document.activeElement?.tagName !== 'INPUT')
+      viewBox.current?.scrollIntoView({ block: 'nearest' });
+  }, [selection.visit]);
 
-  const shown = RUN_VIEWS.find(({ id }) => id === view) ?? RUN_VIEWS[0];
+  const shown = RUN_VIEWS.find(({ id }) => id === view) ?? RUN_VIEWS.find(({ id }) => id === usualView);
   function openStep(step: string) {
-    setChosen(step);
-    setView('steps');
+    choose(step);
+    setView(usualView);
   }
-  const position = selected ? hits.indexOf(selected) + 1 : 0;
+  function openRaw(step: string) {
+    choose(step);
+    setView('steps');
+    setRaw(true);
+  }
+  // A conversation is a narrow column and needs the height, so a wide window has the failed checks beside it.
+  const isBeside = shown?.id === 'conversation' && Boolean(selected && evidence?.groups.missed.total);
   return (
     <div className="flex h-full flex-col">
-      <RunHeader run={run} neighbours={neighbours} sought={sought} onChoose={setChosen} />
-      {evidence && (
-        <EvidencePanel
-          evidence={evidence}
-          hasPassed={run.status === 'passed'}
-          inRun={{ onChoose: setChosen, sought, holders }}
-        />
-      )}
-      {!evidence && run.grades.some(({ hasChecks }) => hasChecks) && (
-        <p className="shrink-0 border-b px-5 py-2 text-muted">{evidenceError ?? 'Loading the checks…'}</p>
-      )}
-      {selected ? (
-        <>
-          {isWhole ? (
-            <Timeline run={run} selected={selected} view={span} onView={setSpan} onSelect={select} />
-          ) : (
-            <p role="status" className="grid h-[132px] shrink-0 place-items-center border-b text-muted">
-              {error ?? `Loading the timeline of ${formatCount(opening.stepCount)} steps…`}
-            </p>
+      <RunHeader run={run} neighbours={neighbours} kept={{ find: sought, view }} onChoose={choose} />
+      <div
+        className={cx(
+          'grid min-h-0 flex-1 grid-cols-[minmax(0,1fr)] grid-rows-[max-content_max-content_minmax(15rem,1fr)] max-lg:grid-rows-[max-content_max-content_minmax(max(32rem,80dvh),1fr)]',
+          isBeside && 'xl:grid-cols-[minmax(0,1fr)_23rem]',
+        )}
+      >
+        <div
+          className={cx(
+            isBeside &&
+              'xl:col-start-2 xl:row-start-3 xl:overflow-y-auto xl:border-l xl:[--checks-height:none] xl:*:border-b-0',
           )}
-          <div className="flex min-h-60 flex-1 basis-0 flex-col max-lg:min-h-[32rem]">
-            <div className="flex shrink-0 flex-wrap items-center border-b pl-5">
-              <nav aria-label="View" className="segments my-1.5">
-                {RUN_VIEWS.map(({ id, name }) => (
-                  <button key={id} type="button" aria-pressed={id === shown?.id} onClick={() => setView(id)}>
-                    {name}
-                  </button>
-                ))}
-              </nav>
-              <div className="-mb-px min-w-0 flex-1 basis-72">
-                <FindField
-                  ref={finder}
-                  label="Find in the run"
-                  sought={sought}
-                  matches={found && { position, total: hits.length }}
-                  elsewhere={
-                    holder && (
-                      <button type="button" className="link-accent" onClick={() => seek(1)}>
-                        In {holder.split('/').at(-1)}
-                      </button>
-                    )
-                  }
-                  onSeek={setSought}
-                  onMove={seek}
-                >
-                  <Button look="ghost" disabled={!errors.length} onClick={() => jump(errors, 1)}>
-                    <CircleX aria-hidden /> Next error
-                  </Button>
-                </FindField>
-              </div>
+        >
+          {evidence && (
+            <EvidencePanel
+              evidence={evidence}
+              hasPassed={run.status === 'passed'}
+              inRun={{ onChoose: choose, sought, holders }}
+            />
+          )}
+          {!evidence && run.grades.some(({ hasChecks }) => hasChecks) && (
+            <p className="border-b px-5 py-2 text-muted">{evidenceError ?? 'Loading the checks…'}</p>
+          )}
+        </div>
+        {selected && shown ? (
+          <>
+            <div className="col-span-full row-start-2">
+              {isWhole ? (
+                <Timeline
+                  run={run}
+                  selected={selected}
+                  onScreen={onScreen}
+                  view={span}
+                  onView={setSpan}
+                  onSelect={selection.select}
+                />
+              ) : (
+                <p role="status" className="grid h-[132px] place-items-center border-b text-muted">
+                  {error ?? `Loading the timeline of ${formatCount(opening.stepCount)} steps…`}
+                </p>
+              )}
             </div>
-            {shown && (
+            <div ref={viewBox} className="col-start-1 row-start-3 flex min-h-0 flex-col">
+              <RunToolbar
+                steps={run.steps}
+                view={shown.id}
+                selection={selection}
+                find={find}
+                holder={holders[0]}
+                onView={setView}
+              />
               <shown.View
                 run={run}
                 isWhole={isWhole}
+                evidence={evidence}
                 selected={selected}
-                sought={sought}
-                found={found}
+                visit={selection.visit}
+                sought={find.found ? sought : ''}
+                found={find.found}
                 isRaw={isRaw}
                 setRaw={setRaw}
-                onSelect={select}
+                onSelect={selection.select}
+                onPass={selection.pass}
+                onScreen={setOnScreen}
                 onOpenStep={openStep}
+                onOpenRaw={openRaw}
               />
-            )}
-          </div>
-        </>
-      ) : (
-        <PanelNote>This run has no steps: its file stops before the agent did anything.</PanelNote>
-      )}
+            </div>
+          </>
+        ) : (
+          <PanelNote>This run has no steps: its file stops before the agent did anything.</PanelNote>
+        )}
+      </div>
     </div>
   );
 }

@@ -1,38 +1,28 @@
 'use client';
 
-import { Braces, Link2, ShieldX } from 'lucide-react';
-import { useRef } from 'react';
+import { Braces } from 'lucide-react';
 import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/features/runs/types';
 import { REFUSER_WORDS } from '@/lib/features/words';
-import { type Body, getElapsedMs, MAIN_THREAD } from '@/lib/model/step';
+import { getElapsedMs, MAIN_THREAD } from '@/lib/model/step';
 import { totalTokens } from '@/lib/model/tokens';
 import { formatCount, formatDuration } from '@/lib/util/numbers';
-import { stripAnsi } from '@/lib/util/text';
-import { ModelNotes } from '../notes/model-notes';
-import { NoteButton } from '../notes/note-button';
-import { Notes } from '../notes/notes';
 import { describeTokens } from '../runs/run-figures';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
-import { CopyButton } from '../ui/copy-button';
-import { Sentence } from '../ui/sentence';
 import { ErrorLine } from '../ui/states';
 import { OutcomeLabel } from '../ui/status';
-import { runUrl } from '../ui/urls';
 import { useHotkeys } from '../ui/use-hotkeys';
 import { ModelName } from '../ui/viewer';
 import { Frame } from './body/long-text';
 import { StepBody } from './body/step-body';
 import { AnsiText } from './body/terminal';
+import { Searched } from './find/searched';
 import { Grades } from './grades';
 import { getStepLabel } from './step-labels';
-import { useHighlight } from './use-highlight';
+import { copyBodies, MissingResult, StepActions, StepRemarks } from './step-parts';
 
 /** Debounced, so that holding j down does not fetch every step. */
 const FETCH_DELAY_MS = 25;
-
-const toPlainText = (body: Body | null): string =>
-  stripAnsi(body?.command ?? body?.text ?? (body?.json === undefined ? '' : JSON.stringify(body.json, null, 2)));
 
 interface StepPaneProps {
   run: RunDetail;
@@ -40,18 +30,17 @@ interface StepPaneProps {
   /** False while only some of the steps are loaded. */
   isWhole: boolean;
   sought: string;
+  visit: number;
   isRaw: boolean;
   setRaw(isRaw: boolean): void;
 }
 
-export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPaneProps) {
+export function StepPane({ run, step, isWhole, sought, visit, isRaw, setRaw }: StepPaneProps) {
   const address = `/api/ui/runs/${run.id}/steps/${step.id}`;
   // A live call that gets its result is loaded again.
   const state = step.outcome === 'unanswered' ? '?waiting' : '';
   const detail = useFetched<StepDetail>(isRaw ? null : address + state, FETCH_DELAY_MS);
   const raw = useFetched<RawRecord[]>(isRaw ? `${address}/raw${state}` : null, FETCH_DELAY_MS);
-  const content = useRef<HTMLDivElement>(null);
-  useHighlight(content, sought, detail.data ?? raw.data);
   useHotkeys({ r: () => setRaw(!isRaw) });
 
   const took = step.kind === 'tool' ? getElapsedMs(step) : null;
@@ -63,10 +52,7 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
         );
   const isAnswer =
     isWhole && step === run.steps.findLast(({ kind, thread }) => kind === 'message' && thread === MAIN_THREAD);
-  const texts = raw.data?.map(({ text }) => text) ?? [
-    toPlainText(detail.data?.input ?? null),
-    toPlainText(detail.data?.output ?? null),
-  ];
+  const getText = () => raw.data?.map(({ text }) => text).join('\n') ?? (detail.data ? copyBodies(detail.data) : '');
   return (
     <section aria-label="Step detail" className="flex min-h-0 min-w-0 flex-col">
       <header className="flex h-10 shrink-0 items-center gap-3 border-b pr-3.5 pl-4">
@@ -85,18 +71,7 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
           )}
         </p>
         <div className="flex">
-          <NoteButton
-            runId={run.id}
-            step={step.id}
-            notes={run.notes}
-            title={`Note on step ${formatCount(step.number)}`}
-          />
-          <CopyButton label="Copy the text" text={() => texts.filter(Boolean).join('\n')} />
-          <CopyButton
-            label="Copy a link to this step"
-            icon={Link2}
-            text={() => location.origin + runUrl(run.id, { step: step.id })}
-          />
+          <StepActions run={run} step={step} getText={getText} query={{ view: 'steps' }} />
           <Button look="ghost" aria-pressed={isRaw} onClick={() => setRaw(!isRaw)}>
             <Braces aria-hidden /> Raw
           </Button>
@@ -104,28 +79,12 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
       </header>
       <div
         key={step.id}
-        ref={content}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         tabIndex={0}
         aria-busy={!detail.data && !raw.data}
         className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-4 *:shrink-0"
       >
-        {run.violations.map(
-          ({ step: at, contract, message, isAttempt }) =>
-            at === step.id && (
-              <p key={contract + message} className="flex gap-2 rounded-md bg-bad-soft px-3 py-1.5 wrap-anywhere">
-                <ShieldX aria-hidden className="mt-[3px] size-3.5 shrink-0 text-bad" />
-                <span>
-                  <span className="font-medium">
-                    {isAttempt ? 'Attempted, against' : 'Broke'} {contract}.
-                  </span>{' '}
-                  <Sentence text={message} />
-                </span>
-              </p>
-            ),
-        )}
-        <Notes runId={run.id} step={step.id} notes={run.notes} />
-        <ModelNotes runId={run.id} step={step.id} notes={run.modelNotes} />
+        <StepRemarks run={run} step={step} />
         {isAnswer && !isRaw && run.grades.length > 0 && (
           <section aria-label="Grades" className="rounded-md border bg-panel px-3 py-2">
             <Grades grades={run.grades} costUsd={run.costUsd} said="" />
@@ -133,17 +92,21 @@ export function StepPane({ run, step, isWhole, sought, isRaw, setRaw }: StepPane
         )}
         {step.repeated && <p className="text-muted">Copied from an earlier run, which counts it.</p>}
         <ErrorLine>{detail.error ?? raw.error}</ErrorLine>
-        {detail.data && <StepBody step={step} detail={detail.data} cwd={run.cwd} />}
-        {detail.data && step.outcome === 'unanswered' && (
-          <p className="text-muted">
-            {run.ending === 'running' ? 'Waiting for its result…' : 'The file holds no result for this call.'}
-          </p>
+        {detail.data && (
+          <Searched sought={sought} visit={visit} detail={detail.data}>
+            <StepBody step={step} detail={detail.data} cwd={run.cwd} />
+          </Searched>
         )}
-        {raw.data?.map(({ source, line, text }, index) => (
-          <Frame key={index ? 'result' : 'call'} title={`${source}, line ${formatCount(line)}`}>
-            <AnsiText text={text} />
-          </Frame>
-        ))}
+        {detail.data && <MissingResult run={run} step={step} />}
+        {raw.data && (
+          <Searched sought={sought} visit={visit}>
+            {raw.data.map(({ source, line, text }, index) => (
+              <Frame key={index ? 'result' : 'call'} title={`${source}, line ${formatCount(line)}`}>
+                <AnsiText text={text} />
+              </Frame>
+            ))}
+          </Searched>
+        )}
       </div>
       {call && (
         <footer className="flex h-8 shrink-0 items-center gap-3 border-t px-4 text-xs whitespace-nowrap text-muted tabular-nums">

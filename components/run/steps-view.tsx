@@ -6,7 +6,7 @@ import { StepList } from './step-list';
 import { StepPane } from './step-pane';
 import type { ViewProps } from './view-props';
 
-export function StepsView({ run, isWhole, selected, sought, found, isRaw, setRaw, onSelect }: ViewProps) {
+export function StepsView({ run, isWhole, selected, visit, sought, found, isRaw, setRaw, onSelect }: ViewProps) {
   useHotkeys({ j: () => onSelect(selected.number + 1), k: () => onSelect(selected.number - 1) });
   return (
     <div className="grid min-h-0 flex-1 max-lg:grid-rows-2 lg:grid-cols-[minmax(0,9fr)_minmax(0,11fr)]">
@@ -17,7 +17,15 @@ export function StepsView({ run, isWhole, selected, sought, found, isRaw, setRaw
           <Key>-</Key> zoom, <Key>[</Key> <Key>]</Key> run
         </p>
       </div>
-      <StepPane run={run} step={selected} isWhole={isWhole} sought={sought} isRaw={isRaw} setRaw={setRaw} />
+      <StepPane
+        run={run}
+        step={selected}
+        isWhole={isWhole}
+        sought={isRaw || found?.has(selected.id) ? sought : ''}
+        visit={visit ?? 0}
+        isRaw={isRaw}
+        setRaw={setRaw}
+      />
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { ChangesView } from './changes/changes-view';
+import { ConversationView } from './conversation/conversation-view';
 import { StepsView } from './steps-view';
 import type { ViewProps } from './view-props';
 
@@ -12,7 +13,7 @@ interface RunView {
 
 /** The ways to read a run, in the order of their buttons. */
 export const RUN_VIEWS: RunView[] = [
-  // A list of steps beside the one that is selected.
   { id: 'steps', name: 'Steps', View: StepsView },
+  { id: 'conversation', name: 'Conversation', View: ConversationView },
   { id: 'changes', name: 'Changes', View: ChangesView },
 ];

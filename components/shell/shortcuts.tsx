@@ -31,6 +31,11 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['u'], 'Undo'],
     [[']', '['], 'Next, previous failure'],
   ],
+  'A conversation': [
+    [['J', 'K'], 'Next, previous prompt'],
+    [['o', 'O'], 'Open or fold the step, all steps'],
+    [['l', 'h'], 'Unfold, fold a subagent'],
+  ],
   'Two runs compared': [[['j', 'k'], 'Next, previous difference']],
 };
 

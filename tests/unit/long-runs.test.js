@@ -12,9 +12,17 @@ test('a long run opens at any step with what the whole run holds there', async (
   for (const number of [1, 250, 251, LONG_RUN_STEPS + 1]) {
     const step = run.steps[number - 1];
     for (const name of [step.id, String(number)]) {
-      const { steps, calls: _, evidence: __, stepCount, ...rest } = await store.openRun({ id: run.id, step: name });
+      const {
+        steps,
+        calls: _,
+        evidence: __,
+        stepCount,
+        isMostlyTalk,
+        ...rest
+      } = await store.openRun({ id: run.id, step: name });
       expect(run).toMatchObject(rest);
       expect(stepCount).toBe(LONG_RUN_STEPS + 1);
+      expect(isMostlyTalk).toBe(false);
       expect(steps).toContainEqual(step);
       expect(steps.length).toBeLessThan(300);
       if (number > 1) expect((await store.getStep({ id: run.id, step: name })).output.text).toBe(`said ${number - 2}`);

@@ -1,8 +1,10 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useMemo, useState } from 'react';
 import { plural } from '@/lib/util/numbers';
+import { stripAnsi } from '@/lib/util/text';
 import { Button } from '../../ui/button';
+import { Excerpts, SoughtContext } from '../find/excerpts';
 
 const CHUNK_LENGTH = 40_000;
 
@@ -15,12 +17,19 @@ export function LongText({ text, children }: { text: string; children(shown: str
   return (
     <>
       {children(shown)}
-      <p className="flex items-center gap-3 p-3 font-sans text-xs text-muted">
+      <p className="flex items-center gap-3 p-3 font-sans text-xs text-muted select-none">
         <Button onClick={() => setLimit(limit * 3)}>Show more</Button>
         {plural(text.length - shown.length, 'more character')}. Copy takes all of it.
       </p>
+      <LaterMatches text={text} shown={shown} />
     </>
   );
+}
+
+function LaterMatches({ text, shown }: { text: string; shown: string }) {
+  const sought = use(SoughtContext);
+  const plain = useMemo(() => sought && stripAnsi(text), [sought, text]);
+  return plain && <Excerpts title="Found further on" text={plain} sought={sought} from={stripAnsi(shown).length} />;
 }
 
 export function Frame({ title, children }: { title?: ReactNode; children: ReactNode }) {

@@ -3,7 +3,7 @@
 import { ShieldX, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import type { Span } from '@/lib/features/runs/timeline/axis';
-import { type Bar, type Lane, layOut, windowAround } from '@/lib/features/runs/timeline/layout';
+import { type Bar, type Lane, layOut, placeSteps, windowAround } from '@/lib/features/runs/timeline/layout';
 import type { RunDetail, StepView } from '@/lib/features/runs/types';
 import { getElapsedMs } from '@/lib/model/step';
 import { formatCount, formatDuration, formatTokens } from '@/lib/util/numbers';
@@ -13,17 +13,18 @@ import { useHotkeys } from '../../ui/use-hotkeys';
 import { Swatch } from '../../ui/viewer';
 import { getStepLabel } from '../step-labels';
 import { TONES } from './tones';
-import { Bars, ContextTrack, type Frame, getBarBox, LANE_PADDING, laneHeight, ROW, Ruler } from './tracks';
+import { Bars, ContextTrack, type Frame, getBarBox, LANE_PADDING, laneHeight, ROW, Ruler, ScreenBand } from './tracks';
 import { type Point, usePointer } from './use-pointer';
 
 export const WHOLE_RUN: Span = [0, 1];
-const GUTTER = 148;
 const REACH = 12;
 const MAX_MARKS = 200;
 
 interface TimelineProps {
   run: RunDetail;
   selected: StepView | undefined;
+  /** The numbers of the first and last step that a conversation has on screen. */
+  onScreen: Span | null;
   view: Span;
   onView(view: Span): void;
   onSelect(stepNumber: number): void;
@@ -49,7 +50,7 @@ function barAt(lanes: Lane[], frame: Frame, point: Point | null): Bar | undefine
   return best.bar;
 }
 
-export function Timeline({ run, selected, view, onView, onSelect }: TimelineProps) {
+export function Timeline({ run, selected, onScreen, view, onView, onSelect }: TimelineProps) {
   const { steps, calls, threads } = run;
   const timeline = useMemo(() => layOut({ steps, calls, threads }), [steps, calls, threads]);
   const { lanes, isTimed, axis } = timeline;
@@ -58,9 +59,8 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
     [lanes],
   );
   const tones = useMemo(() => new Set<string>(lanes.flatMap(({ bars }) => bars.map(({ tone }) => tone))), [lanes]);
-  const { width, pointer, drag, handlers, shareAt } = usePointer({
+  const { inset, width, pointer, drag, handlers, shareAt } = usePointer({
     view,
-    inset: GUTTER,
     onView,
     onClick(point) {
       const bar = barAt(lanes, frame, point);
@@ -81,6 +81,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
     const ids = new Set(run.violations.map(({ step }) => step));
     return run.steps.filter(({ id }) => ids.has(id)).slice(0, MAX_MARKS);
   }, [run]);
+  const band = useMemo(() => onScreen && placeSteps(lanes, onScreen), [lanes, onScreen]);
   const size = view[1] - view[0];
   const zoom = (factor: number) => {
     const isInView = current && current.start >= view[0] && current.start <= view[1];
@@ -103,7 +104,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
     pointer && lanes[pointer.lane?.index ?? 0]?.context.findLast(({ at }) => at <= shareAt(pointer.x))?.tokens;
   return (
     <section aria-label="Timeline" className="shrink-0 border-b px-5 pb-2">
-      <div className="flex h-9 items-center gap-3 text-xs text-muted">
+      <div className="flex min-h-9 items-center gap-x-3 text-xs text-muted max-sm:flex-wrap max-sm:pt-1.5">
         {Object.entries(TONES).map(
           ([tone, { name, fill }]) =>
             tones.has(tone) && (
@@ -119,13 +120,13 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
             Broke a contract
           </span>
         )}
-        <span className="ml-auto truncate max-lg:invisible">
+        <span className="ml-auto truncate max-lg:hidden">
           {!isTimed
             ? 'In step order: the file has too few times. '
             : axis.stretches.length > 1 && 'Hatched gaps are folded idle time. '}
           Drag to zoom.
         </span>
-        <span className="-mr-1.5 flex">
+        <span className="-mr-1.5 flex max-lg:ml-auto">
           {size < 1 && (
             <Button look="ghost" onClick={() => onView(WHOLE_RUN)}>
               Show all
@@ -140,10 +141,11 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
         </span>
       </div>
       <div {...handlers} data-testid="timeline" className="relative select-none">
-        <div className="pointer-events-none absolute inset-y-0 right-0 overflow-hidden" style={{ left: GUTTER }}>
+        <div className="pointer-events-none absolute inset-y-0 right-0 overflow-hidden" style={{ left: inset }}>
+          {width > 0 && band && <ScreenBand span={band} {...frame} />}
           {width > 0 && <Ruler timeline={timeline} {...frame} />}
         </div>
-        <div data-plot className="h-5 cursor-crosshair" style={{ marginLeft: GUTTER }} />
+        <div data-plot className="h-5 cursor-crosshair" style={{ marginLeft: inset }} />
         <div className="relative max-h-[24dvh] overflow-x-hidden overflow-y-auto">
           {lanes.map((lane, index) => (
             <div key={lane.thread} data-current={lane.thread === selected?.thread} className="flex border-t">
@@ -151,7 +153,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
                 type="button"
                 title={lane.name}
                 onClick={() => lane.bars[0] && onSelect(lane.bars[0].steps[0])}
-                style={{ width: GUTTER }}
+                style={{ width: inset }}
                 className={cx(
                   'h-6 shrink-0 truncate pr-3 text-left text-xs hover:text-accent',
                   lane.thread === selected?.thread ? 'font-medium' : 'text-muted',
@@ -181,7 +183,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
         </div>
         {peak > 0 && (
           <div className="relative flex border-y">
-            <p className="shrink-0 pt-1 text-xs text-muted" style={{ width: GUTTER }}>
+            <p className="shrink-0 pt-1 text-xs text-muted" style={{ width: inset }}>
               Tokens in context
               <span className="block text-[11px] tabular-nums">0 to {formatTokens(peak)}</span>
             </p>
@@ -193,7 +195,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
         {drag && (
           <div
             className="pointer-events-none absolute inset-y-0 border-x border-accent bg-accent/15"
-            style={{ left: GUTTER + drag[0], width: drag[1] - drag[0] }}
+            style={{ left: inset + drag[0], width: drag[1] - drag[0] }}
           />
         )}
         {pointer && pointer.x > 0 && !drag && (hovered || (!pointer.lane && contextHere)) && (
@@ -202,7 +204,7 @@ export function Timeline({ run, selected, view, onView, onSelect }: TimelineProp
             className="pointer-events-none absolute z-20 w-max max-w-96 rounded-md border border-edge bg-page px-2 py-1 text-xs shadow-lg"
             style={{
               top: pointer.clientY - (handlers.ref.current?.getBoundingClientRect().top ?? 0) + 16,
-              ...(pointer.x > width / 2 ? { right: width - pointer.x } : { left: GUTTER + pointer.x }),
+              ...(pointer.x > width / 2 ? { right: width - pointer.x } : { left: inset + pointer.x }),
             }}
           >
             {hovered && <BarSummary bar={hovered} steps={run.steps} />}

@@ -55,6 +55,18 @@ export const Bars = memo(function Bars({ lane, steps, ...frame }: Frame & { lane
   });
 });
 
+/** The part of the run that a conversation has on screen. */
+export function ScreenBand({ span: [start, end], ...frame }: Frame & { span: Span }) {
+  const left = Math.min(toPixel(frame, start), start > frame.view[1] ? Infinity : frame.width - MIN_BAR_PX);
+  return (
+    <div
+      data-testid="on-screen"
+      style={{ left, width: Math.max(toPixel(frame, end) - left, MIN_BAR_PX) }}
+      className="absolute inset-y-0 rounded-t-sm border-t-2 border-accent bg-accent/12"
+    />
+  );
+}
+
 const CONTEXT_HEIGHT = 40;
 
 export const ContextTrack = memo(function ContextTrack({

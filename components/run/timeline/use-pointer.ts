@@ -5,6 +5,9 @@ import type { Span } from '@/lib/features/runs/timeline/axis';
 import { windowAround } from '@/lib/features/runs/timeline/layout';
 
 const MIN_DRAG_PX = 5;
+const NARROW_PX = 520;
+/** The room for the lanes' names. */
+const INSETS = { narrow: 68, wide: 148 };
 
 export interface Point {
   x: number;
@@ -13,20 +16,20 @@ export interface Point {
   lane: { index: number; y: number } | null;
 }
 
-/** Drag to zoom, click to choose, pinch or Ctrl-wheel to zoom and a sideways wheel to pan, over a plot `inset` from the left. */
+/** Drag to zoom, click to choose, pinch or Ctrl-wheel to zoom and a sideways wheel to pan. The plot starts `inset` from the left. */
 export function usePointer({
   view,
-  inset,
   onView,
   onClick,
 }: {
   view: Span;
-  inset: number;
   onView(view: Span): void;
   onClick(point: Point): void;
 }) {
   const element = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
+  const [outer, setOuter] = useState(0);
+  const inset = outer > 0 && outer < NARROW_PX ? INSETS.narrow : INSETS.wide;
+  const width = outer && Math.max(outer - inset, 1);
   const [pointer, setPointer] = useState<Point | null>(null);
   const [dragFrom, setDragFrom] = useState<number | null>(null);
   const size = view[1] - view[0];
@@ -60,7 +63,7 @@ export function usePointer({
   useEffect(() => {
     const target = element.current;
     if (!target) return;
-    const observer = new ResizeObserver(() => setWidth(Math.max(target.clientWidth - inset, 1)));
+    const observer = new ResizeObserver(() => setOuter(target.clientWidth));
     observer.observe(target);
     // React's wheel listeners are passive, and could not stop the page from zooming.
     target.addEventListener('wheel', onWheel, { passive: false });
@@ -68,7 +71,7 @@ export function usePointer({
       observer.disconnect();
       target.removeEventListener('wheel', onWheel);
     };
-  }, [inset]);
+  }, []);
 
   const drag: Span | null =
     dragFrom !== null && pointer && Math.abs(pointer.x - dragFrom) >= MIN_DRAG_PX
@@ -90,5 +93,5 @@ export function usePointer({
       setDragFrom(null);
     },
   };
-  return { width, pointer, drag, handlers, shareAt };
+  return { inset, width, pointer, drag, handlers, shareAt };
 }

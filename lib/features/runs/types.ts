@@ -127,6 +127,7 @@ export type RunWithEvidence = RunDetail & LinkedEvidence;
 /** A long run opens with only some of its `stepCount` steps, and no calls. */
 export interface InitialRun extends RunDetail {
   stepCount: number;
+  isMostlyTalk: boolean;
   /** Null for a long run too, since linking its checks reads every step. */
   evidence: EvidenceView | null;
 }
@@ -135,6 +136,8 @@ export interface StepDetail {
   input: Body | null;
   output: Body | null;
 }
+
+export type StepBodies = (StepDetail & { step: string })[];
 
 export interface RawRecord {
   source: string;

@@ -11,6 +11,7 @@ import {
   type LinkedEvidence,
 } from '../../features/runs/evidence/types';
 import { foldEvidence, orderEvidence, uniqueByName } from '../../features/runs/evidence/views';
+import { toFindPattern } from '../../features/runs/find';
 import { isMissed } from '../../model/evidence';
 import { type Attempt, loadAttempt } from '../../store/attempts';
 import type { Db } from '../../store/db';
@@ -68,6 +69,6 @@ export function findInArtifacts(db: Db, { id, text }: { id: string; text: string
   const found = loadResult(db, id);
   if (!found) return null;
   return uniqueByName(loadEvidence(db, found.attempt).artifacts)
-    .filter((artifact) => stripAnsi(artifact.text).toLowerCase().includes(text.toLowerCase()))
+    .filter((artifact) => stripAnsi(artifact.text).search(toFindPattern(text)) >= 0)
     .map(({ name }) => name);
 }

@@ -90,6 +90,14 @@ export const getStep = operation({
   run: steps.getStep,
 });
 
+export const listStepBodies = operation({
+  summary: 'the input and output of some steps, given with commas between; a large answer stops early',
+  route: 'GET /api/ui/runs/{id}/bodies',
+  input: byId.extend({ steps: z.string().max(8000) }),
+  ...ONE_RUN,
+  run: steps.listStepBodies,
+});
+
 export const getRawStep = operation({
   summary: 'the records that a step was read from, as the file has them',
   route: 'GET /api/ui/runs/{id}/steps/{step}/raw',

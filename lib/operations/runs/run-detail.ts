@@ -1,5 +1,6 @@
 import { computeAccount } from '../../derive/assemble/account';
 import { buildCallViews, buildRunFrame, buildStepViews } from '../../derive/run-view';
+import { isMostlyTalk } from '../../features/runs/conversation/talk';
 import type { InitialRun, RunWithEvidence } from '../../features/runs/types';
 import { type Attempt, loadAttempt } from '../../store/attempts';
 import { findRunConfig } from '../../store/configured';
@@ -42,7 +43,9 @@ export function openRun(db: Db, { id, step }: { id: string; step?: string }): In
   const block = loadStepBlock(db, row.id, step ?? findings.focusStep ?? '1');
   const run = block ? { ...block.frame, steps: block.steps, calls: [] } : loadWhole(db, row, attempt);
   const evidence = block || findings.resultId === null ? null : getEvidence(db, findings.resultId);
-  return run && { ...findings, ...run, stepCount: row.steps, evidence };
+  if (!run) return null;
+  const start = run.steps[0]?.number === 1 ? run : loadStepBlock(db, row.id, '1');
+  return { ...findings, ...run, stepCount: row.steps, evidence, isMostlyTalk: isMostlyTalk(start?.steps ?? []) };
 }
 
 const loadRunAttempt = (db: Db, { resultId }: RunRow) => (resultId === null ? null : loadAttempt(db, resultId));

@@ -1,13 +1,15 @@
 // The text of a run's steps.
 
-import { locateBodies } from '../../derive/run-view';
-import type { RawRecord, StepDetail } from '../../features/runs/types';
+import type { StepBlockHead } from '../../derive/rows/step-blocks';
+import { type BodyLocation, locateBodies } from '../../derive/run-view';
+import { toFindPattern } from '../../features/runs/find';
+import type { RawRecord, StepBodies, StepDetail } from '../../features/runs/types';
 import { searchableText } from '../../filter/search';
 import type { Content } from '../../model/step';
 import type { Db } from '../../store/db';
 import { loadRun } from '../../store/fragments';
 import { loadStepBlock } from '../../store/long-runs';
-import { loadBody, loadFragmentBodies, sourceBytes } from '../../store/read/bodies';
+import { loadFragmentBodies, openBlock, sourceBytes } from '../../store/read/bodies';
 import { findRun } from '../../store/read/runs';
 import { isPresent } from '../../util/collections';
 
@@ -17,30 +19,72 @@ interface StepAddress {
   step: string;
 }
 
-/** Finds where a step's text is kept. */
-function locate(db: Db, { id: runId, step: stepId }: StepAddress) {
+/** An answer stops growing at this size, and the page asks again for the steps that it lacks. */
+const MAX_BATCH_CHARACTERS = 1_000_000;
+
+type Location = BodyLocation & { fragment: StepBlockHead['parts'][number] };
+
+/** Finds where the text of a run's steps is kept. A long run is read a block at a time, and a short one once. */
+function createLocator(db: Db, runId: string): ((step: string) => Location | null) | null {
   const row = findRun(db, runId);
   if (!row) return null;
-  const block = loadStepBlock(db, row.id, stepId);
-  const run = block ? null : loadRun(db, row.uid);
-  const steps = block?.steps ?? run?.steps ?? [];
-  const byId = steps.findIndex(({ id }) => id === stepId);
-  const index = byId < 0 ? Number(stepId) - (block?.steps[0]?.number ?? 1) : byId;
-  const place = (block?.places ?? run?.steps.map(locateBodies))?.[index];
-  const part = place && (block ?? run)?.parts[place.part];
-  return place && part ? { ...place, part } : null;
+  const { id, uid } = row;
+  let known: { steps: { id: string }[]; first: number; places: BodyLocation[]; parts: StepBlockHead['parts'] };
+  let isWhole = false;
+  function load(step: string) {
+    const block = loadStepBlock(db, id, step);
+    if (block) return { ...block, first: block.steps[0]?.number ?? 1 };
+    isWhole = true;
+    const { steps = [], parts = [] } = loadRun(db, uid) ?? {};
+    return { steps, parts, first: 1, places: steps.map(locateBodies) };
+  }
+  return (step) => {
+    if (!isWhole && !known?.steps.some(({ id }) => id === step)) known = load(step);
+    const byId = known.steps.findIndex(({ id }) => id === step);
+    const place = known.places[byId < 0 ? Number(step) - known.first : byId];
+    const fragment = place && known.parts[place.part];
+    return place && fragment ? { ...place, fragment } : null;
+  };
 }
 
-export function getStep(db: Db, address: StepAddress): StepDetail | null {
-  const found = locate(db, address);
-  const load = (content: Content | null) => found && content && loadBody(db, found.part, content.body);
-  return found && { input: load(found.input), output: load(found.output) };
+/** Reads steps one after another, unpacking a block of bodies once for as long as they come from it. */
+function createStepReader(db: Db, runId: string): ((step: string) => StepDetail | null) | null {
+  const locate = createLocator(db, runId);
+  if (!locate) return null;
+  const open = new Map<number, ReturnType<typeof openBlock>>();
+  function read({ part, fragment }: Location, content: Content | null) {
+    if (!content) return null;
+    if (!open.get(part)?.(content.body)) open.set(part, openBlock(db, fragment, content.body));
+    return open.get(part)?.(content.body) ?? null;
+  }
+  return (step) => {
+    const found = locate(step);
+    return found && { input: read(found, found.input), output: read(found, found.output) };
+  };
 }
 
-export function getRawStep(db: Db, address: StepAddress): RawRecord[] | null {
-  const found = locate(db, address);
+export const getStep = (db: Db, { id, step }: StepAddress): StepDetail | null =>
+  createStepReader(db, id)?.(step) ?? null;
+
+/** A step that the run does not have comes back empty. */
+export function listStepBodies(db: Db, { id, steps }: { id: string; steps: string }): StepBodies | null {
+  const read = createStepReader(db, id);
+  if (!read) return null;
+  const bodies: StepBodies = [];
+  let size = 0;
+  for (const step of steps.split(',')) {
+    const detail = read(step) ?? { input: null, output: null };
+    bodies.push({ step, ...detail });
+    size += JSON.stringify(detail).length;
+    if (size >= MAX_BATCH_CHARACTERS) break;
+  }
+  return bodies;
+}
+
+export function getRawStep(db: Db, { id, step }: StepAddress): RawRecord[] | null {
+  const found = createLocator(db, id)?.(step);
   if (!found) return null;
-  const { source } = found.part;
+  const { source } = found.fragment;
   return [found.input, found.output].filter(isPresent).map(({ line, offset, length }) => ({
     source: source.name,
     line,
@@ -52,8 +96,8 @@ export function findInRun(db: Db, { id, text }: { id: string; text: string }): s
   const row = findRun(db, id);
   const run = row && loadRun(db, row.uid);
   if (!run) return null;
-  const wanted = text.toLowerCase();
-  const holds = (candidate: string) => candidate.toLowerCase().includes(wanted);
+  const pattern = toFindPattern(text);
+  const holds = (candidate: string) => candidate.search(pattern) >= 0;
   const found = new Set<string>();
   for (const part of run.parts)
     for (const [step, body] of loadFragmentBodies(db, part)) if (holds(searchableText(body))) found.add(step);
