@@ -8,7 +8,7 @@ import { holdPageRequests } from './hold-page-requests';
 import { SignInDialog } from './sign-in-dialog';
 
 const WORDS = {
-  down: "Spoor can't be reached. What you type is kept, and this page carries on when it is back.",
+  down: "Spoor can't be reached. This page keeps trying, and what you type is kept.",
   'signed-out': 'Your session has ended. What you type is kept.',
 };
 

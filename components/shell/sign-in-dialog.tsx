@@ -38,7 +38,15 @@ export function SignInDialog({ onDone }: { onDone(isSignedIn: boolean): void }) 
         />
       </Field>
       <Field label="Token">
-        <input name="token" type="password" autoComplete="current-password" required className="field" />
+        <input
+          // biome-ignore lint/a11y/noAutofocus: the dialog would focus the name, which is filled in
+          autoFocus={Boolean(session?.name)}
+          name="token"
+          type="password"
+          autoComplete="current-password"
+          required
+          className="field"
+        />
       </Field>
     </FormDialog>
   );

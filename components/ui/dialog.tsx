@@ -12,7 +12,7 @@ export function Modal({ label, onClose, children }: { label?: string; onClose():
   return (
     <Base.Root open onOpenChange={(isOpen) => isOpen || onClose()}>
       <Base.Portal>
-        <Base.Backdrop className="fixed inset-0 z-40 bg-[#0008]" />
+        <Base.Backdrop className="fixed inset-0 z-50 bg-[#0008]" />
         <Base.Popup
           aria-label={label}
           className={cx(
@@ -84,17 +84,19 @@ export function FormDialog({
               <p className="text-muted">Not saved yet. Cancel discards what you typed.</p>
             )}
           </div>
-          <Button
-            onClick={() => {
-              draft?.discard();
-              onClose();
-            }}
-          >
-            Cancel
-          </Button>
-          <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isBusy}>
-            {submit}
-          </Button>
+          <div className="flex gap-2">
+            <Button
+              onClick={() => {
+                draft?.discard();
+                onClose();
+              }}
+            >
+              Cancel
+            </Button>
+            <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isBusy}>
+              {submit}
+            </Button>
+          </div>
         </div>
       </form>
     </Modal>

@@ -30,7 +30,7 @@ const page = (next: string, name: string, wasWrong: boolean) => `<!doctype html>
   <label for="name">Your name</label>
   <input id="name" name="name" value="${html`${name}`.markup}" maxlength="${MAX_NAME_LENGTH}" autocomplete="username"
     aria-describedby="hint" ${wasWrong ? '' : 'autofocus'}>
-  <p id="hint">It is shown on your notes and verdicts.</p>
+  <p id="hint">Shown on your notes and verdicts.</p>
   <label for="token">Token</label>
   <input id="token" name="token" type="password" autocomplete="current-password" required ${wasWrong ? 'autofocus' : ''}>
   ${wasWrong ? `<p role="alert">${WRONG_TOKEN}</p>` : ''}

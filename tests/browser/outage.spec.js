@@ -25,7 +25,7 @@ const FORMS = [
   ['/runs?filter=case:a', 'Saved filters', { Name: 'Case a' }, 'Case a'],
   ['/explore?by=model', 'Save view', { 'Name of the view': 'By model' }, 'By model'],
   ['/permissions/policies', 'Add a policy', { Name: 'read-only', 'Pasted JSON': RULES }, 'read-only'],
-  ['/sources', 'Correct graded.jsonl', { Batch: 'night-7' }, 'night-7'],
+  ['/sources', 'Correct graded.jsonl', { Model: 'heron' }, 'heron'],
 ];
 
 test('every form keeps its text through an outage and a reload, and saves when tried again', async ({ page, team }) => {
@@ -50,7 +50,7 @@ test('every form keeps its text through an outage and a reload, and saves when t
       await expect(page.locator('body')).toContainText(shown, { useInnerText: true });
       expect(await page.evaluate(() => Object.keys(localStorage))).toEqual([]);
     });
-  expect(await getRun(team)).toMatchObject({ status: 'passed', batch: 'night-7' });
+  expect(await getRun(team)).toMatchObject({ status: 'passed', model: 'heron' });
 });
 
 test('the page outlasts a refresh, a live update and a link that get no whole answer', async ({ page, team }) => {
@@ -60,11 +60,20 @@ test('the page outlasts a refresh, a live update and a link that get no whole an
   await page.evaluate(() => Object.assign(window, { isFirstLoad: true }));
   const open = () => page.getByRole('button', { name: 'Note on the run' }).click();
 
-  // The save arrives, and then a proxy answers for the server.
-  team.relay.intercept = ({ method }, outgoing) => method === 'GET' && outgoing.writeHead(502).end('<h1>Down</h1>');
+  async function saveInVain() {
+    await page.getByRole('button', { name: 'Save', exact: true }).click();
+    await expect(page.getByRole('dialog').getByRole('alert')).toContainText(UNREACHABLE);
+  }
+
+  // A proxy answers for the server: first the save, and then only the refresh that follows it.
+  const answerAsProxy = (_, outgoing) => outgoing.writeHead(502).end('<h1>Down</h1>');
+  team.relay.intercept = answerAsProxy;
   await open();
   await note.fill('Saved in time');
+  await saveInVain();
+  team.relay.intercept = (incoming, outgoing) => incoming.method === 'GET' && answerAsProxy(incoming, outgoing);
   await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(note).toBeHidden();
   await expect(notice).toContainText(UNREACHABLE);
   team.relay.intercept = null;
   await expect(page.getByTestId('note')).toContainText('Saved in time');
@@ -85,6 +94,7 @@ test('the page outlasts a refresh, a live update and a link that get no whole an
   await team.relay.stop();
   team.relay.intercept = null;
   await expect(notice).toContainText(UNREACHABLE);
+  await saveInVain();
   await page.keyboard.press('Escape');
   await open();
   await expect(note).toHaveValue('Still typing');
