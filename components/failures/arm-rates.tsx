@@ -105,7 +105,7 @@ export function ArmLegend({ kinds }: { kinds: FailureKind[] }) {
   const models = distinct(rated.map(({ model }) => model)).sort((a, b) => compareNatural(a ?? '', b ?? ''));
   if (models.length < 2) return null;
   return (
-    <ul aria-label="Models" className="-mb-2 flex flex-wrap gap-x-4 text-xs text-muted">
+    <ul aria-label="Models" className="-mb-2 flex flex-wrap gap-x-4 text-xs text-muted max-sm:hidden">
       {models.slice(0, MAX_BARS).map((model) => (
         <li key={model} className="max-w-56">
           <ModelName model={model} />

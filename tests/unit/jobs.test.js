@@ -122,7 +122,7 @@ describe('a SWE-bench submission', () => {
     expect(await space.store.stats()).toMatchObject({ runs: 4, resultsWithoutRun: 3 });
   });
 
-  test('takes the place of its summary and of its earlier self, with the verdicts that people gave', async () => {
+  test('takes the place of its summary and of its earlier self, with the verdicts and reviews that people gave', async () => {
     const { 'logs/acme__pot-1/report.json': late, ...early } = sweSubmission();
     const space = await workspace();
     const summary = 'trajs/reports/verified__test-20260301.json';
@@ -132,10 +132,12 @@ describe('a SWE-bench submission', () => {
       verdict: 'passed',
       reason: 'Flaky',
     });
+    await space.store.reviewFailure({ id: (await space.results('case:acme__pot-3'))[0].id, name: 'Vague issue' });
     await importFolder(early, space);
     await importFolder({ 'logs/acme__pot-1/report.json': late }, space);
     expect(await space.results()).toHaveLength(3);
     expect(await space.results('case:acme__pot-2')).toMatchObject([{ verdict: 'passed', reason: 'Flaky' }]);
+    expect(await space.results('kind:named-agent')).toMatchObject([{ case: 'acme__pot-3' }]);
   });
 });
 

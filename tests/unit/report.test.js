@@ -81,6 +81,20 @@ test('results with no run are shown with expected beside found, and with no word
   expect((await store.getReportOutline()).sections).toEqual(['failures', 'suspects', 'changes', 'models']);
 });
 
+test('the largest group of a kind gets an example, even if it is the general one', async () => {
+  const modules = [...'aaabbbcccdddeeefffghij'];
+  const rows = modules.map((name, index) => ({
+    case: index,
+    passed: false,
+    reason: `Traceback (most recent call last):\nModuleNotFoundError: No module named 'lib${name}'`,
+  }));
+  const { store } = await imported({ 'rows.jsonl': jsonl(rows) });
+  const { groups } = await store.getReportOutline();
+  expect(groups.map(({ count }) => count)).toEqual([4, 3, 3, 3, 3, 3, 3]);
+  expect(groups.map(({ isPicked }) => isPicked)).toEqual([true, true, true, true, true, false, false]);
+  expect(wordsOf(await store.makeReport())).toContain('2 more groups 6');
+});
+
 test('it takes the author’s summary, and only the sections, groups and notes that were chosen', async () => {
   const { store, results } = await imported(FILES);
   await store.setNote({ id: 'run-a', step: null, text: 'The remote was renamed.', tags: [], author: 'first' });

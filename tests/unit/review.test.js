@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { get_failure_group, list_failures } from '../../cli/mcp/failures';
 import { describeProgress, describeReview } from '../../lib/features/failures/review/words';
 import { reindex, relabel } from '../../lib/ingest/reread';
 import { startExport } from '../../lib/operations/sharing/stream';
@@ -82,6 +83,12 @@ test('every figure counts a moved run in its new group, and an undo puts all of 
     ['a', cart.id, cart.id, 'confirmed', 'first'],
     ['b', deep.id, cart.id, 'moved', 'second'],
   ]);
+  const ask = async (tool, input) => (await tool.answer(input, { spoor: store, hide: async (answer) => answer })).data;
+  expect(await ask(list_failures, { filter: '' })).toMatch(/too deep · 2 failed.*1 of 2 reviewed \(1 moved in\)/);
+  expect(await ask(get_failure_group, { filter: 'case:b', id: deep.id, example: 1 })).toContain(
+    'by second; the rule said',
+  );
+  expect(spoor(['failures']).stdout).toMatch(/ 2 .*Carts · 2 of 3 reviewed \(1 moved out\)/);
   expect((await store.getFailureGroup({ id: deep.id })).wordings).toEqual([{ name: DEEP, count: 1 }]);
 
   await store.labelGroup({ id: deep.id, state: 'open' });

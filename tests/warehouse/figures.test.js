@@ -32,10 +32,10 @@ const ODD_FILES = {
 };
 
 const TERMS = [
-  ...['status', 'verdict', 'ending', 'has', 'refused', 'fault', 'kind', 'did'].flatMap((field) =>
+  ...['status', 'verdict', 'ending', 'has', 'refused', 'fault', 'kind', 'review', 'did'].flatMap((field) =>
     NAME_FIELDS[field].values.map((value) => `${field}:${value}`),
   ),
-  ...'tool ran error denied unanswered command tag broke missed group mode variant batch user_tool model_label uses'
+  ...'tool ran error denied unanswered command tag broke missed group moved_from mode variant batch user_tool model_label uses'
     .split(' ')
     .map((field) => `${field}:*`),
   ...`model:haiku-4-5 model:m_* uses:*sonnet* uses:mx1 suite:odd,review project:odd case:sql-* tool:BASH error:bash
@@ -69,6 +69,10 @@ test('Explore and SQL give the same figures as the store itself', async () => {
   const [{ id }] = await runs('case:sql-1');
   await store.setNote({ id, step: null, text: 'odd', tags: ['flaky'] });
   await store.setModelNote({ id, step: null, author: 'model', text: '', labels: ['lazy'] });
+  const [first, second] = await runs('status:failed');
+  await store.reviewFailure({ id: first.id });
+  for (const { id } of [second, ...(await results('status:failed -has:run'))])
+    await store.reviewFailure({ id, name: 'Odd' });
   const address = await postgres.createDatabase();
   await pushStore(store, address, { name: 'all', text: true });
   await expectCopy(address, 'all', store, { text: true, filter: 'status:failed (trial:1 OR has:denial)' });

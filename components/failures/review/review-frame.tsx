@@ -42,7 +42,7 @@ function ReviewBar({ queue }: { queue: ReviewQueue }) {
   useHotkeys({ y: confirm, m: move, u: undo, '[': () => go(previous), ']': () => go(next) });
   const isDone = total > 0 && reviewed === total;
   return (
-    <section aria-label="Review" aria-busy={isBusy} className="shrink-0 border-b bg-panel px-5 py-1.5 max-sm:px-3">
+    <section aria-label="Review" aria-busy={isBusy} className="shrink-0 border-b bg-panel px-5 py-1.5">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
         <p className="min-w-0 flex-1 basis-56 truncate">
           <span className="text-muted">Reviewing </span>

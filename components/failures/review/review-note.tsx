@@ -5,7 +5,6 @@ import { use } from 'react';
 import { describeReview } from '@/lib/features/failures/review/words';
 import type { Diagnosis } from '@/lib/features/failures/types';
 import { ButtonLink } from '../../ui/button';
-import { Sentence } from '../../ui/sentence';
 import { SessionContext } from '../../ui/session';
 import { useView } from '../../ui/use-view';
 import { queueUrl } from '../links';
@@ -17,9 +16,7 @@ export function ReviewNote({ of }: { of?: Pick<Diagnosis, 'group' | 'review'> | 
   return (
     <span data-testid="review" className="flex gap-1.5 py-0.5 text-xs leading-5 font-normal">
       <UserCheck aria-hidden className="mt-1 size-3 shrink-0" />
-      <span className="min-w-0 wrap-anywhere">
-        <Sentence text={describeReview(of, session ? session.name || undefined : '')} />
-      </span>
+      <span className="min-w-0 wrap-anywhere">{describeReview(of, session ? session.name || undefined : '')}</span>
     </span>
   );
 }

@@ -3,11 +3,12 @@ import { countProgress, toQueueFilter, withoutGroups } from '../../features/fail
 import type { MoveTarget, QueueItem, ReviewProgress, ReviewQueue } from '../../features/failures/review/types';
 import { getGroupName, KIND_WORDS } from '../../features/failures/words';
 import { term } from '../../filter/edit';
-import { KINDS } from '../../model/cause';
+import { KINDS, NAMED_KINDS } from '../../model/cause';
 import { type Db, memoizeRead } from '../../store/db';
 import { listAllGroups, listGroupIds, listQueue, listReviewed } from '../../store/read/reviews';
 import { hasReviews } from '../../store/reviews';
 import { buildSelection, type Scope } from '../../store/selection';
+import { isOneOf } from '../../util/collections';
 import { buildDiagnosis, loadLabels, NO_LABEL, nameGroup } from './labels';
 import { findFailureById, getFailureById } from './review';
 
@@ -49,7 +50,7 @@ export function getReviewQueue(db: Db, query: Scope & { group: string; id?: stri
   };
 }
 
-/** The rule's own group first, then those of the failure's suite, each by size. Every typed word must be in the name. */
+/** The rule's own group first, then those named in a review, then the suite's. Every typed word must be in the name. */
 export function listMoveTargets(db: Db, { id, typed }: { id: string; typed: string }): MoveTarget[] {
   const { cause, rule, suite } = getFailureById(db, id);
   const groups = memoizeRead(db, 'move targets', () => {
@@ -63,7 +64,8 @@ export function listMoveTargets(db: Db, { id, typed }: { id: string; typed: stri
   const isEmptied = rule && !groups.some((group) => group.id === rule.cause);
   const emptied = isEmptied ? [{ id: rule.cause, kind: rule.kind, count: 0, name: nameGroup(db, rule.cause) }] : [];
   const words = typed.toLowerCase().split(/\s+/);
-  const rank = ({ id, isRule }: MoveTarget) => (isRule ? 0 : inSuite.has(id) ? 1 : 2);
+  const rank = ({ id, kind, isRule }: MoveTarget) =>
+    [isRule, isOneOf(Object.values(NAMED_KINDS), kind), inSuite.has(id), true].indexOf(true);
   return [...emptied, ...groups]
     .filter((group) => group.id !== cause)
     .filter(({ id, name, kind }) => {

@@ -4,15 +4,14 @@ import { eq, sql } from 'drizzle-orm';
 import { type Group, resolveReviews } from '../../derive/rows/review';
 import type { Placement } from '../../model/review';
 import { getOrAdd, groupBy } from '../../util/collections';
-import { type Db, execute } from '../db';
+import type { Db } from '../db';
 import { recordedFailures } from '../group-members';
 import { listFailureReviews } from '../reviews';
 import { bumpRevision } from '../revision';
 import { failures } from '../schema';
 import { hasRows, jsonList, like, selectAll, selectOne } from '../select';
 
-const { id, runId, resultId, cause, kind, title, pattern, wording, subject, isGeneral, sentence, review, rule } =
-  failures;
+const { id, cause, kind, title, pattern, wording, subject, isGeneral, sentence, review, rule } = failures;
 const PLACEMENT = { cause, kind, title, pattern, wording, subject, isGeneral };
 
 /** A failure is written as the rule has it, and `applyReviews` follows. */
@@ -48,10 +47,10 @@ function reconcile(db: Db, given: ReturnType<typeof listFailureReviews>): void {
   const histories = groupBy(given, ({ failure }) => failure);
   const concerned = sql`from failures where id in (
     select value from ${jsonList([...histories.keys()])} union select id from failures where review is not null)`;
-  const rows = selectAll(db, { id, runId, resultId, sentence, review, rule, ...PLACEMENT }, concerned);
+  const rows = selectAll(db, { id, sentence, review, rule, ...PLACEMENT }, concerned);
   const [renamed, placements] = [new Map<string, Group>(), new Map<string, Placement>()];
   const follow = (group: Group) => getOrAdd(renamed, group.cause, () => findRenamed(db, group));
-  for (const { id, runId, resultId, sentence, review: before, rule, ...placed } of rows) {
+  for (const { id, sentence, review: before, rule, ...placed } of rows) {
     const byRule = rule ?? placed;
     const history = (histories.get(id) ?? []).map((one) => one.review);
     const { group = byRule, review = null } = resolveReviews({ ...byRule, sentence }, history, follow) ?? {};
@@ -62,9 +61,6 @@ function reconcile(db: Db, given: ReturnType<typeof listFailureReviews>): void {
       .set({ ...placement, review, rule: isMoved ? byRule : null })
       .where(eq(failures.id, id))
       .run();
-    // Figures of failures are kept by the stamps of their runs and results, which any update draws anew.
-    execute(db, sql`update runs set status = status where id = ${runId}`);
-    execute(db, sql`update results set status = status where id = ${resultId}`);
     bumpRevision(db);
   }
 }

@@ -8,9 +8,10 @@ export function describeReview({ group, review }: Pick<Diagnosis, 'group' | 'rev
   const { author, rule, wasConfirmed } = review;
   const by = (author ?? '') === reader ? 'you' : (author ?? 'a person');
   if (!rule) return `Cause confirmed by ${by}.`;
+  const [own, other] = [group, rule].map((one) => `“${one?.title.replaceAll('`', '')}”`);
   return wasConfirmed
-    ? `Confirmed as “${group?.title}” by ${by}; the rule now says “${rule.title}”.`
-    : `Moved to “${group?.title}” by ${by}; the rule said “${rule.title}”.`;
+    ? `Confirmed as ${own} by ${by}; the rule now says ${other}.`
+    : `Moved to ${own} by ${by}; the rule said ${other}.`;
 }
 
 export const formatProgress = ({ reviewed, total }: { reviewed: number; total: number }): string =>
@@ -27,7 +28,7 @@ export function describeProgress(of: GroupOrKind): string {
   return formatProgress(sumProgress(of)) + (moves.length ? ` (${moves.join(', ')})` : '');
 }
 
-/** "12 of them were reviewed by a person: 9 confirmed and 3 moved to another group.", or nothing. */
+/** "12 of 60 reviewed by a person: 9 confirmed and 3 moved from the group that the rule chose.", or nothing. */
 export function describeReviewed({ reviewed: { confirmed, moved }, failures }: FailureSummary): string {
   if (confirmed + moved === 0) return '';
   const parts = [

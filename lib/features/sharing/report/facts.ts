@@ -48,13 +48,17 @@ export interface ReportFacts {
 }
 
 const MAX_EXAMPLES = 12;
-export const MAX_GROUPS_OF_A_KIND = 5;
+const MAX_GROUPS_OF_A_KIND = 5;
 
-/** Each kind's first group before any kind's second, so that one large kind does not take every example. */
+/** The largest first. A general group comes last in its kind, but may be the largest of all. */
+export const pickLargest = (groups: FailureGroup[]): FailureGroup[] =>
+  groups.toSorted((a, b) => b.count - a.count).slice(0, MAX_GROUPS_OF_A_KIND);
+
+/** Each kind's largest group before any kind's second, so that one large kind does not take every example. */
 export function pickExamples(failures: FailureSummary): FailureGroup[] {
   return splitByFault(failures)
     .flatMap(({ branches }) => branches)
-    .flatMap(({ groups }) => groups.slice(0, MAX_GROUPS_OF_A_KIND).map((group, rank) => ({ group, rank })))
+    .flatMap(({ groups }) => pickLargest(groups).map((group, rank) => ({ group, rank })))
     .sort((a, b) => a.rank - b.rank || b.group.count - a.group.count)
     .slice(0, MAX_EXAMPLES)
     .map(({ group }) => group);

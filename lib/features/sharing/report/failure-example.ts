@@ -85,6 +85,6 @@ export function renderExample(example: FailureExample, cause: string): Content {
   const place = [oneLine(title, 100), model, step && `step ${step.number}`].filter(Boolean).join(' · ');
   const isAnswerShown = evidence?.groups.missed.checks.some((check) => describeSide(check, 'found', false) === output);
   return html`<p class="note">Example: ${place}</p>${sentence && sentence !== `${cause}.` && html`<p>${prose(sentence)}</p>`}
-${reviewed && note(prose(describeReview(reviewed)))}${evidence && tabulateChecks(evidence)}${renderStep(example)}
+${reviewed && note(describeReview(reviewed))}${evidence && tabulateChecks(evidence)}${renderStep(example)}
 ${quoted('Expected', evidence?.expected ?? null)}${!isAnswerShown && quoted('Answer', output)}`;
 }

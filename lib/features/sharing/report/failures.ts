@@ -15,7 +15,7 @@ import {
   splitByFault,
 } from '../../failures/words';
 import { formatSpend } from '../../words';
-import { MAX_GROUPS_OF_A_KIND, type ReportFacts } from './facts';
+import { pickLargest, type ReportFacts } from './facts';
 import { renderExample, tabulateResults } from './failure-example';
 import { type Content, html } from './html';
 import { badge, bar, note, prose, type Section, shortProse, titled, titledTable } from './parts';
@@ -49,7 +49,8 @@ const renderFigures = ({ count, share, fault, arms, wasted }: FailureFigures): C
 
 /** `numbers` has the groups with an example. A kind keeps its row when none of its groups is named, so the counts add up. */
 function branchRows({ kind, groups }: Branch, numbers: Map<string, number>, isChosenOnly: boolean): Content[][] {
-  const named = isChosenOnly ? groups.filter(({ id }) => numbers.has(id)) : groups.slice(0, MAX_GROUPS_OF_A_KIND);
+  const largest = pickLargest(groups);
+  const named = groups.filter((group) => (isChosenOnly ? numbers.has(group.id) : largest.includes(group)));
   const rows = named.map((group) => {
     const text = shortProse(nameAmongSiblings(group, groups), MAX_TITLE_LENGTH);
     const number = numbers.get(group.id);
