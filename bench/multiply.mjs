@@ -25,6 +25,11 @@ const OF_TEXT = ['parts', 'body_blocks'];
 const TABLE_OF = { run_id: 'runs', result_id: 'results', grade_id: 'grades', source_id: 'sources' };
 const NAMES = ['uid', 'run_uid', 'external_id', 'session_id', 'series', 'call', 'case', 'title'];
 const TIMES = ['started_at', 'ended_at', 'sort_at'];
+const TOTALS = {
+  distinct_calls: ['runs'],
+  sign_counts: ['failed', 'passed', 'recovered'],
+  tool_totals: ['ran', 'errored', 'denied', 'unanswered', 'members'],
+};
 
 /**
  * Each copy has ids and cases of its own, and starts a quarter of an hour after the last. Without `withText`, only the
@@ -50,9 +55,15 @@ export function multiply(database, times, { withText }) {
     const names = db.pragma(`main.table_info("${table}")`).map(({ name }) => name);
     return db.prepare(`insert into "${table}" select ${names.map((name) => copied(table, name))} from "base_${table}"`);
   });
+  // An index is built from sorted rows several times sooner than it grows, and totals can simply be multiplied.
+  const aids = db.prepare("select * from sqlite_schema where type in ('index', 'trigger') and sql is not null").all();
+  const ownAids = aids.filter(({ tbl_name }) => tables.includes(tbl_name));
   db.transaction(() => {
+    for (const { type, name } of ownAids) db.exec(`drop ${type} "${name}"`);
     for (const insert of inserts) for (let copy = 1n; copy < times; copy++) insert.run({ copy });
-    db.exec(`update distinct_calls set runs = runs * ${times}; update sign_counts set is_stale = 0`);
+    for (const { sql } of ownAids) db.exec(sql);
+    for (const [table, names] of Object.entries(TOTALS))
+      db.exec(`update ${table} set ${names.map((name) => `${name} = ${name} * ${times}`)}`);
   })();
   db.close();
 }

@@ -1,6 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { KINDS } from '../model/cause';
 import { recordedFailures } from './group-members';
+import { hasRow } from './linked-rows';
 
 type CauseField = 'cause' | 'group' | 'sign' | 'kind' | 'fault' | 'review' | 'moved_from';
 
@@ -31,6 +32,8 @@ export function causeCondition(table: 'runs' | 'results', field: CauseField, val
     moved_from: sql`id in (${selectMovedFrom(isNamed(sql`value`))})`,
     fault: sql`kind in ${KINDS.filter(({ fault }) => values.includes(fault)).map(({ kind }) => kind)}`,
   };
+  if (table === 'runs' && field !== 'sign')
+    return hasRow('failures', sql`${conditions[field]} and +run_id is not null`);
   const caused = sql`from failures where ${conditions[field]}`;
   const shown = field === 'sign' ? sql`union select run_id from run_signs where ${isNamed(sql`sign`)}` : sql``;
   const runIds = sql`(select run_id ${caused} and +run_id is not null ${shown})`;

@@ -12,9 +12,11 @@ import {
   type Range,
   type Rows,
   selectRanges,
+  splitByRange,
   splitIds,
   toRangeNumber,
 } from './range-stamps';
+import { countRows } from './select';
 
 const MAX_KEPT_BYTES = 96 * 1024 * 1024;
 /** A smaller table is read as quickly as its ranges are checked. */
@@ -38,6 +40,7 @@ interface Part<T> {
 }
 
 const getKept = oncePerDb(() => new LRUCache<string, Map<number, Part<unknown>>>({ maxSize: MAX_KEPT_BYTES }));
+const isSmall = (db: Db, { table }: Rows): boolean => listStamps(db, table).length < MIN_RANGES_TO_KEEP;
 const toKey = (name: string, rows: Rows): string => digest([name, nameRows(rows)], 32);
 
 /**
@@ -49,8 +52,8 @@ export function loadKept<T extends { id: number }>(
   rows: Rows,
   { name, load, weigh }: Loader<T>,
 ): Readonly<T>[] {
+  if (isSmall(db, rows)) return load(rows.where);
   const all = listStamps(db, rows.table);
-  if (all.length < MIN_RANGES_TO_KEEP) return load(rows.where);
   const byIds = !isCovered(rows.where);
   const ranges = byIds ? splitIds(all, listIds(db, rows), rows) : all;
   const key = toKey(name, rows);
@@ -77,17 +80,18 @@ export function loadKept<T extends { id: number }>(
 
 /** Ascending. It may stop at `enough` of them. */
 export function listKeptIds(db: Db, rows: Rows, enough = Infinity): number[] {
-  const isNew = !isCovered(rows.where) || !getKept(db).has(toKey('ids', rows));
-  const first = isNew ? listIds(db, rows, enough) : null;
-  if (first && (first.length >= enough || !isCovered(rows.where))) return first;
+  if (isSmall(db, rows) || !isCovered(rows.where)) return listIds(db, rows, enough);
+  const first = getKept(db).has(toKey('ids', rows)) ? null : listIds(db, rows, enough);
+  if (first && first.length >= enough) return first;
   const parts = loadKept(db, rows, {
     name: 'ids',
-    load: (where) =>
-      [...groupBy(first ?? listIds(db, { ...rows, where }), toRangeNumber).values()].map((ids) => ({
-        id: ids[0] ?? 0,
-        ids,
-      })),
+    load: (where) => splitByRange(first ?? listIds(db, { ...rows, where })),
     weigh: ({ ids }) => 8 * ids.length,
   });
   return joinLists(parts.map(({ ids }) => ids));
 }
+
+export const countKept = (db: Db, rows: Rows): number =>
+  isSmall(db, rows) || !isCovered(rows.where)
+    ? countRows(db, sql`from ${sql.raw(rows.table)} where ${rows.where}`)
+    : listKeptIds(db, rows).length;

@@ -2,8 +2,11 @@
 import { SQL, sql } from 'drizzle-orm';
 import { render } from './render';
 
-/** Whenever a run's rows in these change, so does the stamp of its range, and of its results' ranges. */
-type RunTable = 'run_tools' | 'run_marks' | 'run_usage';
+/**
+ * Whenever a run's rows in these change, so does the stamp of its range. So do those of its results, except for
+ * `failures`, which `throughRun` therefore must not be asked about.
+ */
+type RunTable = 'run_tools' | 'run_marks' | 'run_usage' | 'failures';
 
 /** `tool_totals` only lists the names that are in `run_tools`. */
 const READS_ANOTHER_TABLE = /\bjoin\b|\bfrom\s+(?!json_each\(|tool_totals\b)/i;

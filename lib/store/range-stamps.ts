@@ -26,6 +26,17 @@ export interface Range {
 
 export const toRangeNumber = (id: number): number => Math.floor(id / RANGE_IDS);
 
+/** Cuts a list wherever it passes to another range. Each piece has the first of its ids as its own. */
+export function splitByRange(all: number[]): { id: number; ids: number[] }[] {
+  const pieces: { id: number; ids: number[] }[] = [];
+  for (const id of all) {
+    const last = pieces.at(-1);
+    if (last && toRangeNumber(last.id) === toRangeNumber(id)) last.ids.push(id);
+    else pieces.push({ id, ids: [id] });
+  }
+  return pieces;
+}
+
 /** For `group by`, so that no group spans two ranges. */
 export const RANGE_NUMBER = sql.raw(`id / ${RANGE_IDS}`);
 
@@ -51,11 +62,16 @@ export function nameRows({ table, where }: Rows): string {
 export function listIds(db: Db, { table, where }: Rows, limit = Infinity): number[] {
   const rest = sql`from (select id from ${sql.raw(table)} where ${where} limit ${limit === Infinity ? -1 : limit})`;
   const [ids = '[]'] = selectValues(db, sql<string>`json_group_array(id)`, rest);
-  return Array.from(new Float64Array(JSON.parse(ids) as number[]).sort());
+  const all = JSON.parse(ids) as number[];
+  // Sorting a typed array is several times quicker.
+  new Float64Array(all).sort().forEach((id, index) => {
+    all[index] = id;
+  });
+  return all;
 }
 
 /** A new row has a higher id than any other, so a range's highest id shows it, and inserts need no trigger. */
-export function listStamps(db: Db, table: Rows['table']): Range[] {
+function queryStamps(db: Db, table: Rows['table']): Range[] {
   const [name, size] = [sql.raw(table), sql.raw(String(RANGE_IDS))];
   const drawn = sql`(select stamp from range_stamps where "of" = ${table} and range_stamps."range" = n)`;
   const fields = { number: sql<number>`n`, stamp: sql<string>`top || ' ' || coalesce(${drawn}, '')` };
@@ -64,8 +80,11 @@ export function listStamps(db: Db, table: Rows['table']): Range[] {
         select 0 union all select n + 1 from counted where n < (select max(id) from ${name}) / ${size})
       select n, (select max(id) from ${name} where id >= n * ${size} and id < (n + 1) * ${size}) as top from counted)
     where top is not null order by n`;
-  return memoizeRead(db, `stamps ${table}`, () => selectAll(db, fields, rest));
+  return selectAll(db, fields, rest);
 }
+
+export const listStamps = (db: Db, table: Rows['table']): Range[] =>
+  memoizeRead(db, `stamps ${table}`, () => queryStamps(db, table));
 
 /** The ranges that hold some of `ids`, which ascend. Where stamps don't cover the selection, each is known by its ids too. */
 export function splitIds(ranges: Range[], ids: number[], { where }: Rows): Range[] {

@@ -9,6 +9,7 @@ import { importPaths } from '../../lib/ingest/importer';
 import { relabel } from '../../lib/ingest/reread';
 import { openSpoor } from '../../lib/operations';
 import { Random } from '../../lib/sample/random';
+import { takeFirst } from '../../lib/util/collections';
 import { percentile } from '../../lib/util/percentile';
 import { jsonl, simpleRun, stream, T0 } from '../support/lines';
 
@@ -201,6 +202,14 @@ test('failures, cases and replays that are added up in parts equal plain SQL', a
     .pluck()
     .all();
   expect([stoppedRunCount, stoppedRuns.map(({ id }) => id)]).toEqual([stopped.length, stopped.slice(0, 200)]);
+});
+
+test('the first few of a list are those that a whole sort gives, ties included', () => {
+  const random = new Random(3);
+  const items = Array.from({ length: 300 }, (_, place) => ({ place, rank: random.between(0, 40) }));
+  const byRank = (a, b) => a.rank - b.rank;
+  for (const count of [0, 1, 8, 149, 300, Infinity])
+    expect(takeFirst(items, count, byRank)).toEqual(items.toSorted(byRank).slice(0, count));
 });
 
 test('spend falls in the same days as plain SQL puts it, in a zone whose days begin at a quarter to', async () => {

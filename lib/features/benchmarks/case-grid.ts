@@ -1,5 +1,5 @@
 import { PERSON_GRADER } from '../../model/result';
-import { compareNatural, groupBy } from '../../util/collections';
+import { compareNatural, groupBy, takeFirst } from '../../util/collections';
 import { groupByArm } from './arms';
 import { buildCaseTable, type CaseColumn } from './case-table';
 import { computeTotals } from './totals';
@@ -25,9 +25,7 @@ export function buildCaseGrid(attempts: readonly Attempt[], view: CaseView, offs
   const columns = arms.map(({ column }) => column);
   const cases = table.keys.map((name, index) => summariseCase(name, index, columns));
   const casesIn = (wanted: CaseView) => cases.filter(({ shownIn }) => shownIn[wanted]);
-  const shown = casesIn(view)
-    .sort(byInterest)
-    .slice(offset, offset + limit);
+  const shown = takeFirst(casesIn(view), offset + limit, byInterest).slice(offset);
   const names = new Set(shown.map(({ name }) => name));
   const byCase = arms.map(({ own }) =>
     groupBy(

@@ -1,5 +1,6 @@
 // Counts of calls as plain data, so that those of some runs can be kept and added to those of others.
 import type { Ruling } from '../../model/policy';
+import { takeFirst } from '../../util/collections';
 import { MAX_LISTED_ITEMS, toRuling } from './call-counter';
 import { locateCall, type RecordedRun } from './recorded-calls';
 import type { JudgedCall, Replay } from './replay';
@@ -65,8 +66,7 @@ export const addCounts = <K>(parts: Map<K, number>[]): Map<K, number> => mergeMa
 export const listCommonest = (
   tallies: Iterable<[string, CallTally]>,
   limit = MAX_LISTED_ITEMS,
-): [string, CallTally][] =>
-  [...tallies].sort((a, b) => b[1].calls - a[1].calls || (a[0] < b[0] ? -1 : 1)).slice(0, limit);
+): [string, CallTally][] => takeFirst(tallies, limit, (a, b) => b[1].calls - a[1].calls || (a[0] < b[0] ? -1 : 1));
 
 interface Example {
   run: RecordedRun;

@@ -1,5 +1,5 @@
 // The details of one failure group: its cases, its wordings and an example.
-import { breakDown, orderMembers } from '../../features/failures/groups/figures';
+import { breakDown, findMember } from '../../features/failures/groups/figures';
 import type { FailureExample, GroupDetail } from '../../features/failures/types';
 import { CAUSE_KINDS } from '../../model/cause';
 import { loadAttempt } from '../../store/attempts';
@@ -24,7 +24,7 @@ export function getFailureGroup(db: Db, query: Scope & { id: string; position: n
   const field = Object.hasOwn(CAUSE_KINDS, query.id) ? 'kind' : 'group';
   const members = loadFailures(db, buildSelection(db, query)).filter(({ cause }) => cause[field] === query.id);
   const position = Math.min(query.position, members.length - 1);
-  const shown = orderMembers(members)[position];
+  const shown = findMember(members, position);
   const member = shown && loadMember(db, shown);
   return member ? { ...breakDown(members, MAX_BREAKDOWN_ROWS), position, example: loadExample(db, member) } : null;
 }

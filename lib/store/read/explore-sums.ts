@@ -13,6 +13,8 @@ import { IS_GRADED, isAmong, omitsFailures, queryArmBatches } from './counted';
 const ZERO = sql<number>`0`;
 const COUNT = sql<number>`count(*)`;
 const total = (expression: SQL) => sql<number>`total(${expression})`;
+/** Their groups are nearly as many as the rows, so merging ranges would take longer than grouping afresh. */
+const MANY_VALUES = ['case', 'quarter'];
 const UNIT = sql<string>`json_array(suite, "case")`;
 
 /** Of the rows that `counts` holds for. */
@@ -108,7 +110,7 @@ function sumTable(db: Db, table: Table, chosen: Selection, groupings: Grouping[]
     );
   const name = toKey(sql`explore ${Object.values(fields)} ${from(sql``)}`);
   const merge = (parts: Part[][]) => mergeRows(parts.flat(), ['values'], addPart);
-  const parts = groupings.every((one) => isStamped(table, one))
+  const parts = groupings.every((one) => isStamped(table, one) && !MANY_VALUES.includes(one.name))
     ? foldRanges(db, { table, where: chosen[table] }, { name, sum, merge })
     : sum(selectWhole(table, chosen));
   return parts.map(({ values, trials, misses, ...sums }) => ({

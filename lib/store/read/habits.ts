@@ -4,13 +4,13 @@ import type { Verdict } from '../../model/result';
 import { groupBy, joinLists } from '../../util/collections';
 import type { Db } from '../db';
 import { compareBy } from '../groups';
-import { listKeptIds, loadKept } from '../kept-rows';
-import { toRangeNumber } from '../range-stamps';
+import { countKept, loadKept } from '../kept-rows';
+import { listIds, splitByRange } from '../range-stamps';
 import { runs } from '../schema';
 import { jsonList, selectAll } from '../select';
 import { SHARED_TITLE } from './failure-rows';
 
-export const countGradedRuns = (db: Db, where: SQL): number => listKeptIds(db, { table: 'runs', where }).length;
+export const countGradedRuns = (db: Db, where: SQL): number => countKept(db, { table: 'runs', where });
 
 /** `where` must select only runs that have a result, which gives them their labels. */
 export function queryGradedRuns(db: Db, where: SQL) {
@@ -37,21 +37,24 @@ const TRAITS: [field: SQL, value: SQL, from: SQL][] = [
 ];
 
 function loadOwnTraits(db: Db, runIds: number[]) {
-  const load = (where: SQL) =>
-    TRAITS.flatMap(([field, value, from], order) =>
+  function load(where: SQL) {
+    const isChosen = sql`run_id in ${jsonList(listIds(db, { table: 'runs', where }))}`;
+    return TRAITS.flatMap(([field, value, from], order) =>
       selectAll(
         db,
         { field: sql<string>`${field}`, value: sql<string>`${value}`, members: MEMBERS },
-        sql`from ${from} and run_id in (select id from runs where ${where}) group by 1, 2`,
-      ).flatMap(({ members, ...trait }) =>
-        [...groupBy(JSON.parse(members) as number[], toRangeNumber).values()].map((ids) => ({
-          id: ids[0] ?? 0,
-          order,
-          ...trait,
+        sql`from ${from} and ${isChosen} group by 1, 2`,
+      ).flatMap((row) =>
+        splitByRange(JSON.parse(row.members) as number[]).map(({ id, ids }) => ({
+          id,
           ids,
+          order,
+          field: row.field,
+          value: row.value,
         })),
       ),
     );
+  }
   const rows = { table: 'runs', where: sql`runs.id in ${jsonList(runIds.toSorted((a, b) => a - b))}` } as const;
   const parts = loadKept(db, rows, { name: 'traits', load, weigh: ({ ids }) => 200 + 8 * ids.length });
   return [...groupBy(parts, ({ order, field, value }) => `${order} ${field} ${value}`).values()]

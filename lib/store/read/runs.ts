@@ -5,9 +5,8 @@ import { pickTokens } from '../../model/tokens';
 import { UserError } from '../../util/errors';
 import { toIso } from '../../util/time';
 import type { Db } from '../db';
-import { listKeptIds } from '../kept-rows';
+import { countKept } from '../kept-rows';
 import { readsAnotherTable, testEachRow } from '../linked-rows';
-import { isCovered } from '../range-stamps';
 import { type RunRow, runs } from '../schema';
 import { countRows, selectOne, selectValues } from '../select';
 import { buildSelection, type Scope } from '../selection';
@@ -66,9 +65,7 @@ const countRuns = (db: Db, where: SQL): number => countRows(db, sql`from runs wh
 
 /** A filter on the run's own row is counted by an index sooner than its ids are kept. */
 const countAll = (db: Db, where: SQL): number =>
-  readsAnotherTable(where) && isCovered(where)
-    ? listKeptIds(db, { table: 'runs', where }).length
-    : countRuns(db, where);
+  readsAnotherTable(where) ? countKept(db, { table: 'runs', where }) : countRuns(db, where);
 
 const getLastId = (db: Db): number => selectValues(db, sql<number | null>`max(id)`, sql`from runs`)[0] ?? 0;
 

@@ -1,7 +1,9 @@
 // Gives each finding its figures, and each figure the filter that selects its runs.
 import { narrow, negate } from '../../../filter/edit';
+import { groupBy } from '../../../util/collections';
 import { mean } from '../../../util/percentile';
 import { isGraded } from '../case-table';
+import { pickKnown } from '../totals';
 import { makeKeys } from '../twins';
 import { joinFilters } from './filters';
 import { type Finding, type Folded, findDifferences } from './findings';
@@ -27,13 +29,14 @@ export function contrastRuns(
   };
 
   function buildLine({ habit: { family: _, runIds, ...habit }, ...test }: Finding): HabitLine {
-    const split = ({ filter, runs }: RunSet) => ({
-      with: scoreRuns({ filter: narrow(filter, habit.term), runs: runs.filter(({ id }) => runIds.has(id)) }),
-      without: scoreRuns({
-        filter: narrow(filter, negate(habit.term)),
-        runs: runs.filter(({ id }) => !runIds.has(id)),
-      }),
-    });
+    const opposite = negate(habit.term);
+    function split({ filter, runs }: RunSet) {
+      const parts = groupBy(runs, ({ id }) => runIds.has(id));
+      return {
+        with: scoreRuns({ filter: narrow(filter, habit.term), runs: parts.get(true) ?? [] }),
+        without: scoreRuns({ filter: narrow(filter, opposite), runs: parts.get(false) ?? [] }),
+      };
+    }
     const buildSide = (side: RunSet): SideHabit => {
       const groups = split(side);
       return { count: groups.with.runs, runs: side.runs.length, rate: groups.with.runs / side.runs.length, ...groups };
@@ -58,8 +61,11 @@ export function contrastRuns(
 }
 
 function scoreRuns({ filter, runs }: RunSet): RunGroup {
-  const graded = runs.filter(({ verdict }) => isGraded(verdict)).length;
-  const passed = runs.filter(({ verdict }) => verdict === 'passed').length;
-  const meanScore = mean(runs.flatMap(({ score }) => score ?? []));
+  let [graded, passed] = [0, 0];
+  for (const { verdict } of runs) {
+    if (isGraded(verdict)) graded++;
+    if (verdict === 'passed') passed++;
+  }
+  const meanScore = mean(pickKnown(runs, ({ score }) => score));
   return { runs: runs.length, passed, passRate: graded ? passed / graded : null, meanScore, filter };
 }

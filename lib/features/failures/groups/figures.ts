@@ -1,7 +1,7 @@
 // Counts failures by group, by kind, by arm and by case.
 import type { CountedFailure, FailureCause } from '../../../model/failure';
 import { toUsd } from '../../../model/money';
-import { compareCodePoints, distinct, getOrAdd, groupBy, isPresent } from '../../../util/collections';
+import { compareCodePoints, distinct, getOrAdd, groupBy, isPresent, takeFirst } from '../../../util/collections';
 import type { NameCount } from '../types';
 
 type Failures = readonly CountedFailure[];
@@ -112,11 +112,12 @@ export function countUnexplained(failures: Failures) {
 
 /** A group's commonest cases, subjects and wordings. */
 export function breakDown(members: Failures, limit: number) {
-  const countBy = (getKey: (one: CountedFailure) => string | null, rename = (key: string, _own: Failures) => key) =>
-    [...groupBy(members, getKey)]
-      .flatMap(([key, own]): NameCount[] => (key === null ? [] : [{ name: rename(key, own), count: own.length }]))
-      .sort((a, b) => b.count - a.count || compareNames(a.name, b.name))
-      .slice(0, limit);
+  function countBy(getKey: (one: CountedFailure) => string | null, rename = (key: string, _own: Failures) => key) {
+    const counts: NameCount[] = [];
+    for (const [key, own] of groupBy(members, getKey))
+      if (key !== null) counts.push({ name: rename(key, own), count: own.length });
+    return takeFirst(counts, limit, (a, b) => b.count - a.count || compareNames(a.name, b.name));
+  }
   const nameWording = (pattern: string, [first, ...rest]: Failures) =>
     first && rest.every(({ cause }) => cause.wording === first.cause.wording) ? first.cause.wording : pattern;
   return {
@@ -126,6 +127,6 @@ export function breakDown(members: Failures, limit: number) {
   };
 }
 
-/** Runs before results that have none, and the newest first. */
-export const orderMembers = (members: Failures): Failures =>
-  members.toSorted((a, b) => +b.isRun - +a.isRun || b.at - a.at || (a.uid < b.uid ? -1 : 1));
+/** `position` counts from 0: runs come before results that have none, and the newest first. */
+export const findMember = (members: Failures, position: number): CountedFailure | undefined =>
+  takeFirst(members, position + 1, (a, b) => +b.isRun - +a.isRun || b.at - a.at || (a.uid < b.uid ? -1 : 1)).at(-1);
