@@ -1,5 +1,5 @@
 import { ALL_FIELDS, isFieldOf, NAME_FIELDS, NUMBER_FIELDS } from './fields';
-import { quote, type Token, tokenizeAsGrouped } from './tokens';
+import { EXACTLY, quote, type Token, tokenizeAsGrouped } from './tokens';
 
 export interface Completion {
   label: string;
@@ -55,5 +55,7 @@ export function complete(filter: string, caret: number, stored: string[]): Compl
   return values
     .filter((value) => value.toLowerCase().includes(typed) && !chosen.includes(value))
     .sort((a, b) => Number(b.toLowerCase().startsWith(typed)) - Number(a.toLowerCase().startsWith(typed)))
-    .map((value) => offer(value, `${field}:${[...chosen, value].map(quote).join(',')} `));
+    .map((value) =>
+      offer(value, `${field}${token.operator === EXACTLY ? EXACTLY : ':'}${[...chosen, value].map(quote).join(',')} `),
+    );
 }

@@ -15,6 +15,7 @@ const FEATURES = [
   'result',
   'run',
   'unpriced',
+  'unknown-cost',
 ] as const;
 export type Feature = (typeof FEATURES)[number];
 
@@ -77,6 +78,10 @@ export const TIME_FIELDS = {
   before: { help: 'started before a date' },
 } as const;
 
+/** What `spent:` can ask for. `cache` is prompt tokens whose share from the cache is known. */
+export const SPEND_KINDS = ['cost', 'tokens', 'input', 'output', 'cache-read', 'cache-write', 'cache'] as const;
+export type SpendKind = (typeof SPEND_KINDS)[number];
+
 export type NameField = keyof typeof NAME_FIELDS;
 export type NumberField = keyof typeof NUMBER_FIELDS;
 export type TimeField = keyof typeof TIME_FIELDS;
@@ -86,6 +91,8 @@ export const ALL_FIELDS: Record<string, { help: string; values?: readonly string
   ...NUMBER_FIELDS,
   ...TIME_FIELDS,
   took: { help: 'a call to a tool or to the model took this long: took:Bash:2s-5s, took:model:1m-' },
+  spent: { help: 'spent in a period, or on a model: spent:cost:2026-12-01, spent:output@haiku-4-5' },
+  shared: { help: 'another filter has a verdict on the same case: shared:"model:a"' },
   paired: { help: 'another filter has a run of the same case: paired:"model:a status:passed"' },
 };
 

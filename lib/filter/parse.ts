@@ -1,6 +1,7 @@
-import { DAY_MS, fromWallTime } from '../util/calendar';
 import { UserError } from '../util/errors';
 import { findClosest } from '../util/text';
+import { parseAmount, parseTime } from './amounts';
+import { parseSpent, parseTook, type Spent, type Took } from './calls';
 import {
   ALL_FIELDS,
   isFieldOf,
@@ -13,16 +14,18 @@ import {
 } from './fields';
 import { parsePhrase } from './search';
 import { readClauses, type Written } from './syntax';
+import { EXACTLY } from './tokens';
 import { type Clause, isGroup, listLeaves, mapLeaves } from './tree';
 
 export type Comparison = '=' | '<' | '<=' | '>' | '>=';
 
 export type Term = { negated: boolean } & (
-  | { kind: 'name'; field: NameField; values: string[] }
+  | { kind: 'name'; field: NameField; values: string[]; isExact: boolean }
   | { kind: 'number'; field: NumberField; comparison: Comparison; values: number[] }
   | { kind: 'time'; field: TimeField; time: number }
-  | { kind: 'took'; tool: string | null; from: number; to: number }
-  | { kind: 'paired'; filter: Filter }
+  | ({ kind: 'took'; isExact: boolean } & Took)
+  | { kind: 'spent'; isExact: boolean; spends: Spent[] }
+  | { kind: 'paired' | 'shared'; filter: Filter }
   | { kind: 'text'; text: string }
 );
 
@@ -30,10 +33,6 @@ export type Term = { negated: boolean } & (
 export type Filter = Clause<Term>[];
 
 const MAX_FILTER_VALUES = 200;
-const TIME_UNITS = new Map(
-  Object.entries({ ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS }),
-);
-const COUNT_UNITS = new Map(Object.entries({ '': 1, k: 1e3, m: 1e6 }));
 
 /** Dates without a zone are read in `timeZone`. */
 export function parseFilter(text: string, timeZone: string, now = Date.now()): Filter {
@@ -71,19 +70,24 @@ function parseTerm({ field, operator, values, negated, text: typed }: Written, t
     throw new UserError(`Unknown filter field "${field}". ${advice}`);
   }
   if (values.length === 0) throw new UserError(`"${typed}" needs a value. To search for the text, put it in quotes.`);
+  const isExact = operator === EXACTLY;
   if (isFieldOf(NUMBER_FIELDS, field)) {
-    const comparison = operator === ':' ? '=' : (operator as Comparison);
+    const comparison = operator === ':' || isExact ? '=' : (operator as Comparison);
     return { kind: 'number', negated, field, comparison, values: values.map((value) => parseAmount(field, value)) };
   }
-  if (operator !== ':') throw new UserError(`"${field}" is not a number; write ${field}:${first}.`);
+  if (operator !== ':' && !isExact) throw new UserError(`"${field}" is not a number; write ${field}:${first}.`);
   if (isFieldOf(TIME_FIELDS, field)) return { kind: 'time', negated, field, time: parseTime(first, timeZone, now) };
-  if (field === 'paired') return { kind: 'paired', negated, filter: parseFilter(first, timeZone, now) };
-  if (!isFieldOf(NAME_FIELDS, field)) return { kind: 'took', negated, ...parseTook(first) };
+  if (field === 'paired' || field === 'shared')
+    return { kind: field, negated, filter: parseFilter(first, timeZone, now) };
+  if (field === 'spent')
+    return { kind: 'spent', negated, isExact, spends: values.map((value) => parseSpent(value, timeZone, now)) };
+  if (!isFieldOf(NAME_FIELDS, field)) return { kind: 'took', negated, isExact, ...parseTook(first, isExact) };
   const allowed = ALL_FIELDS[field]?.values;
   return {
     kind: 'name',
     negated,
     field,
+    isExact,
     values: allowed ? values.flatMap((value) => choose(field, value, allowed)) : values,
   };
 }
@@ -95,41 +99,4 @@ function choose(field: string, value: string, allowed: readonly string[]): strin
   throw new UserError(
     `Unknown value "${value}" for ${field}. Did you mean "${findClosest(value, allowed)}"? It takes: ${allowed.join(', ')}.`,
   );
-}
-
-function parseWithUnit(value: string, units: Map<string, number>): number | null {
-  const [, amount, unit = ''] = /^\$?(-?(?:\d+\.?\d*|\.\d+))([a-z]*)$/.exec(value.toLowerCase()) ?? [];
-  const factor = units.get(unit);
-  return amount === undefined || factor === undefined ? null : Number((Number(amount) * factor).toPrecision(15));
-}
-
-function parseAmount(field: NumberField, value: string): number {
-  const amount = value === '0' ? 0 : parseWithUnit(value, field === 'duration' ? TIME_UNITS : COUNT_UNITS);
-  if (amount === null)
-    throw new UserError(`"${value}" is no value for ${field}, which is ${NUMBER_FIELDS[field].help}`);
-  return amount;
-}
-
-function parseTook(value: string): { tool: string | null; from: number; to: number } {
-  const [, name, from, to] = /^(.+):([^-:]+)-([^-:]*)$/.exec(value) ?? [];
-  if (!name || !from)
-    throw new UserError(`"took:${value}" needs a tool and a range, such as took:Bash:2s-5s or took:model:1m-.`);
-  return {
-    tool: name === 'model' ? null : name,
-    from: parseAmount('duration', from),
-    to: to ? parseAmount('duration', to) : Number.MAX_SAFE_INTEGER,
-  };
-}
-
-function parseTime(value: string, timeZone: string, now: number): number {
-  const span = parseWithUnit(value, TIME_UNITS);
-  if (span !== null) return now - span;
-  const [, date, clock = 'T00:00', zone] =
-    /^(\d{4}-\d{2}-\d{2})(T\d{2}:\d{2}(?::[\d.]+)?)?(Z|[+-]\d{2}:\d{2})?$/.exec(value) ?? [];
-  const time = Date.parse(`${date}${clock}${zone ?? 'Z'}`);
-  const isRealDay = date !== undefined && new Date(`${date}T00:00Z`).getUTCDate() === Number(date.slice(8));
-  if (!isRealDay || Number.isNaN(time)) {
-    throw new UserError(`"${value}" is not a date. Write 2026-12-01, 2026-12-01T09:30 or a span such as 7d.`);
-  }
-  return zone ? time : fromWallTime(time, timeZone);
 }

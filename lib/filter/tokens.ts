@@ -14,11 +14,14 @@ export interface Token {
   values: string[];
 }
 
+/** Compares a name letter for letter: no wildcard, no other letter case, no short or relative name. */
+export const EXACTLY = '==';
+
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*(?:"|\\?$)`;
 const TERM = new RegExp(`(?:${QUOTED}|[^\\s"])+`, 'gs');
 const PIECE = new RegExp(`${QUOTED}|[^"]`, 'gs');
 const VALUE = new RegExp(`(?:${QUOTED}|[^,"])+`, 'gs');
-const FIELD = /^([a-z][a-z_]*)(?::?(>=|<=|>|<)|[:=](?![/:\\]{2}|[:\\]))/i;
+const FIELD = /^([a-z][a-z_]*)(?::?(>=|<=|>|<)|(==)|[:=](?![/:\\]{2}|[:\\]))/i;
 const SYNTAX = /^(?:-?\(|\)|(?:OR|AND)(?=$|[()]))/;
 
 function unquote(text: string): string {
@@ -34,7 +37,7 @@ function readToken(text: string, start: number, kind: Token['kind'] = 'term'): T
   const place = { kind, text, start, end: start + text.length, negated };
   if (!named) return { ...place, field: null, operator: ':', values: [unquote(term)] };
   const values = (term.slice(named[0].length).match(VALUE) ?? []).map(unquote);
-  return { ...place, field: (named[1] ?? '').toLowerCase(), operator: named[2] ?? ':', values };
+  return { ...place, field: (named[1] ?? '').toLowerCase(), operator: named[2] ?? named[3] ?? ':', values };
 }
 
 /** A term ends at a `)` that it did not open itself, so `(case:f(x) OR b)` keeps the case's name whole. */

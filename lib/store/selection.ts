@@ -1,5 +1,6 @@
 // A filter as SQL, over the `runs` table and over the `results` table.
 import { type SQL, sql } from 'drizzle-orm';
+import { RELATIVE_BATCHES } from '../filter/edit';
 import type { NameField, NumberField } from '../filter/fields';
 import { type Filter, parseFilter, type Term } from '../filter/parse';
 import { type Clause, isGroup, keepLeaves } from '../filter/tree';
@@ -8,11 +9,13 @@ import { PERSON_GRADER } from '../model/result';
 import { systemTimeZone } from '../util/calendar';
 import { UserError } from '../util/errors';
 import { listNewestBatches } from './batches';
+import { spentCondition, tookCondition } from './call-terms';
 import { causeCondition } from './cause-terms';
 import type { Db } from './db';
 import { hasRow, throughRun } from './linked-rows';
 import { resolveModelNames } from './model-names';
 import { MODEL_LABELS } from './model-notes';
+import { any, matches, matchesTool, type Names } from './name-terms';
 import { textCondition } from './text-terms';
 
 /** Which runs and results a query is about. */
@@ -44,8 +47,6 @@ export function selectTerms(db: Db, typed: Filter): Selection {
   };
 }
 
-const any = (conditions: SQL[]): SQL => (conditions.length ? sql`(${sql.join(conditions, sql` or `)})` : sql`0`);
-
 function where(db: Db, table: Table, terms: Filter): SQL {
   // An unknown value matches no term, so it matches every negated one.
   const conditions = terms.map((term) => {
@@ -59,21 +60,6 @@ function where(db: Db, table: Table, terms: Filter): SQL {
   });
   return conditions.length ? sql`(${sql.join(conditions, sql` and `)})` : sql`1`;
 }
-
-function matches(column: SQL, values: string[]): SQL {
-  return any(
-    values.map((value) =>
-      value.includes('*') ? sql`${column} glob ${value.replace(/[[?]/g, '[$&]')}` : sql`${column} = ${value}`,
-    ),
-  );
-}
-
-/** Tool names match in any letter case. */
-const matchesTool = (column: SQL, values: string[]): SQL =>
-  matches(
-    sql`lower(${column})`,
-    values.map((value) => value.toLowerCase()),
-  );
 
 const NUMBER_COLUMNS: Record<NumberField, string> = {
   cost: 'cost',
@@ -89,9 +75,17 @@ const NUMBER_COLUMNS: Record<NumberField, string> = {
 function condition(db: Db, table: Table, term: Term): SQL {
   const column = (name: string) => sql.raw(`${table}."${name}"`);
   if (term.kind === 'text') return textCondition(db, table, term.text);
-  if (term.kind === 'name') return nameCondition(table, term.field, term.values);
-  if (term.kind === 'took') return table === 'runs' ? tookCondition(term) : throughRun(tookCondition(term));
-  if (term.kind === 'paired') return pairedCondition(table, selectTerms(db, term.filter).runs);
+  if (term.kind === 'name') return nameCondition(table, term.field, term);
+  if (term.kind === 'took') {
+    const took = tookCondition(db, term, term.isExact);
+    return table === 'runs' ? took : throughRun(took);
+  }
+  if (term.kind === 'spent') return any(term.spends.map((spend) => spentCondition(db, table, spend, term.isExact)));
+  if ('filter' in term) {
+    const { runs, results } = selectTerms(db, term.filter);
+    const graded = sql`results where verdict in ('passed', 'failed', 'errored') and ${results}`;
+    return sameCaseCondition(table, term.kind === 'paired' ? sql`runs where ${runs}` : graded);
+  }
   if (term.kind === 'time') {
     if (term.field === 'before') return sql`${column('started_at')} < ${term.time}`;
     return sql`${column(table === 'runs' ? 'ended_at' : 'started_at')} >= ${term.time}`;
@@ -102,22 +96,16 @@ function condition(db: Db, table: Table, term: Term): SQL {
   return any(amounts.map((amount) => sql`${column(NUMBER_COLUMNS[term.field])} ${sql.raw(term.comparison)} ${amount}`));
 }
 
-function tookCondition({ tool, from, to }: Term & { kind: 'took' }): SQL {
-  return sql`exists (
-    select 1 from call_times, json_each('[' || times || ']')
-    where run_id = runs.id and ${tool === null ? sql`tool = ''` : sql`tool <> '' and ${matchesTool(sql`tool`, [tool])}`} and value >= ${from} and value < ${to})`;
+/** As in a comparison, the suite's name is ignored where the others are all of one suite. */
+function sameCaseCondition(table: Table, others: SQL): SQL {
+  const [suite, name] = [sql.raw(`${table}.suite`), sql.raw(`${table}."case"`)];
+  return sql`(case when (select count(distinct suite) from ${others}) > 1
+    then (${suite}, ${name}) in (select suite, "case" from ${others})
+    else ${name} in (select "case" from ${others}) end)`;
 }
 
-/** As in a comparison, the suite's name is ignored where the other runs are all of one suite. */
-const pairedCondition = (table: Table, others: SQL): SQL => {
-  const [suite, name] = [sql.raw(`${table}.suite`), sql.raw(`${table}."case"`)];
-  return sql`(case when (select count(distinct suite) from runs where ${others}) > 1
-    then (${suite}, ${name}) in (select suite, "case" from runs where ${others})
-    else ${name} in (select "case" from runs where ${others}) end)`;
-};
-
-const hasAttribute = (field: string, values: string[]): SQL =>
-  hasRow('run_marks', sql`field = ${field} and ${matches(sql`value`, values)}`);
+const hasAttribute = (field: string, names: Names): SQL =>
+  hasRow('run_marks', sql`field = ${field} and ${matches(sql`value`, names)}`);
 
 export function refuseStore(): never {
   throw new UserError(
@@ -125,8 +113,9 @@ export function refuseStore(): never {
   );
 }
 
-function nameCondition(table: Table, field: NameField, values: string[]): SQL {
-  const own = (name: string, among = values) => matches(sql.raw(`${table}."${name}"`), among);
+function nameCondition(table: Table, field: NameField, names: Names): SQL {
+  const { values } = names;
+  const own = (name: string, among = names) => matches(sql.raw(`${table}."${name}"`), among);
   switch (field) {
     case 'model':
     case 'suite':
@@ -146,43 +135,43 @@ function nameCondition(table: Table, field: NameField, values: string[]): SQL {
     case 'moved_from':
       return causeCondition(table, field, values);
     case 'missed': {
-      const missed = sql`from failures, json_each(missed_checks) where ${matches(sql`value`, values)}`;
+      const missed = sql`from failures, json_each(missed_checks) where ${matches(sql`value`, names)}`;
       const ofRun = sql`in (select run_id ${missed})`;
       return table === 'runs'
         ? sql`runs.id ${ofRun}`
         : sql`(results.run_id ${ofRun} or results.id in (select result_id ${missed}))`;
     }
     case 'meta': {
-      const described = sql`exists (select 1 from json_each(results.metadata) where ${matches(sql`key || '=' || value`, values)})`;
+      const described = sql`exists (select 1 from json_each(results.metadata) where ${matches(sql`key || '=' || value`, names)})`;
       return table === 'results' ? described : sql`runs.id in (select run_id from results where ${described})`;
     }
     case 'status':
-      return values.includes('errored') ? any([own('status'), own('verdict', ['errored'])]) : own('status');
+      return values.includes('errored') ? any([own('status'), own('verdict', { values: ['errored'] })]) : own('status');
   }
-  if (table === 'runs') return runCondition(field, values);
-  const ofRun = throughRun(runCondition(field, values));
+  if (table === 'runs') return runCondition(field, names);
+  const ofRun = throughRun(runCondition(field, names));
   switch (field) {
     case 'project':
       return own('suite');
     case 'uses':
       return any([ofRun, sql`(results.run_id is null and ${own('model')})`]);
     case 'tag':
-      return any([ofRun, sql`exists (select 1 from json_each(results.tags) where ${matches(sql`value`, values)})`]);
+      return any([ofRun, sql`exists (select 1 from json_each(results.tags) where ${matches(sql`value`, names)})`]);
     case 'source':
-      return any([ofRun, sql`results.id in (${sourceResultIds(values)})`]);
+      return any([ofRun, sql`results.id in (${sourceResultIds(names)})`]);
     case 'id':
       return any([ofRun, own('uid')]);
     case 'has':
-      return any([ofRun, ...values.flatMap((value) => RESULT_FEATURES[value] ?? [])]);
+      return any(values.map(hasFeature));
     default:
       return ofRun;
   }
 }
 
-const readySources = (values: string[]): SQL =>
-  sql`select id from sources where +state = 'ready' and ${matches(sql`uid`, values)}`;
-const sourceResultIds = (values: string[]): SQL =>
-  sql`select result_id from grades where source_id in (${readySources(values)})`;
+const readySources = (names: Names): SQL =>
+  sql`select id from sources where +state = 'ready' and ${matches(sql`uid`, names)}`;
+const sourceResultIds = (names: Names): SQL =>
+  sql`select result_id from grades where source_id in (${readySources(names)})`;
 
 /** What a result can have by itself, with or without a run. */
 const RESULT_FEATURES: Record<string, SQL> = {
@@ -191,28 +180,36 @@ const RESULT_FEATURES: Record<string, SQL> = {
   override: sql`results.grader = ${PERSON_GRADER}`,
 };
 
+function hasFeature(value: string): SQL {
+  // A result may state the cost that its run lacks.
+  if (value === 'unknown-cost') return sql`(results.cost is null or results.cost_is_partial)`;
+  return any([throughRun(runCondition('has', { values: [value] })), RESULT_FEATURES[value] ?? sql`0`]);
+}
+
 const COUNTED_FEATURES: Record<string, SQL> = {
   error: sql`runs.tool_errors > 0`,
   denial: sql`runs.denied_calls > 0`,
   result: sql`runs.result_id is not null`,
   run: sql`1`,
+  'unknown-cost': sql`(runs.cost is null or runs.cost_is_partial)`,
 };
 
-function runCondition(field: NameField, values: string[]): SQL {
+function runCondition(field: NameField, names: Names): SQL {
+  const { values } = names;
   const called = (having: SQL) =>
     hasRow(
       'run_tools',
-      sql`tool in (select tool from tool_totals where ${matchesTool(sql`tool`, values)}) and ${having}`,
+      sql`tool in (select tool from tool_totals where ${matchesTool(sql`tool`, names)}) and ${having}`,
     );
   switch (field) {
     case 'has':
-      return any(values.map((value) => COUNTED_FEATURES[value] ?? hasAttribute('has', [value])));
+      return any(values.map((value) => COUNTED_FEATURES[value] ?? hasAttribute('has', { values: [value] })));
     case 'broke':
     case 'command':
     case 'did':
     case 'user_tool':
     case 'tag':
-      return hasAttribute(field, values);
+      return hasAttribute(field, names);
     case 'tool':
       return called(sql`1`);
     case 'ran':
@@ -222,26 +219,26 @@ function runCondition(field: NameField, values: string[]): SQL {
     case 'error':
       return called(sql`errored > 0`);
     case 'contract':
-      return sql`runs.id in (select run_id from contract_checks, json_each(standings) where ${matches(sql`key || '=' || value`, values)})`;
+      return sql`runs.id in (select run_id from contract_checks, json_each(standings) where ${matches(sql`key || '=' || value`, names)})`;
     case 'model_label':
-      return sql`runs.uid in (select run_uid from ${MODEL_LABELS} where ${matches(sql`value`, values)})`;
+      return sql`runs.uid in (select run_uid from ${MODEL_LABELS} where ${matches(sql`value`, names)})`;
     case 'scan':
-      return sql`runs.uid in (select run_uid from scan_labels where ${matches(sql`scan || '=' || label`, values)} or scan in ${values})`;
+      return sql`runs.uid in (select run_uid from scan_labels where ${matches(sql`scan || '=' || label`, names)} or scan in ${values})`;
     case 'refused':
       return sql`runs.id in (select run_id from refused_calls where refused_by in ${values})`;
     case 'offered':
-      return sql`runs.toolset_id in (select toolsets.id from toolsets, json_each(tools) where ${matchesTool(sql`value`, values)})`;
+      return sql`runs.toolset_id in (select toolsets.id from toolsets, json_each(tools) where ${matchesTool(sql`value`, names)})`;
     case 'uses':
-      return hasRow('run_usage', matches(sql`model`, values));
+      return hasRow('run_usage', matches(sql`model`, names));
     case 'source':
       return any([
-        sql`runs.uid in (select run_uid from parts where source_id in (${readySources(values)}))`,
-        sql`runs.id in (select run_id from results where id in (${sourceResultIds(values)}))`,
+        sql`runs.uid in (select run_uid from parts where source_id in (${readySources(names)}))`,
+        sql`runs.id in (select run_id from results where id in (${sourceResultIds(names)}))`,
       ]);
     case 'id':
-      return any([matches(sql`runs.uid`, values), matches(sql`runs.external_id`, values)]);
+      return any([matches(sql`runs.uid`, names), matches(sql`runs.external_id`, names)]);
     default:
-      return matches(sql.raw(`runs."${field}"`), values);
+      return matches(sql.raw(`runs."${field}"`), names);
   }
 }
 
@@ -251,13 +248,12 @@ function resolveNames(db: Db, clauses: Filter, outer: Filter): Filter {
     const beside = [...outer, ...clauses.filter((other) => other !== clause)];
     if (isGroup(clause))
       return { ...clause, options: clause.options.map((option) => resolveNames(db, option, beside)) };
+    if (clause.kind === 'name' && clause.isExact) return clause;
     if (clause.kind === 'name' && (clause.field === 'model' || clause.field === 'uses'))
       return { ...clause, values: resolveModelNames(db, clause.values) };
     return resolveBatchTerm(db, clause, beside);
   });
 }
-
-const RELATIVE_BATCHES = ['latest', 'previous'];
 
 /** `batch:latest` is the latest batch of the suites named beside it, else of the whole store. */
 function resolveBatchTerm(db: Db, term: Term, terms: Filter): Term {

@@ -38,7 +38,7 @@ const TERMS = [
   ...'tool ran error denied unanswered command tag broke missed group moved_from mode variant batch user_tool model_label uses'
     .split(' ')
     .map((field) => `${field}:*`),
-  ...`model:haiku-4-5 model:m_* uses:*sonnet* uses:mx1 suite:odd,review project:odd case:sql-* tool:BASH error:bash
+  ...`model:haiku-4-5 model:m_* uses:*sonnet* uses:mx1 suite:odd,review project:odd case:sql-* tool:BASH tool==BASH tool==Bash case==sql-* error:bash
     ran:Re* command:git tag:100% tag:own tag:flaky meta:severity=high meta:sev*=* contract:*=broken id:${sessionId('d')}
     cost>0.02 cost<=0.02 tokens>10k duration>20s score<0.5 trial:1 calls>=6 steps<9 errors>0
     after:${new Date(T0).toISOString()} before:${new Date(T0 + 1).toISOString()}`.split(/\s+/),
@@ -151,6 +151,9 @@ test('what the warehouse cannot answer is refused by name, and a query only read
     'batch:latest': 'batch:latest',
     'took:Bash:1s-': 'took:',
     'paired:"model:a"': 'paired:',
+    'shared:"model:a"': 'shared:',
+    'spent:cost': 'spent:',
+    'error==Bash': 'error==',
   };
   for (const field of ['cause', 'sign', 'source', 'offered', 'scan']) refused[`${field}:x`] = `${field}:`;
   for (const [filter, name] of Object.entries(refused))

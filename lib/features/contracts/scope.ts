@@ -9,10 +9,11 @@ export type Known = Record<string, (string | null | undefined)[]>;
 function holds(term: Term, known: Known): boolean | null {
   const own = term.kind === 'name' ? known[term.field] : undefined;
   if (term.kind !== 'name' || !own) return null;
-  const pattern = compileValues(term.values, term.field === 'tool');
+  const pattern = compileValues(term.values, { ignoresCase: term.field === 'tool', isExact: term.isExact });
   // A pattern that opens with `*` is about the end of the full name, which the short one may lack.
   const short = compileValues(term.values.filter((value) => !value.startsWith('*')));
-  const matches = (value: string) => pattern.test(value) || (term.field === 'model' && short.test(shortModel(value)));
+  const matches = (value: string) =>
+    pattern.test(value) || (term.field === 'model' && !term.isExact && short.test(shortModel(value)));
   return own.some((value) => typeof value === 'string' && matches(value));
 }
 

@@ -1,5 +1,5 @@
 // What Explore can group by. A new dimension is a line here, and its attribute's SQL in the store.
-import { negate, term } from '../../filter/edit';
+import { metaTerm, negate, term } from '../../filter/edit';
 import { keepOutcome } from '../../filter/select';
 import { quote, tokenize } from '../../filter/tokens';
 import { KINDS } from '../../model/cause';
@@ -68,7 +68,7 @@ export const byMetadata = (key: string): Dimension => ({
   title: key,
   section: 'Metadata',
   attribute: { name: 'meta', key },
-  toFilter: (value) => (value === null ? `-${term('meta', `${key}=*`)}` : term('meta', `${key}=${value}`)),
+  toFilter: (value) => metaTerm(key, value),
 });
 
 export const byScan = (key: string): Dimension => ({

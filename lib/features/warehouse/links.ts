@@ -1,6 +1,7 @@
 // Links from a warehouse back to the server that holds a run.
 import { rewrite } from '../../filter/edit';
 import type { Written } from '../../filter/syntax';
+import { EXACTLY } from '../../filter/tokens';
 import { type Clause, isGroup, makeGroup } from '../../filter/tree';
 import { compileValues } from '../../filter/values';
 
@@ -10,7 +11,9 @@ function settle(clauses: Clause<Written>[], store: string): Clause<Written>[] | 
   const settled = clauses.map((clause) => {
     if (!isGroup(clause))
       return clause.field === 'store'
-        ? constant(compileValues(clause.values).test(store) !== clause.negated)
+        ? constant(
+            compileValues(clause.values, { isExact: clause.operator === EXACTLY }).test(store) !== clause.negated,
+          )
         : [clause];
     const options = clause.options.map((option) => settle(option, store)).filter((option) => option !== null);
     if (options.length === 0) return constant(clause.negated);

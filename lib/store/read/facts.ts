@@ -39,6 +39,7 @@ const RUN_MARKS = sql`
 const RESULT_MARKS = sql`${RUN_MARKS}
   union select 'has', 'result'
   union select 'has', 'unpriced' where results.cost is null and results.total_tokens is not null
+  union select 'has', 'unknown-cost' where results.cost is null or results.cost_is_partial
   union select 'has', 'override' where results.grader = ${PERSON_GRADER}
   union select 'id', results.uid
   union select 'uses', results.model where results.run_id is null
@@ -50,7 +51,7 @@ const RESULT_MARKS = sql`${RUN_MARKS}
 const SOURCES: Record<Table, { from: SQL; marks: SQL; metadata: SQL }> = {
   runs: {
     from: sql`runs`,
-    marks: RUN_MARKS,
+    marks: sql`${RUN_MARKS} union select 'has', 'unknown-cost' where runs.cost is null or runs.cost_is_partial`,
     metadata: sql`select distinct metadata from results where run_id = runs.id order by 1`,
   },
   results: {

@@ -3,6 +3,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { NameField } from '../../filter/fields';
 import type { Filter, Term } from '../../filter/parse';
 import { isGroup } from '../../filter/tree';
+import { foldToolNames } from '../../filter/values';
 import { KINDS } from '../../model/cause';
 import { toNanos } from '../../model/money';
 import { UserError } from '../../util/errors';
@@ -16,21 +17,26 @@ export function refuse(what: string, advice = "Ask the store's own Spoor."): nev
   throw new UserError(`The warehouse can't answer ${what}. ${advice}`);
 }
 
-const matches = (value: SQL, values: string[]): SQL =>
+const isPattern = (value: string, isExact: boolean): boolean => !isExact && value.includes('*');
+
+const matchNames = (value: SQL, values: string[], isExact: boolean): SQL =>
   any(
     values.map((one) =>
-      one.includes('*')
+      isPattern(one, isExact)
         ? sql`${value} like ${one.replace(/[\\%_]/g, '\\$&').replaceAll('*', '%')}`
         : sql`${value} = ${one}`,
     ),
   );
 
-const hasMark = (field: string, values: string[]): SQL =>
-  values.some((value) => value.includes('*'))
-    ? sql`exists (select from jsonb_array_elements_text(marks -> ${field}::text) mark where ${matches(sql`mark`, values)})`
+const matchMarks = (field: string, values: string[], isExact: boolean): SQL =>
+  values.some((value) => isPattern(value, isExact))
+    ? sql`exists (select from jsonb_array_elements_text(marks -> ${field}::text) mark where ${matchNames(sql`mark`, values, false)})`
     : sql`(marks -> ${field}::text) ?| ${array(values)}`;
 
-function nameCondition(field: NameField, values: string[], models: string[]): SQL {
+function nameCondition(field: NameField, values: string[], isExact: boolean, models: string[]): SQL {
+  const matches = (value: SQL, among: string[]) => matchNames(value, among, isExact);
+  const hasMark = (name: string, among: string[]) => matchMarks(name, among, isExact);
+  const toModels = () => (isExact ? values : expandModelNames(models, values));
   switch (field) {
     case 'store':
     case 'suite':
@@ -44,13 +50,14 @@ function nameCondition(field: NameField, values: string[], models: string[]): SQ
       return matches(column(field), values);
     case 'batch': {
       const relative = values.find((value) => value === 'latest' || value === 'previous');
-      if (relative) refuse(`batch:${relative}`, 'Each store has its own order of batches, so name the batch.');
+      if (relative && !isExact)
+        refuse(`batch:${relative}`, 'Each store has its own order of batches, so name the batch.');
       return matches(sql`batch`, values);
     }
     case 'model':
-      return matches(sql`model`, expandModelNames(models, values));
+      return matches(sql`model`, toModels());
     case 'uses':
-      return hasMark(field, expandModelNames(models, values));
+      return hasMark(field, toModels());
     case 'status':
       return any([matches(sql`status`, values), ...(values.includes('errored') ? [sql`verdict = 'errored'`] : [])]);
     case 'group':
@@ -65,10 +72,10 @@ function nameCondition(field: NameField, values: string[], models: string[]): SQ
     case 'error':
     case 'denied':
     case 'unanswered':
-      return hasMark(
-        field,
-        values.map((value) => value.toLowerCase()),
-      );
+      if (!isExact) return hasMark(field, foldToolNames(values));
+      return field === 'tool'
+        ? hasMark('tool_name', values)
+        : refuse(`${field}==`, `Use ${field}:, which takes any letter case.`);
     case 'has':
     case 'broke':
     case 'contract':
@@ -93,7 +100,7 @@ function nameCondition(field: NameField, values: string[], models: string[]): SQ
 function condition(term: Term, models: string[]): SQL {
   switch (term.kind) {
     case 'name':
-      return nameCondition(term.field, term.values.map(cleanText), models);
+      return nameCondition(term.field, term.values.map(cleanText), term.isExact, models);
     case 'time':
       return term.field === 'before' ? sql`before < ${term.time}` : sql`after >= ${term.time}`;
     case 'number': {

@@ -1,5 +1,5 @@
 // The habits that are tried. They are chosen without regard to which side a run is on, or the tests would not hold.
-import { quote } from '../../../filter/tokens';
+import { anyTerm } from '../../../filter/edit';
 import { CAUSE_KINDS, type CauseKind } from '../../../model/cause';
 import { PRACTICES } from '../../../model/practices';
 import { distinct, groupBy } from '../../../util/collections';
@@ -82,8 +82,7 @@ function describeTrait(trait: Trait): [kind: HabitKind, description: string | fa
 }
 
 export function listHabits(runs: readonly HabitRun[], traits: readonly Trait[]): Habit[] {
-  // No term selects a name that is empty or holds a wildcard, and nothing else.
-  const named = traits.filter(({ value }) => value !== '' && !value.includes('*'));
+  const named = traits.filter(({ value }) => value !== '');
   const ofTraits = [...groupBy(named, (trait) => `${trait.field} ${getSubject(trait)}`)].flatMap(([key, own]) => {
     const [first] = own;
     const [kind, description, family] = first ? describeTrait(first) : [];
@@ -92,7 +91,10 @@ export function listHabits(runs: readonly HabitRun[], traits: readonly Trait[]):
       kind,
       name: first.title ?? (kind === 'command' ? getSubject(first) : first.value),
       description,
-      term: `${first.field}:${own.map(({ value }) => quote(value)).join(',')}`,
+      term: anyTerm(
+        first.field,
+        own.map(({ value }) => value),
+      ),
       family: family ?? key,
       runIds: new Set(own.flatMap(({ runIds }) => runIds)),
     };

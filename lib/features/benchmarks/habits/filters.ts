@@ -1,7 +1,6 @@
 // Filters that select the runs of a contrast.
-import { narrow, term } from '../../../filter/edit';
+import { anyTerm, narrow, term } from '../../../filter/edit';
 import { tryClauses, writeClauses } from '../../../filter/syntax';
-import { quote } from '../../../filter/tokens';
 import { MUTANT_TAG } from '../../../model/labels';
 import { distinct } from '../../../util/collections';
 import { groupByArm, listBatches } from '../arms';
@@ -10,8 +9,7 @@ import type { ArmId, Attempt } from '../types/leaderboard';
 /** A filter holds 200 values, and two sides may share one. */
 const MAX_VALUES = 40;
 
-const anyOf = (field: string, values: string[]): string =>
-  values.length > MAX_VALUES ? '' : `${field}:${values.map(quote).join(',')}`;
+const anyOf = (field: string, values: string[]): string => (values.length > MAX_VALUES ? '' : anyTerm(field, values));
 
 export const selectArm = ({ suite, model, variant }: ArmId): string =>
   narrow(term('suite', suite), term('model', model), term('variant', variant));
