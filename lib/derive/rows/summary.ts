@@ -16,6 +16,9 @@ import type { CountedCall, RunInput } from './input';
 
 export type SummaryRow = ReturnType<typeof buildSummary>['row'];
 
+/** Puts undated runs before every dated one, in the order of their import. */
+const UNDATED_OFFSET_MS = 1e15;
+
 export function buildSummary({ run, result, notes }: RunInput, account: Account, calls: CountedCall[]) {
   const attempt = result?.attempt;
   const grade = attempt?.grades[0];
@@ -53,7 +56,7 @@ export function buildSummary({ run, result, notes }: RunInput, account: Account,
     startedAt: run.startedAt,
     endedAt: run.endedAt,
     importedAt: origin.importedAt,
-    sortAt: run.startedAt ?? origin.importedAt,
+    sortAt: run.startedAt ?? origin.importedAt - UNDATED_OFFSET_MS,
     durationMs: account.statedDurationMs ?? (getElapsedMs(run) || attempt?.latencyMs) ?? null,
     steps: run.steps.length,
     modelCalls: sumOf(account.calls, ({ requests }) => requests ?? 1),

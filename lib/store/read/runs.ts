@@ -38,7 +38,8 @@ function buildOrdering({ sort = 'time', order = 'desc' }: RunOrder) {
   const number = NUMBERS[sort];
   const unknown = number ? (isDescending ? '-9e15' : '9e15') : isDescending ? "''" : 'char(1114111)';
   const column = `coalesce(runs."${number ?? sort}", ${unknown})${number ? '' : ' collate nocase'}`;
-  const value = sql<Key[0]>`${sql.raw(sort === 'time' ? 'runs.sort_at' : column)}`;
+  const time = isDescending ? 'runs.sort_at' : 'coalesce(runs.started_at, 9e15)';
+  const value = sql<Key[0]>`${sql.raw(sort === 'time' ? time : column)}`;
   const towards = (isForward: boolean) => {
     const [direction, beyond] = isForward === isDescending ? [sql`desc`, sql`<`] : [sql`asc`, sql`>`];
     return {

@@ -77,7 +77,7 @@ export const runs = sqliteTable(
     startedAt: integer('started_at'),
     endedAt: integer('ended_at'),
     importedAt: count('imported_at'),
-    /** When it started, else when it was imported. */
+    /** When it started. An undated run sorts as the oldest. */
     sortAt: count('sort_at'),
     durationMs: real('duration_ms'),
     steps: count('steps'),
