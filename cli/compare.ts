@@ -3,6 +3,7 @@ import type { HabitContrast } from '../lib/features/benchmarks/habits/types';
 import type { Change, Comparison } from '../lib/features/benchmarks/types/comparison';
 import {
   describeChange,
+  describePoints,
   describeRule,
   describeSide,
   describeTest,
@@ -47,7 +48,7 @@ function describeFigures({ baseline: a, candidate: b, costUsd, latencyMs, rule, 
   if (test.test === null) return [];
   const row = (name: string, change: Change | null, format: (value: number) => string, unit = format) =>
     change ? [[name, format(change.baseline), format(change.candidate), describeChange(change, unit)]] : [];
-  const gap = `${formatPoints(test.difference)} points (${formatPointsInterval(test.interval)})`;
+  const gap = describePoints(test);
   const rows = [
     ...(test.difference === null
       ? []

@@ -15,6 +15,7 @@ import {
 import { formatSpend } from '../lib/features/words';
 import { compareNatural, distinct, sumOf } from '../lib/util/collections';
 import { formatCount, formatPercent, plural, UNKNOWN } from '../lib/util/numbers';
+import { createShortener } from '../lib/util/shorten';
 import { oneLine } from '../lib/util/text';
 import { type CommonFlags, withStore } from './context';
 import { respond, table } from './output';
@@ -97,6 +98,10 @@ function listSuspects(title: string, rows: string[][]): string[] {
 }
 
 function describe(report: FailureReport, caveats: string[]): string {
+  const shorten = createShortener(
+    [...report.suspectCases.map((one) => one.case), ...report.suspectPasses.map((one) => one.case ?? one.title)],
+    50,
+  );
   const sections = [
     [
       [describeFailures(report), describeSuspects(report), describeReviewed(report)].filter(Boolean).join(' '),
@@ -105,11 +110,11 @@ function describe(report: FailureReport, caveats: string[]): string {
     ...describeGroups(report),
     ...listSuspects(
       'Suspect cases',
-      report.suspectCases.map((one) => [oneLine(one.suite, 30), oneLine(one.case, 50), one.sentence]),
+      report.suspectCases.map((one) => [oneLine(one.suite, 30), shorten(one.case), one.sentence]),
     ),
     ...listSuspects(
       'Suspect passes',
-      report.suspectPasses.map((one) => [one.run, oneLine(one.case ?? one.title, 50), one.sentence]),
+      report.suspectPasses.map((one) => [one.run, shorten(one.case ?? one.title), one.sentence]),
     ),
   ];
   if (report.gone.length) {

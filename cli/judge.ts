@@ -10,6 +10,7 @@ import { findJudgeTasks, type JudgeReport, judgeAll } from '../lib/runner/judge-
 import { findSuite } from '../lib/runner/plan';
 import { UserError } from '../lib/util/errors';
 import { formatCount, formatScore, formatUsd, plural } from '../lib/util/numbers';
+import { createShortener } from '../lib/util/shorten';
 import { oneLine } from '../lib/util/text';
 import { type CommonFlags, withStore } from './context';
 import { runInterruptible } from './interrupt';
@@ -98,8 +99,12 @@ export async function run(suite: string | undefined, flags: Flags): Promise<void
 }
 
 function describe({ grades, total, passed, failed, errored, cached, judgeCostUsd, stopped }: JudgeReport): string {
+  const shorten = createShortener(
+    grades.map((one) => one.case),
+    40,
+  );
   const rows = grades.map((one) => [
-    oneLine(one.case, 40),
+    shorten(one.case),
     one.verdict,
     formatScore(one.score),
     oneLine(one.error ?? one.reasoning ?? '', 100),
@@ -109,7 +114,7 @@ function describe({ grades, total, passed, failed, errored, cached, judgeCostUsd
   return [
     table([['CASE', 'VERDICT', 'SCORE', 'REASONING'], ...rows], [2]),
     '',
-    `Model-graded: ${counts}. The judge cost ${formatUsd(judgeCostUsd)}; ${formatCount(cached)} came from the cache.`,
+    `Model-graded: ${counts}. ${judgeCostUsd === null ? "The judge's cost is unknown" : `The judge cost ${formatUsd(judgeCostUsd)}`}; ${formatCount(cached)} came from the cache.`,
     ...(stopped
       ? [`${stop} after ${formatCount(grades.length)} of ${formatCount(total)}; the same command resumes.`]
       : []),

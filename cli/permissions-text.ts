@@ -22,6 +22,7 @@ import {
 import { REFUSER_WORDS } from '../lib/features/words';
 import { DECISIONS } from '../lib/model/policy';
 import { formatCount, formatPercent, plural } from '../lib/util/numbers';
+import { createShortener } from '../lib/util/shorten';
 import { oneLine } from '../lib/util/text';
 import { table } from './output';
 import { describeFindings } from './permissions-review-text';
@@ -52,6 +53,10 @@ export const paragraphs = (...texts: string[]): string => texts.filter(Boolean).
 
 export function describeReplay(replay: ReplaySummary): string {
   if (replay.runs === 0) return `There is no run of Claude to replay. ${describeBasis(replay)}`.trim();
+  const shorten = createShortener(
+    replay.stoppedRuns.map((run) => run.case ?? run.title),
+    30,
+  );
   const totals = DECISIONS.map((decision) => `${formatCount(replay[decision])} ${decision}`).join(', ');
   return paragraphs(
     `Policy "${replay.policy}" on ${plural(replay.calls, 'call')}: ${totals}.\n${describeBasis(replay)}`,
@@ -59,7 +64,7 @@ export function describeReplay(replay: ReplaySummary): string {
       `${describeShare(replay.stoppedRunCount, replay)} would have been stopped. ${REPLAY_CAVEAT}`,
       replay.stoppedRuns.map(({ id, title, call, ...run }) => [
         id,
-        oneLine(run.case ?? title, 30),
+        shorten(run.case ?? title),
         `step ${call.step}`,
         call.decision,
         callText(call),
@@ -131,7 +136,11 @@ function describeMatrix({ rows, columns, by }: PermissionMatrix): string {
 
 export function describeReport(report: PolicyCoverage & { matrix: PermissionMatrix; risks: RiskMap }): string {
   const { rules, findings, prompts } = report;
-  const shares = `${report.rulesExercised} of ${plural(rules.length, 'rule')} exercised; ${formatPercent(report.unpromptedShare)} of calls decided without a prompt:`;
+  const decided =
+    report.unpromptedShare === null
+      ? 'no call to decide'
+      : `${formatPercent(report.unpromptedShare)} of calls decided without a prompt`;
+  const shares = `${report.rulesExercised} of ${plural(rules.length, 'rule')} exercised; ${decided}:`;
   return paragraphs(
     describeRiskMap(report.risks),
     describeMatrix(report.matrix),

@@ -3,6 +3,7 @@ import { shortModel } from '../lib/features/words';
 import { totalTokens } from '../lib/model/tokens';
 import { UserError } from '../lib/util/errors';
 import { formatCost, formatCount, formatDuration, formatTokens, plural, UNKNOWN } from '../lib/util/numbers';
+import { createShortener } from '../lib/util/shorten';
 import { oneLine } from '../lib/util/text';
 import { type CommonFlags, withStore } from './context';
 import { describeOneRun } from './one-run-text';
@@ -19,10 +20,14 @@ export async function run(id: string | undefined, flags: CommonFlags): Promise<v
 
 function describe({ total, runs }: RunPage): string {
   if (runs.length === 0) return total ? `${plural(total, 'run')}.` : 'No runs.';
+  const shorten = createShortener(
+    runs.map(({ title }) => title),
+    36,
+  );
   const rows = runs.map((one) => [
     one.id,
     one.status,
-    oneLine(one.title, 36),
+    shorten(one.title),
     one.model ? shortModel(one.model) : UNKNOWN,
     formatCount(one.toolCalls),
     formatTokens(totalTokens(one.tokens)),

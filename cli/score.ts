@@ -94,8 +94,13 @@ function loadAnswers(path: string, search: Search, flags: Flags): Promise<Found>
 }
 
 function describeMetrics({ passed, total, accuracy, precision, recall, f1, meanScore }: Metrics): string {
-  const scores = `precision ${formatScore(precision)}, recall ${formatScore(recall)}, F1 ${formatScore(f1)}`;
-  return `${formatCount(passed)} of ${formatCount(total)} passed (${formatPercent(accuracy)}); ${scores}, mean score ${formatScore(meanScore)}`;
+  const scores = Object.entries({ precision, recall, F1: f1, 'mean score': meanScore }).flatMap(([name, score]) =>
+    score === null ? [] : `${name} ${formatScore(score)}`,
+  );
+  const share = accuracy === null ? '' : ` (${formatPercent(accuracy)})`;
+  return [`${formatCount(passed)} of ${formatCount(total)} passed${share}`, scores.join(', ')]
+    .filter(Boolean)
+    .join('; ');
 }
 
 function describe({ scorer, metrics, cases, arms }: Scoring): string {

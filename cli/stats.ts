@@ -1,6 +1,5 @@
 import type { Stats } from '../lib/features/usage/totals';
-import { formatSpend, TOKEN_WORDS } from '../lib/features/words';
-import { TOKEN_KINDS } from '../lib/model/tokens';
+import { describeTokens, formatSpend } from '../lib/features/words';
 import { formatCount, formatUsd, plural, UNKNOWN } from '../lib/util/numbers';
 import { listSome } from '../lib/util/text';
 import { type CommonFlags, withStore } from './context';
@@ -13,9 +12,7 @@ export async function run(flags: CommonFlags): Promise<void> {
 }
 
 export function describeStats(stats: Stats): string {
-  const tokens = TOKEN_KINDS.map(
-    (kind) => `${formatCount(stats.tokens[kind])} ${TOKEN_WORDS[kind].toLowerCase()}`,
-  ).join(', ');
+  const tokens = describeTokens(stats.tokens);
   const gaps = (count: number) =>
     count ? ` (unknown or a lower bound for ${formatCount(count)} of the runs and results)` : '';
   const split = stats.estimatedCostUsd ? `, of which ${formatUsd(stats.estimatedCostUsd)} is estimated` : '';

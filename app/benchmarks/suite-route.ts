@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { fromSegment } from '@/components/ui/urls';
 import { narrow, term } from '@/lib/filter/edit';
 import type { Params } from '@/lib/server/params';
 import { screen } from '../_lib/screen';
@@ -13,7 +14,7 @@ interface SuiteRequest {
 
 export const suiteScreen = (render: (request: SuiteRequest) => Promise<ReactNode>) =>
   screen<{ suite: string }>('That suite is not here: nothing has been imported yet.', ({ params, scope, path }) => {
-    const suite = decodeURIComponent(path.suite);
+    const suite = fromSegment(path.suite);
     const filter = narrow(scope.filter, term('suite', suite));
     return render({ params, view: { suite, filter: scope.filter }, scope: { ...scope, suite, filter } });
   });

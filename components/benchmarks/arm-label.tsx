@@ -6,7 +6,7 @@ import { armName } from '@/lib/features/words';
 import { plural } from '@/lib/util/numbers';
 import type { Series } from '../charts/parts';
 import { ModelGradedMark, OwnVerdictMark } from '../ui/grader-marks';
-import { ModelName, useModelColour, useModelName } from '../ui/viewer';
+import { ModelName, useModelName, useModelPaint } from '../ui/viewer';
 
 export function ArmLabel({ arm }: { arm: Omit<ArmId, 'suite'> }) {
   return (
@@ -36,12 +36,12 @@ const DASHES = ['none', '6 3', '2 2', '9 3 2 3', '12 4', '2 5'];
 
 /** A model keeps its colour, so its variants differ by their dashes. */
 export function useArmSeries(): (arms: readonly ArmId[]) => Series[] {
-  const [colourOf, nameOf] = [useModelColour(), useModelName()];
+  const [paintOf, nameOf] = [useModelPaint(), useModelName()];
   return (arms) =>
     arms.map((arm, index) => ({
       key: armKey(arm),
       name: armName({ ...arm, model: nameOf(arm.model) }),
-      colour: colourOf(arm.model),
+      ...paintOf(arm.model),
       dash: DASHES[arms.slice(0, index).filter(({ model }) => model === arm.model).length % DASHES.length],
     }));
 }

@@ -118,7 +118,10 @@ export function CostPanel({ arms, filter }: ArmsView) {
     MEAN_COST,
     TOTAL_COST,
     { name: 'Cost per pass', unit: 'USD', value: (arm) => arm.costPerPassUsd, text: formatCostPerPass },
-    figure('Unpriced', (arm) => arm.unpricedResults, formatCount, { isCalledFor: (arm) => arm.unpricedResults > 0 }),
+    figure('Unpriced', (arm) => arm.unpricedResults, formatCount, {
+      isCalledFor: (arm) => arm.unpricedResults > 0,
+      terms: 'has:unknown-cost -verdict:skipped',
+    }),
   ];
   const hasEstimates = arms.some((arm) => arm.costIsEstimate);
   return (

@@ -77,11 +77,11 @@ export function listCaseColumns({ suite, filter, arms }: SuiteView & Pick<CaseGr
     {
       name: 'Case',
       value: (row) => row.case,
-      title: (row) => row.case,
+      isName: true,
       href,
       isRowHeading: true,
       className: 'sticky left-0 z-10 bg-page',
-      cellClass: cx('truncate font-medium group-hover:bg-panel', isDense ? 'max-w-72' : 'max-w-[40vw]'),
+      cellClass: cx('font-medium group-hover:bg-panel', 'max-w-[40vw]', isDense && 'md:max-w-72'),
     },
     {
       name: 'Passed',

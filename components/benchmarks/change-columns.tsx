@@ -29,11 +29,11 @@ export const listChangeColumns = (changes: ChangedCase[], filter: string): Colum
   {
     name: 'Case',
     value: (change) => change.case,
-    title: (change) => change.case,
+    isName: true,
     href: (change) => caseUrl(change.suite, change.case, filter),
     isRowHeading: true,
     headerClass: 'w-full',
-    cellClass: 'max-w-0 min-w-20 truncate font-medium',
+    cellClass: 'max-w-0 min-w-40 font-medium',
   },
   ...(changes.some(({ arm }) => arm) ? [ARM] : []),
   ...sideColumns('A', 'baseline'),

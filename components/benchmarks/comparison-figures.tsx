@@ -14,6 +14,7 @@ import type {
 import { formatChance } from '@/lib/features/benchmarks/words/arms';
 import {
   describeChange,
+  describePoints,
   describeRule,
   describeSide,
   formatP,
@@ -21,17 +22,15 @@ import {
   formatPointsInterval,
 } from '@/lib/features/benchmarks/words/comparison';
 import { armName } from '@/lib/features/words';
-import { pinBatches } from '@/lib/filter/select';
 import { formatCost, formatCount, formatDuration, formatPercent, formatUsd, plural } from '@/lib/util/numbers';
 import { type Axis, AxisLabels, IntervalPlot, linearScale } from '../charts/range-plot';
 import { Link } from '../ui/link';
 import { Panel } from '../ui/page';
-import { type Column, hideName, numberColumn } from '../ui/table/columns';
+import { type Column, hideName, numberColumn, splitInterval } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
-import { resultsUrl } from '../ui/urls';
 import { GraderMarks } from './arm-label';
 import { ARM_COLUMN } from './arm-table';
-import { batchesTerm } from './links';
+import { sideUrl } from './side-links';
 
 const FINDINGS: Record<Judgement | RegressionRule['outcome'], [icon: LucideIcon, word: string, tone: string]> = {
   better: [TrendingUp, 'Better', 'text-good'],
@@ -96,7 +95,7 @@ interface FigureRow {
 }
 
 export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
-  const { baseline: a, candidate: b, costUsd, latencyMs, rule, difference, interval, verdict } = comparison;
+  const { baseline: a, candidate: b, costUsd, latencyMs, rule, difference, verdict } = comparison;
   const axis = difference === null ? null : axisFor([comparison]);
   function toRow(name: string, change: Change | null, format: FigureRow['format'], formatGap = format): FigureRow {
     const basis = change && change.cases < comparison.cases ? `, on ${plural(change.cases, 'case')}` : '';
@@ -109,7 +108,7 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
       name: 'Pass rate',
       values: { A: a.passRate, B: b.passRate },
       format: (share) => formatPercent(share, 1),
-      change: axis ? `${formatPoints(difference)} points (${formatPointsInterval(interval)})` : 'unknown',
+      change: axis ? describePoints(comparison) : 'unknown',
       plot: axis && <GapPlot axis={axis} test={comparison} />,
     },
     ...(rule.f1Change === null ? [] : [{ ...f1, change: `${formatPoints(rule.f1Change)} points` }]),
@@ -120,7 +119,7 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
     { ...toRow('Mean latency', latencyMs, formatDuration), unit: 'ms' },
   ];
   function sideColumn(letter: 'A' | 'B', side: Side): Column<FigureRow> {
-    const href = resultsUrl(pinBatches(side.filter, batchesTerm(side.batches)));
+    const href = sideUrl(side, letter === 'A' ? b : a);
     return {
       name: `${letter}: ${side.arms.length === 1 && side.arms[0] ? armName(side.arms[0]) : plural(side.arms.length, 'arm')}`,
       isNumber: true,
@@ -131,11 +130,11 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
         <div title={describeSide(side)}>
           <span className="flex items-center justify-end gap-1.5">
             <GraderMarks of={side} />
-            <Link href={href} className="link max-w-36 truncate xl:max-w-56">
+            <Link href={href} className="link max-w-24 sm:max-w-36 truncate xl:max-w-56">
               {name}
             </Link>
           </span>
-          <span className="ml-auto block max-w-36 truncate xl:max-w-56 font-normal">
+          <span className="ml-auto block max-w-24 sm:max-w-36 truncate xl:max-w-56 font-normal">
             {side.batches.length === 1 ? ` ${side.batchNames[0]}` : ` ${side.batches.length} batches`}
           </span>
         </div>
@@ -156,7 +155,7 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
       name: 'Change, with its interval',
       value: ({ change }) => change,
       className: 'pl-6',
-      cellClass: 'tabular-nums max-xl:whitespace-normal',
+      cellClass: 'min-w-40 tabular-nums max-xl:whitespace-normal',
     },
     plotColumn(axis, ({ plot }) => plot),
   ];
@@ -169,7 +168,7 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
         getKey={({ name }) => name}
         headerClass="align-bottom"
       />
-      <dl className="grid grid-cols-[max-content_max-content_1fr] gap-x-4 gap-y-1 border-t px-4 py-2.5">
+      <dl className="grid grid-cols-[max-content_1fr] sm:grid-cols-[max-content_max-content_1fr] max-sm:[&>dd+dd]:col-span-2 gap-x-4 gap-y-1 border-t px-4 py-2.5">
         <dt className="text-muted">Five-point rule</dt>
         <dd>
           <Finding of={rule.outcome} />
@@ -204,6 +203,7 @@ export function ArmByArm({ arms }: Pick<Comparison, 'arms'>) {
       canSort: false,
       value: (arm) => arm.interval && formatPointsInterval(arm.interval),
       text: (arm) => formatPointsInterval(arm.interval),
+      parts: splitInterval(({ interval }) => interval && [interval[0] * 100, interval[1] * 100]),
     },
     plotColumn(axis, (arm) => <GapPlot axis={axis} test={arm} />),
     numberColumn('p', (arm) => arm.p, formatP),

@@ -7,10 +7,10 @@ import { formatCount, formatDuration, formatInterval, formatPercent } from '@/li
 import { AxisLabels, IntervalPlot, SHARE_AXIS } from '../charts/range-plot';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
-import type { Column } from '../ui/table/columns';
+import { type Column, splitInterval } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
 
-export interface Figure<Row> extends Pick<Column<Row>, 'name' | 'unit' | 'canSort'> {
+export interface Figure<Row> extends Pick<Column<Row>, 'name' | 'unit' | 'canSort' | 'parts'> {
   /** A column with no value in any row is left out. */
   value(row: Row): number | string | null;
   text(row: Row): string;
@@ -72,11 +72,15 @@ export function FigureTable<Row extends object>({
             {name}
           </span>
         ),
-      cell: (row) => (
-        <Link href={hrefOf(row, terms)} tabIndex={terms ? 0 : -1}>
-          {plot ? beside(figure.text(row), plot.of(row)) : figure.text(row)}
-        </Link>
-      ),
+      cell(row) {
+        const [value, content] = [figure.value(row), plot ? beside(figure.text(row), plot.of(row)) : figure.text(row)];
+        if (value === null || (terms && value === 0)) return content;
+        return (
+          <Link href={hrefOf(row, terms)} tabIndex={terms ? 0 : -1}>
+            {content}
+          </Link>
+        );
+      },
     };
   }
   const asHeading = { isRowHeading: true, cellClass: 'max-w-44 font-medium lg:max-w-60 xl:max-w-80' };
@@ -128,6 +132,7 @@ export function rateColumns<Row extends Rated>(colourOf: (row: Row) => string): 
       canSort: false,
       value: ({ interval }) => interval?.map((end) => end.toFixed(4)).join(' to ') ?? null,
       text: ({ interval }) => formatInterval(interval),
+      parts: splitInterval(({ interval }) => interval),
       plot: {
         axis: <AxisLabels axis={SHARE_AXIS} format={(share) => (share % 0.5 ? '' : formatPercent(share))} />,
         of: (row) => (

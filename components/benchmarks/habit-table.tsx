@@ -53,6 +53,11 @@ const rateColumn = (side: SideName, name: string): Column<Line> => ({
   name,
   value: (line) => line[side].rate,
   text: (line) => formatHabitRate(line[side]),
+  parts: {
+    share: (line) => line[side].rate,
+    'runs with it': (line) => line[side].count,
+    runs: (line) => line[side].runs,
+  },
   isNumber: true,
   cell: ({ [side]: own, isAlike }) => (
     <RunsLink group={own.with} label={`the runs with this habit (${name})`}>
@@ -71,6 +76,7 @@ const scoreColumn = (half: 'with' | 'without', basis: HabitBasis): Column<Line> 
   name: `${nameScore(basis)} ${half}`,
   value: ({ [half]: group }) => group.passRate ?? group.meanScore,
   text: (line) => describeGroupScore(line[half]),
+  parts: { mean: ({ [half]: group }) => group.passRate ?? group.meanScore, runs: (line) => line[half].runs },
   isNumber: true,
   cell: (line) => (
     <>
@@ -107,7 +113,12 @@ export function HabitTable({ label, lines, basis }: { label: string; lines: Beha
     }),
     scoreColumn('with', basis),
     scoreColumn('without', basis),
-    { name: 'Adjusted p', value: ({ adjustedP }) => adjustedP, isHidden: true },
+    {
+      name: 'Adjusted p',
+      value: ({ adjustedP }) => adjustedP,
+      text: ({ adjustedP }) => formatP(adjustedP),
+      isHidden: true,
+    },
     { name: 'Filter', value: ({ term }) => term, isHidden: true },
   ];
   const rows = lines.flatMap(({ alike, ...line }) => [

@@ -13,7 +13,8 @@ import { Panel } from '../ui/page';
 import { useArmSeries } from './arm-label';
 import { type ArmsView, ArmTable } from './arm-table';
 import { figure } from './figure-table';
-import { tabUrl } from './links';
+import { armUrl, tabUrl } from './links';
+import { trendPointUrl } from './night-links';
 
 const MAX_LINES = 8;
 const MAX_K_COLUMNS = 5;
@@ -45,12 +46,17 @@ export function TrialsPanel({ arms: all, filter }: ArmsView) {
   const [first] = arms;
   if (!first) return null;
   const ks = distinct(arms.flatMap(({ passHatK }) => Object.keys(passHatK)));
-  const points = ks.map((k) => ({
-    label: `k = ${k}`,
-    title: `pass^${k}`,
-    href: tabUrl(first.suite, 'cases', { filter, show: 'flaky' }),
-    values: Object.fromEntries(arms.map((arm) => [armKey(arm), arm.passHatK[k] ?? null])),
-  }));
+  const points = ks.map(
+    (k): TimePoint => ({
+      label: `k = ${k}`,
+      title: `pass^${k}`,
+      hrefOf(key) {
+        const arm = arms.find((one) => armKey(one) === key);
+        return arm ? armUrl(arm, filter) : tabUrl(first.suite, 'cases', { filter, show: 'flaky' });
+      },
+      values: Object.fromEntries(arms.map((arm) => [armKey(arm), arm.passHatK[k] ?? null])),
+    }),
+  );
   const tabled = ks.filter((_, index) => index < MAX_K_COLUMNS - 1 || index === ks.length - 1);
   const columns = [
     ...tabled.map((k) => figure(`pass^${k}`, (arm: Arm) => arm.passHatK[k] ?? null, formatChance)),
@@ -70,12 +76,19 @@ export function TrendPanel({ trend, arms, filter }: ArmsView & { trend: Trend })
   const toSeries = useArmSeries();
   const [first] = arms;
   if (!first || trend.length < 2) return null;
-  const points = trend.map(({ batch, name, arms: ran }) => ({
-    label: name.length > 24 ? `${name.slice(0, 23)}…` : name,
-    title: name,
-    href: tabUrl(first.suite, '', { filter: narrow(filter, term('batch', batch)) }),
-    values: Object.fromEntries(ran.map((arm) => [armKey(arm), arm.passRate])),
-  }));
+  const points = trend.map(
+    ({ batch, name, arms: ran }): TimePoint => ({
+      label: name.length > 24 ? `${name.slice(0, 23)}…` : name,
+      title: name,
+      hrefOf(key) {
+        const point = ran.find((one) => armKey(one) === key);
+        return point
+          ? trendPointUrl(point, trend, filter)
+          : tabUrl(first.suite, '', { filter: narrow(filter, term('batch', batch)) });
+      },
+      values: Object.fromEntries(ran.map((arm) => [armKey(arm), arm.passRate])),
+    }),
+  );
   const all = trend.flatMap((point) => point.arms);
   const unplotted = all.filter(({ passRate }) => passRate === null).length;
   const basis = [

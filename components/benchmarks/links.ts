@@ -1,6 +1,6 @@
 import type { Arm, ArmId, Totals } from '@/lib/features/benchmarks/types/leaderboard';
-import { narrow, term } from '@/lib/filter/edit';
-import { quote } from '@/lib/filter/tokens';
+import { anyTerm, narrow, term } from '@/lib/filter/edit';
+import { findMentions } from '@/lib/filter/select';
 import { type Query, runsUrl, suiteUrl, url } from '../ui/urls';
 
 export type SuiteTab = '' | 'compare' | 'habits' | 'cases' | 'results';
@@ -14,15 +14,24 @@ export const caseUrl = (suite: string, name: string, filter: string): string =>
 
 export const armFilter = ({ model, variant }: ArmId): string => narrow(term('model', model), term('variant', variant));
 
-export const batchesTerm = (batches: string[]): string => `batch:${batches.map(quote).join(',')}`;
+export const batchesTerm = (batches: string[]): string => anyTerm('batch', batches);
+
+export const HAS_SCORE = '(score>=0 OR score<0) -verdict:skipped';
+
+/** The results of the cases that another filter has a verdict on. */
+export const sharedTerm = (other: string): string => term('shared', other);
 
 export const compareUrl = (baseline: ArmId, candidate: ArmId, filter: string): string =>
   tabUrl(baseline.suite, 'compare', { baseline: armFilter(baseline), candidate: armFilter(candidate), filter });
 
-/** The runs behind an arm's figure; where some of its results have no run, the results. */
+/** A run and its result each have their own, so such a term may select one and not the other. */
+const OWN_FIELDS = ['after', 'before', 'duration', 'cost', 'tokens'];
+
+/** The runs behind an arm's figure, or the results unless each has a run of its own. */
 export function armUrl(arm: ArmId & Totals & Pick<Arm, 'batches'>, filter: string, ...terms: string[]): string {
   const own = narrow(armFilter(arm), ...terms);
-  if (arm.resultsWithRun < arm.results) return tabUrl(arm.suite, 'results', { filter, show: own });
+  if (arm.runs < arm.results || findMentions(filter, (field) => OWN_FIELDS.includes(field)))
+    return tabUrl(arm.suite, 'results', { filter, show: own });
   return runsUrl(filter, term('suite', arm.suite), batchesTerm(arm.batches), own, 'has:result');
 }
 

@@ -88,7 +88,7 @@ export function RecommendationPanel({ sentence, choice, limits, arms, filter }: 
       <form
         key={JSON.stringify(limits)}
         onSubmit={apply}
-        className="flex items-end gap-2 px-4 pt-3 [&>label]:min-w-0 [&>label]:flex-1"
+        className="flex flex-wrap items-end gap-2 px-4 pt-3 [&>label]:min-w-28 [&>label]:flex-1"
       >
         {FIELDS.map(({ limit, param, label, per, max }) => (
           <Field key={param} label={label}>

@@ -45,11 +45,11 @@ export function listResultColumns(
     {
       name: 'Case',
       value: (result) => result.case,
-      title: (result) => result.case,
+      isName: true,
       href: ({ runId, suite, case: name, batch }) =>
         runId ? runUrl(runId, { filter }) : caseUrl(suite, name, term('batch', batch)),
       isRowHeading: true,
-      cellClass: 'max-w-40 truncate font-medium xl:max-w-64',
+      cellClass: 'max-w-52 font-medium xl:max-w-96',
     },
     {
       name: 'Suite',

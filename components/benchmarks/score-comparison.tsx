@@ -4,7 +4,7 @@ import type { Comparison } from '@/lib/features/benchmarks/types/comparison';
 import type { ScoreChange, ScoreComparison } from '@/lib/features/benchmarks/types/scores';
 import { describeSide } from '@/lib/features/benchmarks/words/comparison';
 import { describeScoreChange, formatScoreGap } from '@/lib/features/benchmarks/words/scores';
-import { narrow } from '@/lib/filter/edit';
+import { pinBatches } from '@/lib/filter/select';
 import { distinct } from '@/lib/util/collections';
 import { formatScore, plural } from '@/lib/util/numbers';
 import { cx } from '../ui/cx';
@@ -13,7 +13,7 @@ import { Panel, PanelNote } from '../ui/page';
 import { type Column, numberColumn } from '../ui/table/columns';
 import { DataTable, MAX_PLAIN_ROWS } from '../ui/table/data-table';
 import { resultsUrl } from '../ui/urls';
-import { batchesTerm, caseUrl } from './links';
+import { batchesTerm, caseUrl, HAS_SCORE } from './links';
 
 const TONES = { better: 'text-good', worse: 'text-bad', undecided: '' };
 
@@ -23,16 +23,16 @@ interface ScoreFiguresProps extends Pick<Comparison, 'baseline' | 'candidate'> {
 }
 
 export function ScoreFigures({ scores, baseline, candidate, filter }: ScoreFiguresProps) {
-  const bothSides = narrow(filter, batchesTerm(distinct([...baseline.batches, ...candidate.batches])));
+  const bothSides = pinBatches(filter, batchesTerm(distinct([...baseline.batches, ...candidate.batches])));
   const columns: Column<ScoreChange>[] = [
     {
       name: 'Case',
       value: (change) => change.case,
-      title: (change) => change.case,
       href: (change) => caseUrl(change.suite, change.case, bothSides),
       isRowHeading: true,
+      isName: true,
       headerClass: 'w-full',
-      cellClass: 'max-w-0 truncate font-medium',
+      cellClass: 'max-w-0 min-w-40 font-medium',
     },
     numberColumn('A', (change) => change.baseline, formatScore),
     numberColumn('B', (change) => change.candidate, formatScore),
@@ -68,7 +68,7 @@ export function ScoreFigures({ scores, baseline, candidate, filter }: ScoreFigur
           {sides.map(({ letter, side, mean }) => (
             <div key={letter} className="min-w-0">
               <dt className="truncate text-muted" title={describeSide(side)}>
-                <Link href={resultsUrl(narrow(side.filter, batchesTerm(side.batches)))} className="link">
+                <Link href={resultsUrl(pinBatches(side.filter, batchesTerm(side.batches)), HAS_SCORE)} className="link">
                   {letter}: {describeSide(side)}
                 </Link>
               </dt>

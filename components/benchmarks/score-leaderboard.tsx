@@ -11,10 +11,11 @@ import { AxisLabels, IntervalPlot, linearScale } from '../charts/range-plot';
 import { badgeClass } from '../ui/badge';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { splitInterval } from '../ui/table/columns';
 import { useModelColour } from '../ui/viewer';
 import { ArmTable } from './arm-table';
 import { duration, type Figure, figure, MEAN_COST, TOTAL_COST } from './figure-table';
-import { compareUrl } from './links';
+import { compareUrl, HAS_SCORE } from './links';
 
 type ScoreLeaderboardProps = Omit<ComponentProps<typeof ArmTable>, 'columns' | 'status'> & { board: ScoreBoard };
 
@@ -56,6 +57,7 @@ export function ScoreLeaderboard({ board, ...table }: ScoreLeaderboardProps) {
       name: '95% interval',
       canSort: false,
       value: (arm) => getInterval(arm)?.join(' to ') ?? null,
+      parts: splitInterval(getInterval),
       text: (arm) => formatScoreInterval(getInterval(arm)).replace(' to ', low < 0 ? ' to ' : '–'),
       plot: {
         axis: <AxisLabels axis={axis} format={(tick) => String(Number(tick.toPrecision(3)))} />,
@@ -69,8 +71,11 @@ export function ScoreLeaderboard({ board, ...table }: ScoreLeaderboardProps) {
         ),
       },
     },
-    figure('Scored', (arm) => find(arm)?.scored ?? 0, formatCount),
-    figure('No score', countMissing, formatCount, { isCalledFor: (arm) => countMissing(arm) > 0 }),
+    figure('Scored', (arm) => find(arm)?.scored ?? 0, formatCount, { terms: HAS_SCORE }),
+    figure('No score', countMissing, formatCount, {
+      isCalledFor: (arm) => countMissing(arm) > 0,
+      terms: '-score>=0 -score<0 -verdict:skipped',
+    }),
     duration('Mean latency', (arm) => arm.meanLatencyMs),
     MEAN_COST,
     { ...TOTAL_COST, isMinor: true },

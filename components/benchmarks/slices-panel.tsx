@@ -6,7 +6,7 @@ import { TIER } from '@/lib/features/benchmarks/slices';
 import type { Arm, Slice, SuiteReport } from '@/lib/features/benchmarks/types/leaderboard';
 import { describePasses } from '@/lib/features/benchmarks/words/arms';
 import { capitalise } from '@/lib/features/words';
-import { term } from '@/lib/filter/edit';
+import { metaTerm } from '@/lib/filter/edit';
 import { groupBy } from '@/lib/util/collections';
 import { formatInterval, formatPercent, UNKNOWN } from '@/lib/util/numbers';
 import { Link } from '../ui/link';
@@ -37,7 +37,7 @@ export function SlicesPanel({
     armUrl(
       { ...slice, batches: batchesByArm.get(armKey(slice)) ?? [] },
       filter,
-      slice.value === null ? `-${term('meta', `${slicedBy}=*`)}` : term('meta', `${slicedBy}=${slice.value}`),
+      metaTerm(slicedBy, slice.value),
       terms,
     );
   const picker = metadataKeys.length > 1 && (
@@ -108,7 +108,10 @@ function SliceMatrix({
         const slice = byArm.get(armKey(arm));
         if (!slice) return UNKNOWN;
         return (
-          <Link href={hrefOf(slice)} title={`95% interval ${formatInterval(slice.interval)}`}>
+          <Link
+            href={hrefOf(slice)}
+            title={slice.interval ? `95% interval ${formatInterval(slice.interval)}` : undefined}
+          >
             <span className="font-medium">{slice.passRate !== null && formatPercent(slice.passRate)}</span>{' '}
             <span className="text-xs text-muted">({describePasses(slice)})</span>
           </Link>

@@ -13,12 +13,15 @@ import {
 } from '@/lib/util/numbers';
 import { FrontChart, type FrontPoint } from '../charts/front-chart';
 import { durationTicks, logTicks } from '../charts/log-ticks';
+import { Legend } from '../charts/parts';
 import { Panel } from '../ui/page';
 import { useView } from '../ui/use-view';
 import { Choice } from '../ui/view-links';
 import { useArmSeries } from './arm-label';
 import type { ArmsView } from './arm-table';
 import { armUrl } from './links';
+
+const MAX_NAMED = 12;
 
 const PRICES = {
   cost: { of: completeCost, ticksFor: logTicks, formatPrice: formatUsdTick },
@@ -64,6 +67,9 @@ export function TradeOffPanel({ arms, filter }: ArmsView) {
         front={paretoFront(points)}
         {...PRICES[against]}
       />
+      <div className="flex flex-wrap gap-x-4 gap-y-1 px-4 pb-1.5 text-xs text-muted">
+        <Legend series={series.filter(({ name }) => points.some((point) => point.name === name)).slice(0, MAX_NAMED)} />
+      </div>
       <p className="px-4 pb-3 text-xs text-muted">
         Filled dots are the Pareto front: no other arm passes more for less. Grey lines are 95% intervals.
         {points.length < arms.length &&

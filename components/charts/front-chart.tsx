@@ -1,6 +1,5 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import {
   CartesianGrid,
   ErrorBar,
@@ -14,12 +13,14 @@ import {
 } from 'recharts';
 import { extent } from '@/lib/util/collections';
 import { formatPercent } from '@/lib/util/numbers';
+import { oneLine } from '@/lib/util/text';
+import type { Paint } from '../ui/paint';
+import { MarkLink, Point } from './marks';
 import { AXIS, BASELINE, GRID, TOOLTIP, TooltipBox } from './parts';
 import { logScale } from './range-plot';
 
-export interface FrontPoint {
+export interface FrontPoint extends Paint {
   name: string;
-  colour: string;
   href: string;
   price: number;
   /** From 0 to 1. */
@@ -38,12 +39,14 @@ interface FrontChartProps {
 }
 
 const MAX_LABELS = 6;
+const MAX_LABEL_LENGTH = 36;
+/** In pixels, on average. */
+const LETTER_WIDTH = 6.2;
 /** As shares of the plot: labels closer than this would overlap. */
 const LABEL_ROOM = { across: 0.3, down: 0.08 };
 
 /** Quality against price on a logarithmic axis, where a price of zero sits at the left edge. */
 export function FrontChart({ label, points, front, ticksFor, formatPrice }: FrontChartProps) {
-  const router = useRouter();
   const [low, high] = extent(points.map(({ price }) => price || null));
   const ticks = ticksFor(low ?? 1, high ?? 1);
   const [left = 1, right = 1] = [ticks[0], ticks.at(-1)];
@@ -68,16 +71,10 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
     if (!point) return <g />;
     // The area above and left of the front has no points, so labels go there if they fit.
     const isOnRight = across(point.price) > LABEL_ROOM.across;
+    const room = Math.min(MAX_LABEL_LENGTH, isOnRight ? Math.floor(cx / LETTER_WIDTH) - 2 : Infinity);
     return (
-      <g className="cursor-pointer">
-        <circle
-          cx={cx}
-          cy={cy}
-          r={4.5}
-          stroke={point.colour}
-          strokeWidth={1.5}
-          fill={front.includes(point) ? point.colour : 'var(--color-page)'}
-        />
+      <MarkLink href={point.href} label={`${point.name}: ${formatPercent(point.quality, 1)}`}>
+        <Point x={cx} y={cy} size={64} colour={point.colour} shape={point.shape} isHollow={!front.includes(point)} />
         {labelled.includes(point) && (
           <text
             x={cx + (isOnRight ? -8 : 8)}
@@ -86,10 +83,10 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
             strokeWidth={3}
             className="fill-ink stroke-page text-[11px] [paint-order:stroke]"
           >
-            {point.name.length > 36 ? `${point.name.slice(0, 35)}…` : point.name}
+            {oneLine(point.name, room)}
           </text>
         )}
-      </g>
+      </MarkLink>
     );
   };
   const corner = ({ price, quality }: FrontPoint) => ({ x: Math.max(price, left), y: quality });
@@ -135,13 +132,15 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
           return point && <TooltipBox title={point.name} rows={point.facts} />;
         }}
       />
-      <Scatter
-        data={data}
-        shape={shape}
-        isAnimationActive={false}
-        onClick={(_, index) => points[index] && router.push(points[index].href)}
-      >
-        <ErrorBar dataKey="reach" direction="y" width={0} stroke="var(--color-edge)" isAnimationActive={false} />
+      <Scatter data={data} shape={shape} isAnimationActive={false}>
+        <ErrorBar
+          dataKey="reach"
+          direction="y"
+          width={0}
+          stroke="var(--color-edge)"
+          pointerEvents="none"
+          isAnimationActive={false}
+        />
       </Scatter>
     </ScatterChart>
   );

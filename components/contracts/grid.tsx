@@ -42,7 +42,7 @@ export function Grid({ grid: { contracts, arms }, filter }: { grid: ContractGrid
       headerClass: 'min-w-44',
       header: () => (
         <>
-          <Link href={ofArm()} className="link block text-sm text-ink">
+          <Link href={ofArm('contract:*')} className="link block text-sm text-ink">
             {arm.model === null ? 'Unknown model' : <ModelName model={arm.model} />}
           </Link>
           <span className="font-normal">
@@ -55,6 +55,9 @@ export function Grid({ grid: { contracts, arms }, filter }: { grid: ContractGrid
         listPresent(arm.cells[contract])
           .map(({ count, word }) => `${count} ${word}`)
           .join(', '),
+      parts: Object.fromEntries(
+        STATUS_LOOKS.map(({ standing, word }) => [word, ({ contract }) => arm.cells[contract]?.[standing] ?? null]),
+      ),
       cell: ({ contract }) => (
         <Cell counts={arm.cells[contract]} hrefOf={(standing) => ofArm(term('contract', `${contract}=${standing}`))} />
       ),

@@ -15,9 +15,9 @@ export function Violations({ violations, filter }: { violations: RunViolation[];
     {
       name: 'Run',
       value: ({ title }) => title,
-      title: ({ title }) => title,
+      isName: true,
       href: ({ runId, step }) => runUrl(runId, { step, filter }),
-      cellClass: 'max-w-72 truncate',
+      cellClass: 'max-w-72',
     },
     {
       name: 'Contract',

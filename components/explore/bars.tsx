@@ -7,14 +7,14 @@ import { describeShare, nameGroup } from '@/lib/features/explore/words';
 import { extent } from '@/lib/util/collections';
 import { formatCount, formatInterval } from '@/lib/util/numbers';
 import { Link } from '../ui/link';
-import { type Column, hideName, numberColumn } from '../ui/table/columns';
+import { type Column, hideName, numberColumn, splitInterval } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
-import { useModelColour } from '../ui/viewer';
+import { useModelFill } from '../ui/viewer';
 import { buildKeyColumns, getRowId } from './keys';
 import { useRowUrl } from './links';
 
 export function Bars({ dimensions, rows, total, measure }: Exploration) {
-  const [rowUrl, modelColour] = [useRowUrl(), useModelColour()];
+  const [rowUrl, modelFill] = [useRowUrl(), useModelFill()];
   const { value, format, unit, isRate } = MEASURES[measure];
   // Bars start at zero, and a score can be below it.
   const [low = 0, high = 0] = extent([0, ...(isRate ? [1] : rows.map(value))]).map(Number);
@@ -28,7 +28,7 @@ export function Bars({ dimensions, rows, total, measure }: Exploration) {
   function renderBar(row: Row) {
     const amount = value(row);
     if (amount === null) return <span className="text-xs text-muted">unknown</span>;
-    const background = modelAt < 0 ? 'var(--color-accent-fill)' : modelColour(String(row.key[modelAt]));
+    const background = modelAt < 0 ? 'var(--color-accent-fill)' : modelFill(String(row.key[modelAt]));
     const label = `${nameGroup(dimensions, row)}: ${format(row)}`;
     return (
       <Link href={href(row)} tabIndex={-1} aria-label={label} title={label} className="relative block h-4 bg-panel">
@@ -48,7 +48,9 @@ export function Bars({ dimensions, rows, total, measure }: Exploration) {
   const title = measure === 'share' ? describeShare(dimensions) : titleMeasure(measure, total);
   const interval: Column<Row> = {
     ...{ name: '95% interval', isNumber: true, canSort: false, cellClass: 'text-muted', href },
-    value: (row) => formatInterval(row.interval),
+    value: (row) => row.interval && formatInterval(row.interval),
+    text: (row) => formatInterval(row.interval),
+    parts: splitInterval((row) => row.interval),
   };
   const count = numberColumn(titleMeasure('runs', total), (row: Row) => countAttempts(row), formatCount, {
     href: (row) => rowUrl(row),

@@ -5,7 +5,7 @@ import type { Exploration, Row } from '@/lib/features/explore/types';
 import { describeShare } from '@/lib/features/explore/words';
 import { narrow } from '@/lib/filter/edit';
 import { formatCount, formatInterval, plural } from '@/lib/util/numbers';
-import type { Column } from '../ui/table/columns';
+import { type Column, splitInterval } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
 import { buildKeyColumns, getRowId } from './keys';
 import { useRowUrl } from './links';
@@ -19,6 +19,7 @@ export function FigureTable({ dimensions, rows, total, measure }: Exploration) {
     name: '95% interval',
     value: (row) => row.interval && formatInterval(row.interval),
     text: (row) => formatInterval(row.interval),
+    parts: splitInterval((row) => row.interval),
     title: describePasses,
     href: (row) => rowUrl(row, 'pass-rate'),
     isNumber: true,
@@ -27,7 +28,11 @@ export function FigureTable({ dimensions, rows, total, measure }: Exploration) {
   };
   // No one list holds both runs and results that have no run, so each gets its own count.
   const counts: Column<Row>[] = [
-    { name: 'Runs', value: (row) => row.runs, href: (row) => rowUrl({ ...row, resultsWithoutRun: 0 }) },
+    {
+      name: 'Runs',
+      value: (row) => row.runs,
+      href: (row) => (row.runs ? rowUrl({ ...row, resultsWithoutRun: 0 }) : null),
+    },
     {
       name: 'Results with no run',
       value: (row) => row.resultsWithoutRun,

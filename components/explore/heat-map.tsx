@@ -7,10 +7,11 @@ import { nameGroup } from '@/lib/features/explore/words';
 import { extent, groupBy } from '@/lib/util/collections';
 import { formatInterval, plural } from '@/lib/util/numbers';
 import { Link } from '../ui/link';
+import { NameScope } from '../ui/short-name';
 import type { Column } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
 import { KeyLabel } from './keys';
-import { useRowUrl } from './links';
+import { opensResults, useRowUrl } from './links';
 
 const MAX_COLUMNS = 40;
 
@@ -39,7 +40,8 @@ export function HeatMap({ dimensions, rows, total, measure }: Exploration) {
       : `color-mix(in oklab, var(--color-accent-fill) ${Math.round(4 + (56 * (Math.min(Math.max(amount, low), high) - low)) / (high - low || 1))}%, var(--color-page))`;
 
   function renderCell(row: Row) {
-    const count = plural(countAttempts(row), nameAttempt(total));
+    const isOtherCount = opensResults(row, measure) && row.results !== countAttempts(row);
+    const count = isOtherCount ? plural(row.results, 'result') : plural(countAttempts(row), nameAttempt(total));
     const interval = measure === 'pass-rate' && row.interval ? `, 95% interval ${formatInterval(row.interval)}` : '';
     return (
       <Link
@@ -86,7 +88,7 @@ export function HeatMap({ dimensions, rows, total, measure }: Exploration) {
     }),
   ];
   return (
-    <>
+    <NameScope names={rows.flatMap(({ labels }) => labels.filter((_, index) => dimensions[index]?.name === 'case'))}>
       <DataTable
         label="Heat map"
         columns={columns}
@@ -105,6 +107,6 @@ export function HeatMap({ dimensions, rows, total, measure }: Exploration) {
         {heads.length > MAX_COLUMNS &&
           ` These are the first ${MAX_COLUMNS} of ${heads.length} columns; the table has all.`}
       </p>
-    </>
+    </NameScope>
   );
 }

@@ -1,6 +1,7 @@
 import type { Exploration, Row } from '@/lib/features/explore/types';
 import { cx } from '../ui/cx';
 import { Sentence } from '../ui/sentence';
+import { ShortName } from '../ui/short-name';
 import type { Column } from '../ui/table/columns';
 import { ModelName } from '../ui/viewer';
 
@@ -11,6 +12,7 @@ export const getRowId = ({ key }: Pick<Row, 'key'>): string => JSON.stringify(ke
 export function KeyLabel({ dimensions, row, index }: { dimensions: Dimensions; row: Row; index: number }) {
   const [name, key, label = ''] = [dimensions[index]?.name, row.key[index], row.labels[index]];
   if (name === 'model' && typeof key === 'string') return <ModelName model={key} />;
+  if (name === 'case' && key !== null) return <ShortName name={label} />;
   return (
     <span title={label} className={cx('block truncate', key === null && 'text-muted')}>
       {name === 'cause' ? <Sentence text={label} /> : label}
@@ -19,7 +21,7 @@ export function KeyLabel({ dimensions, row, index }: { dimensions: Dimensions; r
 }
 
 export const buildKeyColumns = (dimensions: Dimensions, href: (row: Row, index: number) => string): Column<Row>[] =>
-  dimensions.map(({ title, isYesOrNo }, index) => ({
+  dimensions.map(({ name: by, title, isYesOrNo }, index) => ({
     id: `by-${index + 1}`,
     name: title,
     header: (name) => (
@@ -31,5 +33,6 @@ export const buildKeyColumns = (dimensions: Dimensions, href: (row: Row, index: 
     cell: (row) => <KeyLabel {...{ dimensions, row, index }} />,
     href: (row) => href(row, index),
     isRowHeading: true,
+    isName: by === 'case',
     cellClass: 'max-w-48 lg:max-w-80',
   }));

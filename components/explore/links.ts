@@ -15,16 +15,23 @@ export function withDimensions(search: string, by: string[]): string {
 export const savedViewUrl = ({ by, filter, measure, chart }: SavedView): string =>
   url('/explore', { filter, measure, chart }, withDimensions('', by));
 
-/** A figure of grades opens the results where some have no run. Any other opens the runs, if there are any. */
+/** A figure of grades opens the results where some have no run of their own. Any other opens the runs, if there are any. */
+export function opensResults(
+  { runs, resultsWithoutRun, results, graded, ungraded }: Row,
+  measure?: MeasureName,
+): boolean {
+  if (runs === 0) return true;
+  if (measure === 'pass-rate' || measure === 'score') return resultsWithoutRun > 0 || graded > runs - ungraded;
+  return resultsWithoutRun > 0 && runs + resultsWithoutRun === results && ungraded === 0;
+}
+
 export function useRowUrl(): (row: Row, measure?: MeasureName) => string {
   const tz = useView().search.get('tz');
-  return ({ runs, resultsWithoutRun, results, ungraded, filter, store, server }, measure) => {
+  return (row, measure) => {
+    const { filter, store, server } = row;
     // No one list holds the runs of several stores, so such a row is first split by store.
     if (server === null) return url('/explore', { from: 'warehouse', filter, by: 'store', measure, tz });
-    const isOfGrades = measure === 'pass-rate' || measure === 'score';
-    const areAllResults = runs + resultsWithoutRun === results && ungraded === 0;
-    const opensResults = runs === 0 || (resultsWithoutRun > 0 && (isOfGrades || areAllResults));
-    const path = `${server ?? ''}${opensResults ? '/results' : '/runs'}`;
+    const path = `${server ?? ''}${opensResults(row, measure) ? '/results' : '/runs'}`;
     return url(path, { filter: store ? localiseFilter(filter, store) : filter, tz });
   };
 }

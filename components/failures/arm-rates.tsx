@@ -7,7 +7,7 @@ import { term } from '@/lib/filter/edit';
 import { compareNatural, distinct, extent } from '@/lib/util/collections';
 import { formatCount, formatPercent, UNKNOWN } from '@/lib/util/numbers';
 import { Link } from '../ui/link';
-import { ModelName, Swatch, useModelColour } from '../ui/viewer';
+import { ModelName, Swatch, useModelFill } from '../ui/viewer';
 import { listUrl, toTerm } from './links';
 
 const MAX_FIGURES = 2;
@@ -26,7 +26,7 @@ export const describeArm = (arm: ArmRate): string =>
 
 /** Figures for one or two arms. For more, a bar each, scaled to the highest, above the range. */
 export function ArmCell(props: Props) {
-  const colourOf = useModelColour();
+  const colourOf = useModelFill();
   const arms = props.of.arms.filter(({ rate }) => rate !== null);
   const [, high] = extent(arms.map(({ rate }) => rate));
   const link = (arm: ArmRate) => ({ href: armUrl(arm, props), tabIndex: -1, title: describeArm(arm) });
@@ -64,7 +64,7 @@ export function ArmCell(props: Props) {
 
 /** The arm that fails most often first. */
 export function ArmTable(props: Props) {
-  const colourOf = useModelColour();
+  const colourOf = useModelFill();
   const arms = props.of.arms.toSorted((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
   const highest = arms[0]?.rate ?? 1;
   return (

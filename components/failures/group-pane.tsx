@@ -83,7 +83,7 @@ function Body({ of, detail, filter, first = [], last = [] }: BodyProps) {
                     href={listUrl(of, filter, toTerm(of), term('case', name))}
                     className="link flex max-w-full gap-1"
                   >
-                    <span className="truncate">{name}</span>{' '}
+                    <span className="min-w-0 wrap-anywhere">{name}</span>{' '}
                     <span className="shrink-0 text-muted tabular-nums">×{formatCount(count)}</span>
                   </Link>
                 ))}

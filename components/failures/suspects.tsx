@@ -18,7 +18,7 @@ function Item({ name, href, sentence, children }: PropsWithChildren<{ name: stri
   return (
     <li className="px-4 py-2">
       <p className="flex items-baseline gap-3 text-xs text-muted">
-        <Link href={href} title={name} className="link truncate text-sm font-medium text-ink">
+        <Link href={href} title={name} className="link min-w-0 wrap-anywhere text-sm font-medium text-ink">
           {name}
         </Link>
         {children}

@@ -5,6 +5,7 @@ import type { MutantOutcome, MutationCell, MutationReport } from '@/lib/features
 import { term } from '@/lib/filter/edit';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { ShortName } from '../ui/short-name';
 import type { Column } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
 import { attemptsUrl } from './links';
@@ -28,7 +29,9 @@ export function MutationGrid({ report }: { report: MutationReport }) {
     return {
       name,
       className: 'border-l px-3',
-      headerClass: 'max-w-36 truncate',
+      hasNameInHeader: true,
+      header: () => <ShortName name={name} />,
+      headerClass: 'max-w-44 align-bottom',
       cellClass: (prompt) => kills(prompt) && 'bg-accent-soft',
       value: (prompt) => getLook(prompt)?.text ?? 'not run',
       cell(prompt) {

@@ -117,6 +117,7 @@ export function CausesPanel({ summary, filter }: { summary: FailureSummary; filt
     {
       name: 'Share',
       header: hideName,
+      className: 'max-sm:hidden',
       cellClass: 'min-w-20 py-0',
       cell: ({ kind, groups }) =>
         groups.every(({ change }) => change?.trend === 'gone') ? (
@@ -128,7 +129,12 @@ export function CausesPanel({ summary, filter }: { summary: FailureSummary; filt
           />
         ),
     },
-    { name: 'Fault', value: ({ kind }) => kind.fault, cellClass: 'text-muted first-letter:uppercase' },
+    {
+      name: 'Fault',
+      value: ({ kind }) => kind.fault,
+      className: 'max-sm:hidden',
+      cellClass: 'text-muted first-letter:uppercase',
+    },
     numberColumn('Failed', ({ kind }) => kind.count, formatCount, { href }),
     {
       name: 'Wasted',

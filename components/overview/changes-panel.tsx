@@ -3,7 +3,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { armKey } from '@/lib/features/benchmarks/arms';
 import type { ArmChange, NightChanges } from '@/lib/features/benchmarks/night-changes';
-import { formatGap } from '@/lib/features/benchmarks/words/comparison';
+import { formatGap, formatPoints } from '@/lib/features/benchmarks/words/comparison';
 import { listGaps, listMovedCases } from '@/lib/features/benchmarks/words/nights';
 import { armName } from '@/lib/features/words';
 import { formatCount, formatPercent, UNKNOWN } from '@/lib/util/numbers';
@@ -39,6 +39,7 @@ function listColumns(filter: string): Column<ArmChange>[] {
       unit: 'pass rate',
       isNumber: true,
       value: (change) => change[side].passRate,
+      text: (change) => formatPercent(change[side].passRate),
       title: (change) => change[side].batches.join(', '),
       cell: (change) => (
         <Link href={nightUrl(change, side, filter)} className="flex items-baseline justify-end gap-2">
@@ -71,6 +72,7 @@ function listColumns(filter: string): Column<ArmChange>[] {
       unit: 'points',
       isNumber: true,
       value: ({ difference }) => difference && difference * 100,
+      text: ({ difference }) => formatPoints(difference),
       cell: (change) => (
         <Link href={href(change)}>
           <Points {...change} />

@@ -2,8 +2,8 @@
 
 import type { RunSummary } from '@/lib/features/runs/types';
 import type { Overview } from '@/lib/features/usage/overview';
-import { runName } from '@/lib/features/words';
-import { narrow, term } from '@/lib/filter/edit';
+import { runName, toolName } from '@/lib/features/words';
+import { exactTerm, narrow } from '@/lib/filter/edit';
 import { formatCount, plural } from '@/lib/util/numbers';
 import { Strip } from '../runs/run-figures';
 import { Link } from '../ui/link';
@@ -21,13 +21,19 @@ const more = (href: string, text: string) => (
 );
 
 export function DenialsPanel({ denials, filter }: { denials: Overview['denials']; filter: string }) {
-  const href = ({ tool }: { tool: string }) => runsUrl(filter, term('denied', tool));
+  const href = ({ tool }: { tool: string }) => runsUrl(filter, exactTerm('denied', tool));
   const columns: Column<(typeof denials)[number]>[] = [
-    { name: 'Tool', value: ({ tool }) => tool, href, isRowHeading: true, cellClass: 'max-w-56 truncate' },
+    {
+      name: 'Tool',
+      value: ({ tool }) => toolName(tool),
+      href,
+      isRowHeading: true,
+      cellClass: 'max-w-56 truncate',
+    },
     {
       name: 'Share',
       cell: ({ calls }) => <Meter share={calls / (denials[0]?.calls ?? 1)} fill="bg-warn-fill" />,
-      cellClass: 'w-full',
+      cellClass: 'w-full max-sm:hidden',
     },
     {
       name: 'Calls',
@@ -65,10 +71,10 @@ export function RecentFailures({ runs, total, filter }: { runs: RunSummary[]; to
     {
       name: 'Run',
       value: runName,
-      title: (run) => run.title,
+      isName: true,
       href: ({ id }) => runUrl(id, { filter: failed }),
       isRowHeading: true,
-      cellClass: 'max-w-64 truncate font-medium',
+      cellClass: 'max-w-52 font-medium xl:max-w-80',
     },
     {
       name: 'Why it failed',

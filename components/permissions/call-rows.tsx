@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { CallCount, CallLocation, StoppedRun } from '@/lib/features/permissions/types';
 import { formatCount, plural } from '@/lib/util/numbers';
 import { Sentence } from '../ui/sentence';
+import { NameScope } from '../ui/short-name';
 import { CallsLink, type CallsQuery } from './calls-link';
 import { CallText, DecisionLabel, RunName } from './labels';
 
@@ -61,18 +62,20 @@ export function CallRow({
 export function StoppedRuns({ runs, total }: { runs: StoppedRun[]; total: number }) {
   return (
     <Rows label="Runs that would have been stopped" shown={runs.length} total={total}>
-      {runs.map(({ call, stoppedCalls, ...run }) => (
-        <li key={run.id} className="grid gap-x-4 gap-y-1 px-4 py-2 sm:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
-          <RunName run={run} step={call.step} />
-          <div className="min-w-0">
-            <CallText call={call} />
-            <p title={call.reason} className="truncate text-xs text-muted">
-              <DecisionLabel decision={call.decision} /> at step {call.step}
-              {stoppedCalls > 1 && `, and ${plural(stoppedCalls - 1, 'later call')}`}. <Sentence text={call.reason} />
-            </p>
-          </div>
-        </li>
-      ))}
+      <NameScope names={runs.map(({ title }) => title)}>
+        {runs.map(({ call, stoppedCalls, ...run }) => (
+          <li key={run.id} className="grid gap-x-4 gap-y-1 px-4 py-2 sm:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+            <RunName run={run} step={call.step} />
+            <div className="min-w-0">
+              <CallText call={call} />
+              <p title={call.reason} className="truncate text-xs text-muted">
+                <DecisionLabel decision={call.decision} /> at step {call.step}
+                {stoppedCalls > 1 && `, and ${plural(stoppedCalls - 1, 'later call')}`}. <Sentence text={call.reason} />
+              </p>
+            </div>
+          </li>
+        ))}
+      </NameScope>
     </Rows>
   );
 }

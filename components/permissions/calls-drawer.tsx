@@ -3,12 +3,11 @@
 import type { CallList, GrantedRuns, ListedCall } from '@/lib/features/permissions/types';
 import { CALL_RISK_WORDS } from '@/lib/features/permissions/words';
 import { REFUSER_WORDS } from '@/lib/features/words';
-import { narrow } from '@/lib/filter/edit';
 import { plural } from '@/lib/util/numbers';
 import { Sentence } from '../ui/sentence';
 import { OutcomeLabel, StatusLabel } from '../ui/status';
 import { useView } from '../ui/use-view';
-import type { CallsQuery } from './calls-link';
+import { type CallsQuery, parseCallsQuery, toCallsRequest } from './calls-request';
 import { CallText, DecisionLabel, RuleText, RunName } from './labels';
 import { ListDrawer } from './list-drawer';
 
@@ -40,19 +39,16 @@ function describeQuery(query: CallsQuery): string {
 }
 
 export function CallsDrawer({ selector, policy }: { selector: string; policy?: string }) {
-  const { filter: pageFilter, search } = useView();
-  const { within = '', under, lists, ...query }: CallsQuery = Object.fromEntries(new URLSearchParams(selector));
-  const filter = narrow(pageFilter, within);
-  const kept = (...names: string[]) => Object.fromEntries(names.map((name) => [name, search.get(name)]));
-  if (lists === 'granted')
+  const query = parseCallsQuery(selector);
+  const list = { within: query.within ?? '', ...toCallsRequest(query, useView().search, policy) };
+  if (query.lists === 'granted')
     return (
       <ListDrawer<GrantedRuns>
         title={`${nameRisk(query)}: runs${query.caller ? ` with ${query.caller}` : ''} in which it is granted`}
-        within={within}
-        path="/api/ui/permissions/granted"
-        query={{ risk: query.risk, caller: query.caller, filter, policy }}
+        {...list}
         count={({ runs }) => runs}
         describe={({ runs }) => plural(runs, 'run')}
+        listTitles={({ items }) => items.map(({ title }) => title)}
         renderItem={({ grants, ...run }) => (
           <li key={run.id} className="flex flex-col gap-0.5 px-4 py-2">
             <RunName run={run} />
@@ -66,20 +62,10 @@ export function CallsDrawer({ selector, policy }: { selector: string; policy?: s
   return (
     <ListDrawer<CallList>
       title={describeQuery(query)}
-      within={within}
-      path="/api/ui/permissions/calls"
-      query={{
-        ...query,
-        filter,
-        ...(under && { policy }),
-        ...(under === 'edited' && kept('edits', 'mode')),
-        ...(under === 'suggestion' && {
-          suggested: 1,
-          ...kept('include-failed', 'ask-risky', 'allow-risky', 'max-rules', 'project', 'edits'),
-        }),
-      }}
+      {...list}
       count={({ calls }) => calls}
       describe={({ calls, runs }) => `${plural(calls, 'call')} in ${plural(runs, 'run')}`}
+      listTitles={({ items }) => items.map(({ run }) => run.title)}
       renderItem={(call) => <Call key={`${call.runId} ${call.step}`} call={call} />}
     />
   );

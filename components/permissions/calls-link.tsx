@@ -2,18 +2,11 @@
 
 // Any figure on these pages opens the calls behind it. The `calls` parameter holds their selector, as a query of its own.
 import { type ComponentProps, createContext, use } from 'react';
-import type { CallSelector } from '@/lib/features/permissions/types';
 import { type Query, url } from '../ui/urls';
 import { rememberInUrl } from '../ui/use-view';
+import type { CallsQuery } from './calls-request';
 
-export interface CallsQuery extends CallSelector {
-  /** A term to add to the page's filter. */
-  within?: string;
-  /** Judge by the page's policy, with its edits and mode, or by the suggestion. */
-  under?: 'edited' | 'suggestion';
-  /** Lists the runs that were granted the risk, in place of calls. */
-  lists?: 'granted';
-}
+export type { CallsQuery };
 
 /** The page's address without an open list, so that opening one does not redraw a large table. */
 export const PageAddress = createContext({ path: '', search: '' });

@@ -2,6 +2,7 @@ import { splitArm, toColumnFilter } from '@/lib/features/permissions/columns';
 import type { ColumnField, ColumnView, PermissionColumn } from '@/lib/features/permissions/types';
 import { plural } from '@/lib/util/numbers';
 import { Link } from '../ui/link';
+import { ShortName } from '../ui/short-name';
 import { runsUrl } from '../ui/urls';
 import { ModelName } from '../ui/viewer';
 import { CallsLink, type CallsQuery } from './calls-link';
@@ -16,7 +17,7 @@ export function selectColumn({ by, isByCaller }: ColumnView, { value }: Permissi
 
 function ColumnValue({ by, value }: { by: ColumnField; value: string | null }) {
   if (value === null) return `No ${by}`;
-  if (by !== 'arm') return by === 'model' ? <ModelName model={value} /> : value;
+  if (by !== 'arm') return by === 'model' ? <ModelName model={value} /> : <ShortName name={value} />;
   const { model, variant } = splitArm(value);
   return (
     <>

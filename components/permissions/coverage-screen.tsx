@@ -81,7 +81,7 @@ export function CoverageScreen({ coverage, policies, filter, mode }: CoveragePro
         {rules.length ? (
           <RulesTable coverage={coverage} filter={filter} />
         ) : (
-          <div className="flex flex-col items-center gap-3 py-8 text-muted">
+          <div className="flex flex-col items-center gap-3 px-4 py-8 text-center text-muted">
             Add your settings.json to see which of its rules earn their place.
             <AddPolicy />
           </div>

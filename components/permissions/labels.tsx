@@ -4,6 +4,7 @@ import type { Decision } from '@/lib/model/policy';
 import type { Refuser } from '@/lib/model/step';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
+import { ShortName } from '../ui/short-name';
 import { runUrl } from '../ui/urls';
 import { ModelName, Moment } from '../ui/viewer';
 
@@ -54,13 +55,15 @@ const SHORT_ID_LENGTH = 6;
 
 /** Trials and repeated prompts share a title, so it comes with the run's labels or its time, and the start of its id. */
 export function RunName({ run, step }: { run: RunLabel; step?: number }) {
-  const labels = [run.case, run.variant, run.case !== null && run.trial !== null && `trial ${run.trial}`].filter(
-    Boolean,
-  );
+  const labels = [
+    run.case !== run.title && run.case,
+    run.variant,
+    run.case !== null && run.trial !== null && `trial ${run.trial}`,
+  ].filter(Boolean);
   return (
     <span className="block min-w-0">
-      <Link href={runUrl(run.id, { step })} title={run.title} className="link block truncate font-medium">
-        {run.title || run.id}
+      <Link href={runUrl(run.id, { step })} className="link block font-medium">
+        <ShortName name={run.title || run.id} />
       </Link>
       <span className="flex flex-wrap items-baseline gap-x-2.5 text-xs text-muted">
         {run.model && <ModelName model={run.model} />}

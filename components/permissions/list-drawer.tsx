@@ -8,6 +8,7 @@ import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
 import { PanelNote } from '../ui/page';
 import { PAGE_SIZE } from '../ui/pager';
+import { NameScope } from '../ui/short-name';
 import { ErrorLine } from '../ui/states';
 import { type Query, url } from '../ui/urls';
 import { rememberInUrl } from '../ui/use-view';
@@ -20,12 +21,14 @@ interface ListDrawerProps<List extends { items: unknown[] }> {
   query: Query;
   count(list: List): number;
   describe(list: List): string;
+  /** Of the runs that it names. */
+  listTitles(list: List): string[];
   renderItem(item: List['items'][number]): ReactNode;
 }
 
 /** What lies behind a figure, a page at a time. */
 export function ListDrawer<List extends { items: unknown[] }>(props: ListDrawerProps<List>) {
-  const { title, within, path, query, count, describe, renderItem } = props;
+  const { title, within, path, query, count, describe, listTitles, renderItem } = props;
   const [offset, setOffset] = useState(0);
   const { data, error } = useFetched<List>(url(path, { ...query, offset, limit: PAGE_SIZE }));
   return (
@@ -67,7 +70,9 @@ export function ListDrawer<List extends { items: unknown[] }>(props: ListDrawerP
             </Dialog.Close>
           </header>
           {data?.items.length ? (
-            <ul className="divide-y overflow-y-auto">{data.items.map(renderItem)}</ul>
+            <ul className="divide-y overflow-y-auto">
+              <NameScope names={listTitles(data)}>{data.items.map(renderItem)}</NameScope>
+            </ul>
           ) : error ? (
             <div className="p-4">
               <ErrorLine>{error}</ErrorLine>

@@ -1,6 +1,7 @@
+import { listSpellings } from '@/lib/features/permissions/facts';
 import type { MatrixLine, MatrixRow, PermissionCell } from '@/lib/features/permissions/types';
 import { REFUSER_WORDS } from '@/lib/features/words';
-import { term } from '@/lib/filter/edit';
+import { exactTerm, prefixTerm } from '@/lib/filter/edit';
 import { REFUSERS } from '@/lib/model/step';
 import { formatCount, plural } from '@/lib/util/numbers';
 import { Link } from '../ui/link';
@@ -25,8 +26,10 @@ export const FIRST_COLUMN = {
 };
 
 /** Selects the runs that had a tool, a server or one of its tools on offer. */
-export const toOfferedTerm = (tool: MatrixRow, use?: MatrixLine): string =>
-  term('offered', tool.risk === 'mcp' ? `${tool.name}__${use?.name ?? '*'}` : tool.name);
+export function toOfferedTerm({ name, risk }: MatrixRow, use?: MatrixLine): string {
+  if (risk !== 'mcp') return exactTerm('offered', ...listSpellings(name));
+  return use ? exactTerm('offered', `${name}__${use.name}`) : prefixTerm('offered', `${name}__`);
+}
 
 /** `offeredUrl` lists the runs that had the tool on offer. */
 export function MatrixCell({

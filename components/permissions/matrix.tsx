@@ -10,6 +10,7 @@ import type {
   PermissionMatrix,
 } from '@/lib/features/permissions/types';
 import { RISK_WORDS } from '@/lib/features/permissions/words';
+import { toolName } from '@/lib/features/words';
 import { sumOf } from '@/lib/util/collections';
 import { plural } from '@/lib/util/numbers';
 import { cx } from '../ui/cx';
@@ -40,7 +41,8 @@ interface Line {
   use?: MatrixLine;
 }
 
-function ToolName({ tool, open }: { tool: MatrixRow; open: string[] }) {
+function ToolName({ tool, open, filter }: { tool: MatrixRow; open: string[]; filter: string }) {
+  const name = { title: tool.name, className: 'link truncate', children: toolName(tool.name) };
   const pageUrl = usePageUrl();
   const toggled = tool.uses ? open.filter((name) => name !== tool.name) : [...open, tool.name];
   return (
@@ -58,9 +60,11 @@ function ToolName({ tool, open }: { tool: MatrixRow; open: string[] }) {
       ) : (
         <span className="w-5 shrink-0" />
       )}
-      <CallsLink of={{ tool: tool.name }} title={tool.name} className="link truncate">
-        {tool.name}
-      </CallsLink>
+      {tool.total.state === 'used' ? (
+        <CallsLink of={{ tool: toolName(tool.name) }} {...name} />
+      ) : (
+        <Link href={runsUrl(filter, toOfferedTerm(tool))} {...name} />
+      )}
     </span>
   );
 }
@@ -68,9 +72,10 @@ function ToolName({ tool, open }: { tool: MatrixRow; open: string[] }) {
 function UseName({ tool, use }: Required<Line>) {
   const isPlace = tool.risk === 'read' || tool.risk === 'write';
   const isWorrying = isPlace && WORRYING_PLACES.includes(use.name);
+  if (use.total.state !== 'used') return <span className="font-mono text-xs">{use.name}</span>;
   return (
     <CallsLink
-      of={{ tool: tool.name, use: use.name }}
+      of={{ tool: toolName(tool.name), use: use.name }}
       title={use.name}
       className={cx('link', !isPlace && 'font-mono text-xs', isWorrying && 'text-warn')}
     >
@@ -91,18 +96,25 @@ export function Matrix({ matrix, filter }: { matrix: PermissionMatrix; filter: s
       const cell = getCell(use ?? tool);
       return cell ? cellText(cell) : null;
     },
+    parts: Object.fromEntries(
+      [...COUNTS, { key: 'offeredRuns', word: 'runs with it on offer' } as const].map(({ key, word }) => [
+        word,
+        ({ tool, use }) => getCell(use ?? tool)?.[key] ?? null,
+      ]),
+    ),
     cell({ tool, use }) {
       const cell = getCell(use ?? tool);
       const offeredUrl = () => runsUrl(filter, group ? toColumnFilter(by, group.value) : '', toOfferedTerm(tool, use));
-      const calls = { tool: tool.name, use: use?.name, ...(group && selectColumn(matrix, group)) };
+      const calls = { tool: toolName(tool.name), use: use?.name, ...(group && selectColumn(matrix, group)) };
       return cell && <MatrixCell cell={cell} calls={calls} offeredUrl={offeredUrl} />;
     },
   });
   const columns: Column<Line>[] = [
     {
       name: 'Tool',
-      value: ({ tool }) => tool.name,
-      cell: ({ tool, use }) => (use ? <UseName tool={tool} use={use} /> : <ToolName tool={tool} open={open} />),
+      value: ({ tool }) => toolName(tool.name),
+      cell: ({ tool, use }) =>
+        use ? <UseName tool={tool} use={use} /> : <ToolName tool={tool} open={open} filter={filter} />,
       isRowHeading: true,
       ...FIRST_COLUMN,
       cellClass: ({ use }) => (use ? 'truncate pl-8 sm:pl-11' : 'pl-2.5 font-medium'),
@@ -119,6 +131,7 @@ export function Matrix({ matrix, filter }: { matrix: PermissionMatrix; filter: s
     ...groups.map(
       (group, index): Column<Line> => ({
         name: nameColumn(by, group),
+        hasNameInHeader: true,
         header: () => <ColumnName by={by} column={group} filter={filter} />,
         ...showCalls(({ cells }) => cells[index], group),
         cellStyle({ tool, use }) {

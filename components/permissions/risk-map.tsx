@@ -63,6 +63,13 @@ function cellText({ calls, runs, denied, grantedRuns }: RiskCell): string {
   return `${plural(calls, 'call')} in ${plural(runs, 'run')}${denied ? `, ${denied} denied` : ''}`;
 }
 
+const splitCell = (getCell: (row: RiskRow) => RiskCell | undefined): Column<RiskRow>['parts'] => ({
+  calls: (row) => getCell(row)?.calls ?? null,
+  runs: (row) => getCell(row)?.runs ?? null,
+  denied: (row) => getCell(row)?.denied ?? null,
+  'runs granted it': (row) => getCell(row)?.grantedRuns ?? null,
+});
+
 function Grants({ risk, grants }: RiskRow) {
   return (
     grants.length > 0 && (
@@ -87,11 +94,12 @@ export function RiskTable({ map, filter }: { map: RiskMap; filter: string }) {
       title: ({ risk }) => `Such a call ${CALL_RISK_WORDS[risk].effect}`,
       isRowHeading: true,
       ...FIRST_COLUMN,
-      cellClass: (row) => cx('truncate', isRisky(row) ? 'font-medium' : 'text-muted'),
+      cellClass: (row) => cx('max-sm:whitespace-normal', isRisky(row) ? 'font-medium' : 'text-muted'),
     },
     {
       name: 'All',
       value: ({ total }) => cellText(total),
+      parts: splitCell(({ total }) => total),
       cell: ({ risk, total }) => <Cell cell={total} runs={map.runs} of={{ risk }} />,
       isHidden: groups.length < 2,
       className: 'border-r border-r-edge px-3 max-sm:hidden',
@@ -101,8 +109,10 @@ export function RiskTable({ map, filter }: { map: RiskMap; filter: string }) {
       const runs = group.runs + (group.guestRuns ?? 0);
       return {
         name: nameColumn(by, group),
+        hasNameInHeader: true,
         header: () => <ColumnName by={by} column={group} filter={filter} />,
         value: ({ cells }) => (cells[index] ? cellText(cells[index]) : null),
+        parts: splitCell(({ cells }) => cells[index]),
         cell: ({ risk, cells }) =>
           cells[index] && <Cell cell={cells[index]} runs={runs} of={{ risk, ...selectColumn(map, group) }} />,
         cellStyle: (row) => (isRisky(row) ? heat(row.cells[index]?.runs ?? 0, runs, { isStrong: true }) : undefined),

@@ -53,6 +53,7 @@ export function RulesTable({ coverage, filter }: { coverage: PolicyCoverage; fil
       const count = ({ cells }: Rule) => cells[index] ?? 0;
       return {
         name: nameColumn(by, column),
+        hasNameInHeader: true,
         header: () => <ColumnName by={by} column={column} filter={filter} />,
         value: count,
         cell: (rule) => <Hits count={count(rule)} rule={rule} of={selectColumn(coverage, column)} />,

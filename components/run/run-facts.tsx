@@ -3,8 +3,9 @@
 import { Popover } from '@base-ui/react/popover';
 import type { ReactNode } from 'react';
 import type { RunDetail } from '@/lib/features/runs/types';
+import { describeTokens } from '@/lib/features/words';
 import { term } from '@/lib/filter/edit';
-import { describeTokens } from '../runs/run-figures';
+import { totalTokens } from '@/lib/model/tokens';
 import { Link } from '../ui/link';
 import { Facts } from '../ui/page';
 import { runsUrl, url } from '../ui/urls';
@@ -22,7 +23,9 @@ export function RunFacts({ run }: { run: RunDetail }) {
   const facts: [string, ReactNode][] = [
     [
       'Tokens',
-      `${describeTokens(run.tokens)}: ${origin}${run.tokensArePartial ? ', and a lower bound because the file lacks some final counts' : ''}.`,
+      totalTokens(run.tokens) === null
+        ? 'Not in its files.'
+        : `${describeTokens(run.tokens)}: ${origin}${run.tokensArePartial ? ', and a lower bound because the file lacks some final counts' : ''}.`,
     ],
     [
       'Unattributed',

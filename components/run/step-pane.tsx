@@ -2,11 +2,10 @@
 
 import { Braces } from 'lucide-react';
 import type { RawRecord, RunDetail, StepDetail, StepView } from '@/lib/features/runs/types';
-import { REFUSER_WORDS } from '@/lib/features/words';
+import { describeTokens, REFUSER_WORDS } from '@/lib/features/words';
 import { getElapsedMs, MAIN_THREAD } from '@/lib/model/step';
 import { totalTokens } from '@/lib/model/tokens';
 import { formatCount, formatDuration } from '@/lib/util/numbers';
-import { describeTokens } from '../runs/run-figures';
 import { useFetched } from '../ui/api';
 import { Button } from '../ui/button';
 import { ErrorLine } from '../ui/states';

@@ -2,9 +2,10 @@ import { StickyNote } from 'lucide-react';
 import type { RunSummary } from '@/lib/features/runs/types';
 import { ENDING_WORDS, runName } from '@/lib/features/words';
 import { totalTokens } from '@/lib/model/tokens';
-import { formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/util/numbers';
+import { formatCost, formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/util/numbers';
 import { OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
+import { ShortName } from '../ui/short-name';
 import { StatusLabel } from '../ui/status';
 import type { ColumnChoice } from '../ui/table/column-menu';
 import { type Column, numberColumn } from '../ui/table/columns';
@@ -23,7 +24,7 @@ const muted = (value: string | null) => (
   </span>
 );
 
-const labelColumn = (id: 'variant' | 'suite' | 'batch', name: string, width: number) => ({
+const labelColumn = (id: 'variant' | 'suite' | 'batch' | 'project', name: string, width: number) => ({
   id,
   name,
   width,
@@ -49,10 +50,12 @@ export const RUN_COLUMNS: (Column<RunRow> & { id: string })[] = [
     id: 'title',
     name: 'Title',
     value: (run) => run.title,
+    text: runName,
+    isName: true,
     cell: (run) => (
-      <Link href={run.href ?? runUrl(run.id)} title={runName(run)} className="font-medium hover:text-accent">
-        {run.hasNote && <StickyNote aria-label="Has a note" className="mr-1 inline size-3 align-[-1px] text-muted" />}
-        {runName(run)}
+      <Link href={run.href ?? runUrl(run.id)} className="flex gap-1 font-medium hover:text-accent">
+        {run.hasNote && <StickyNote aria-label="Has a note" className="mt-1 size-3 shrink-0 text-muted" />}
+        <ShortName name={runName(run)} />
       </Link>
     ),
   },
@@ -61,10 +64,16 @@ export const RUN_COLUMNS: (Column<RunRow> & { id: string })[] = [
   labelColumn('variant', 'Variant', 100),
   labelColumn('suite', 'Suite', 110),
   labelColumn('batch', 'Batch', 120),
-  { id: 'project', name: 'Project', width: 120, cell: (run) => muted(run.project) },
-  { id: 'ending', name: 'Ending', width: 112, cell: (run) => muted(ENDING_WORDS[run.ending]) },
-  { id: 'trial', name: 'Trial', width: 52, isNumber: true, cell: (run) => formatCount(run.trial) },
-  { id: 'score', name: 'Score', width: 68, isNumber: true, cell: (run) => formatScore(run.score) },
+  labelColumn('project', 'Project', 120),
+  {
+    id: 'ending',
+    name: 'Ending',
+    width: 112,
+    value: (run) => run.ending,
+    cell: (run) => muted(ENDING_WORDS[run.ending]),
+  },
+  { id: 'trial', ...numberColumn('Trial', (run: RunRow) => run.trial, formatCount, { width: 52 }) },
+  { id: 'score', ...numberColumn('Score', (run: RunRow) => run.score, formatScore, { width: 68 }) },
   {
     id: 'calls',
     name: 'Tool calls',
@@ -94,6 +103,7 @@ export const RUN_COLUMNS: (Column<RunRow> & { id: string })[] = [
     width: 78,
     isNumber: true,
     value: (run) => run.costUsd,
+    text: (run) => formatCost(run.costUsd, { isEstimate: run.costIsEstimate, isPartial: run.costIsPartial }),
     cell: (run) => <RunCost run={run} />,
   },
   {

@@ -29,7 +29,7 @@ export function Facets({ facets }: { facets: Facet[] }) {
   return (
     <aside
       aria-label="Facets"
-      className="flex shrink-0 gap-3 overflow-auto px-2 py-3 max-xl:max-h-52 max-xl:flex-col max-xl:gap-0 max-xl:border-b max-xl:px-3 max-xl:py-2 xl:w-48 xl:flex-col xl:border-r"
+      className="flex shrink-0 gap-3 overflow-auto px-2 py-3 max-sm:max-h-32 max-xl:max-h-52 max-xl:flex-col max-xl:gap-0 max-xl:border-b max-xl:px-3 max-xl:py-2 xl:w-48 xl:flex-col xl:border-r"
     >
       {useful.map((facet) => (
         <FacetGroup key={facet.field} {...facet} />

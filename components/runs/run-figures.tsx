@@ -1,19 +1,13 @@
 // A run's figures, written the same way in the list and on its own page.
 
 import type { RunSummary } from '@/lib/features/runs/types';
-import { TOKEN_WORDS } from '@/lib/features/words';
+import { describeTokens } from '@/lib/features/words';
 import type { Outcome } from '@/lib/model/step';
-import { TOKEN_KINDS, type Tokens, totalTokens } from '@/lib/model/tokens';
-import { formatCost, formatCount, formatTokens, plural } from '@/lib/util/numbers';
+import { totalTokens } from '@/lib/model/tokens';
+import { formatCost, formatTokens, plural } from '@/lib/util/numbers';
 import { OUTCOMES } from '../ui/status';
 
 type Run = Omit<RunSummary, 'steps'>;
-
-export const describeTokens = (tokens: Tokens, outputIsFloor = false): string =>
-  TOKEN_KINDS.map(
-    (kind) =>
-      `${formatCount(tokens[kind])}${outputIsFloor && kind === 'output' ? '+' : ''} ${TOKEN_WORDS[kind].toLowerCase()}`,
-  ).join(', ');
 
 export function RunTokens({ run }: { run: Run }) {
   const total = totalTokens(run.tokens);

@@ -62,7 +62,7 @@ export function RunsScreen({
         : `${formatCount(stats.failedRuns)} failed`;
   return (
     <div className="flex h-full flex-col">
-      <div className="border-b px-5 py-3">
+      <div className="border-b p-3 sm:px-5">
         <Lead
           title="Runs"
           controls={
@@ -84,7 +84,7 @@ export function RunsScreen({
         <div className="flex min-h-0 min-w-0 flex-1 flex-col">
           <RunsTable key={[filter, offset, order.sort, order.order].join()} runs={runs} order={order} />
           <footer className="flex h-9 shrink-0 items-center justify-between gap-4 border-t pr-2 pl-4 text-xs text-muted">
-            <p className="truncate">
+            <p className="truncate max-sm:invisible max-sm:w-0">
               <Key>j</Key> <Key>k</Key> move, <Key>Enter</Key> opens, <Key>x</Key> ticks
               <span className="ml-4">~ estimated, + partly unknown</span>
             </p>

@@ -101,7 +101,8 @@ export function RunsTable({ runs, order }: { runs: RunSummary[]; order: RunOrder
       className="min-h-0 flex-1"
       tableProps={{
         ref: table,
-        className: 'min-w-(--narrow) table-fixed xl:min-w-(--wide)',
+        // On a phone the title takes the rest of the screen, and the figures are a scroll away.
+        className: 'min-w-[calc(var(--narrow)+8rem)] table-fixed sm:min-w-(--narrow) xl:min-w-(--wide)',
         style: { '--wide': sumWidths(inLine), '--narrow': sumWidths(major) } as CSSProperties,
       }}
       getRowProps={() => ({})}

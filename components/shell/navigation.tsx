@@ -14,7 +14,7 @@ import { Palette } from './palette';
 import { Shortcuts } from './shortcuts';
 import { switchTheme } from './theme';
 
-const ITEM = 'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium';
+const ITEM = 'relative flex h-8 items-center gap-2.5 rounded-md px-2 font-medium';
 const LABEL = 'max-xl:sr-only';
 
 export function Navigation({ saved }: { saved: SavedFilter[] }) {
@@ -38,8 +38,14 @@ export function Navigation({ saved }: { saved: SavedFilter[] }) {
     ...(session ? [{ name: 'Sign out', icon: LogOut, act: signOut }] : []),
   ];
   return (
-    <nav aria-label="Main" className="flex shrink-0 flex-col gap-0.5 border-r bg-panel px-2 pb-2 xl:w-40">
-      <Link href="/" className="mb-1.5 flex h-12 items-center gap-2 px-1.5 text-base font-semibold tracking-tight">
+    <nav
+      aria-label="Main"
+      className="flex shrink-0 gap-0.5 bg-panel px-2 max-sm:overflow-x-auto max-sm:border-b max-sm:py-1 sm:flex-col sm:border-r sm:pb-2 xl:w-40"
+    >
+      <Link
+        href="/"
+        className="mb-1.5 flex h-12 items-center gap-2 px-1.5 text-base font-semibold tracking-tight max-sm:hidden"
+      >
         <span className="size-5 bg-[url(/icon.svg)] bg-contain" />
         <span className={LABEL}>Spoor</span>
       </Link>
@@ -61,7 +67,7 @@ export function Navigation({ saved }: { saved: SavedFilter[] }) {
           </Link>
         );
       })}
-      <div className="mt-auto flex flex-col gap-0.5">
+      <div className="flex gap-0.5 max-sm:ml-auto sm:mt-auto sm:flex-col">
         {tools.map(({ name, icon: Icon, act }) => (
           <button
             key={name}

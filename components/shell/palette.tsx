@@ -108,9 +108,9 @@ export function Palette({
             tabIndex={-1}
             aria-selected={index === active}
             onClick={() => choose(entry)}
-            className="flex h-8 cursor-pointer items-center justify-between gap-4 rounded-md px-2.5 hover:bg-hover aria-selected:bg-accent-soft"
+            className="flex min-h-8 cursor-pointer items-center justify-between gap-4 rounded-md px-2.5 py-1 hover:bg-hover aria-selected:bg-accent-soft"
           >
-            <span className="truncate">{entry.name}</span>
+            <span className="min-w-0 wrap-anywhere">{entry.name}</span>
             <span className="shrink-0 text-xs text-muted">{entry.kind}</span>
           </div>
         ))}

@@ -47,12 +47,13 @@ export function Shell({
           <a href="#main" className="sr-only z-50 bg-page focus:not-sr-only focus:absolute focus:p-3">
             Skip to the content
           </a>
-          <div className="flex h-dvh">
+          <div className="flex h-dvh max-sm:flex-col">
             <Navigation saved={inventory.savedFilters} />
-            <div className="flex min-w-0 flex-1 flex-col">
+            <div className="flex min-h-0 min-w-0 flex-1 flex-col">
               <ConnectionNotice />
-              <header className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
-                <div className="flex min-w-0 flex-1 items-center gap-1">
+              {/* On a phone the buttons show only their icons, to leave the filter room. */}
+              <header className="flex min-h-12 shrink-0 flex-wrap items-center justify-end gap-1.5 border-b px-3 py-1.5 sm:gap-x-3 sm:px-5 max-sm:[&>button]:gap-0 max-sm:[&>button]:text-[0px]">
+                <div className="flex min-w-44 flex-1 items-center gap-1">
                   <FilterBar />
                   <SavedFilters saved={inventory.savedFilters} />
                 </div>

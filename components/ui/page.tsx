@@ -6,7 +6,9 @@ import { ExportMenu, ExportScope } from './table/export-menu';
 /** With `fitsWindow` a table inside scrolls, not the page, so that its headers can stay put. */
 export function Page({ children, fitsWindow }: { children: ReactNode; fitsWindow?: boolean }) {
   return (
-    <div className={cx('mx-auto flex max-w-[1500px] flex-col gap-5 p-5', fitsWindow && 'max-h-full')}>{children}</div>
+    <div className={cx('mx-auto flex max-w-[1500px] flex-col gap-5 p-3 sm:p-5', fitsWindow && 'max-h-full')}>
+      {children}
+    </div>
   );
 }
 
@@ -58,12 +60,12 @@ export function Panel({
   return (
     <ExportScope>
       <section id={id} className={cx('group/panel flex min-w-0 flex-col rounded-lg border', className)}>
-        <div className="flex min-h-10 shrink-0 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
+        <div className="relative flex min-h-10 shrink-0 max-sm:group-has-[.grid-table]/panel:pr-10 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-1.5">
           <h2 className="mr-auto min-w-0 font-semibold wrap-anywhere">{title}</h2>
           {aside && (
             <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">{aside}</div>
           )}
-          <div className="-mx-2 hidden items-center group-has-[.grid-table]/panel:flex">
+          <div className="-mx-2 hidden max-sm:absolute max-sm:top-1.5 max-sm:right-4 items-center group-has-[.grid-table]/panel:flex">
             <ExportMenu allRows={allRows} />
           </div>
         </div>
@@ -81,7 +83,8 @@ export interface Figure {
   label: string;
   value: string;
   detail?: string;
-  href: string;
+  /** Null where nothing lies behind it. */
+  href: string | null;
 }
 
 export function Figures({ figures }: { figures: Figure[] }) {
@@ -89,20 +92,32 @@ export function Figures({ figures }: { figures: Figure[] }) {
     <ul
       className={cx(
         'grid auto-cols-fr gap-px overflow-hidden rounded-lg border bg-line',
-        figures.length > 4 ? 'max-lg:grid-cols-3 lg:grid-flow-col' : 'grid-flow-col',
+        'max-sm:grid-cols-2',
+        figures.length > 4 ? 'sm:max-lg:grid-cols-3 lg:grid-flow-col' : 'sm:grid-flow-col',
       )}
     >
-      {figures.map(({ label, value, detail, href }) => (
-        <li key={label} className="min-w-0 bg-page">
-          <Link href={href} className="block h-full px-4 py-3 hover:bg-panel">
+      {figures.map(({ label, value, detail, href }) => {
+        const content = (
+          <>
             <span className="block text-xs text-muted">{label}</span>
             <span data-testid={`figure-${label}`} className="block text-xl font-semibold tracking-tight tabular-nums">
               {value}
             </span>
             <span className="block min-h-4 text-xs text-muted">{detail}</span>
-          </Link>
-        </li>
-      ))}
+          </>
+        );
+        return (
+          <li key={label} className="min-w-0 bg-page *:block *:h-full *:px-4 *:py-3">
+            {href ? (
+              <Link href={href} className="hover:bg-panel">
+                {content}
+              </Link>
+            ) : (
+              <div>{content}</div>
+            )}
+          </li>
+        );
+      })}
     </ul>
   );
 }

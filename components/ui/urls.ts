@@ -21,10 +21,14 @@ export const runsUrl = (filter: string, ...terms: string[]): string =>
 export const resultsUrl = (filter: string, ...terms: string[]): string =>
   url('/results', { filter: narrow(filter, ...terms) });
 
-export const runUrl = (id: string, query: Query = {}): string => url(`/runs/${id}`, query);
+/** A browser resolves `.` and `..` in a path, escaped or not, so such a name gets a `~` before it. */
+const toSegment = (name: string): string => encodeURIComponent(name.replace(/^~*\.\.?$/, '~$&'));
 
-export const suiteUrl = (suite: string, query: Query = {}): string =>
-  url(`/benchmarks/${encodeURIComponent(suite)}`, query);
+export const fromSegment = (segment: string): string => decodeURIComponent(segment).replace(/^~(?=~*\.\.?$)/, '');
+
+export const runUrl = (id: string, query: Query = {}): string => url(`/runs/${encodeURIComponent(id)}`, query);
+
+export const suiteUrl = (suite: string, query: Query = {}): string => url(`/benchmarks/${toSegment(suite)}`, query);
 
 /** A new filter or order starts from the first page. */
 export const FIRST_PAGE: Query = { after: null, before: null, offset: null };

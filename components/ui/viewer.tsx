@@ -5,22 +5,25 @@ import { createContext, use } from 'react';
 import { shortModel } from '@/lib/features/words';
 import { UNKNOWN } from '@/lib/util/numbers';
 import { formatMoment } from '@/lib/util/time';
+import { getPaint, type Paint, toBackground } from './paint';
 
 export const ViewerContext = createContext({ timeZone: 'UTC', models: [] as string[] });
 
-const SERIES_COLOURS = 10;
-
-/** Past the palette, colours come round again in a darker and then a paler shade. */
-export function seriesColour(index: number): string {
-  if (index < 0) return 'var(--color-quiet-fill)';
-  const colour = `var(--color-series-${index % SERIES_COLOURS})`;
-  const shade = [null, 'var(--color-ink)', 'var(--color-page)'][Math.floor(index / SERIES_COLOURS) % 3];
-  return shade ? `color-mix(in oklab, ${colour} 55%, ${shade})` : colour;
+export function useModelPaint(): (model: string | null) => Paint {
+  const { models } = use(ViewerContext);
+  return (model) => getPaint(models.indexOf(model ?? ''));
 }
 
+/** For lines, beside the model's name. */
 export function useModelColour(): (model: string | null) => string {
-  const { models } = use(ViewerContext);
-  return (model) => seriesColour(models.indexOf(model ?? ''));
+  const paintOf = useModelPaint();
+  return (model) => paintOf(model).colour;
+}
+
+/** For areas, as a CSS background. */
+export function useModelFill(): (model: string | null) => string {
+  const paintOf = useModelPaint();
+  return (model) => toBackground(paintOf(model));
 }
 
 /** A short name, unless another model in the store would shorten to the same. */
@@ -33,15 +36,15 @@ export function useModelName(): (model: string) => string {
 }
 
 export function Swatch({ colour }: { colour: string }) {
-  return <span aria-hidden className="inline-block size-2 shrink-0 rounded-[2px]" style={{ background: colour }} />;
+  return <span aria-hidden className="inline-block size-2.5 shrink-0 rounded-[2px]" style={{ background: colour }} />;
 }
 
 export function ModelName({ model }: { model: string | null }) {
-  const [colourOf, nameOf] = [useModelColour(), useModelName()];
+  const [fillOf, nameOf] = [useModelFill(), useModelName()];
   if (model === null) return <span className="text-muted">{UNKNOWN}</span>;
   return (
     <span title={model} className="inline-flex max-w-full min-w-0 items-center gap-1.5 align-top normal-nums">
-      <Swatch colour={colourOf(model)} />
+      <Swatch colour={fillOf(model)} />
       <span className="truncate">{nameOf(model)}</span>
     </span>
   );

@@ -1,34 +1,28 @@
 'use client';
 
-import type { Split, Usage } from '@/lib/features/usage/spend';
+import type { Usage } from '@/lib/features/usage/spend';
 import { capitalise } from '@/lib/features/words';
-import { term } from '@/lib/filter/edit';
+import { getPaint, toBackground } from '../ui/paint';
 import type { Column } from '../ui/table/columns';
-import { Swatch, seriesColour, useModelColour, useModelName } from '../ui/viewer';
+import { Swatch, useModelName, useModelPaint } from '../ui/viewer';
 
-/** How the groups of a split are named, coloured and filtered for. */
+/** How the groups of a split are named and coloured. */
 export function useGroups({ split, groups }: Usage) {
-  const [modelColour, modelName] = [useModelColour(), useModelName()];
+  const [modelPaint, modelName] = [useModelPaint(), useModelName()];
   const nameOf = (name: string | null) => (name === null ? `No ${split}` : split === 'model' ? modelName(name) : name);
-  const colourOf = (name: string | null) =>
-    split === 'model' || name === null
-      ? modelColour(name)
-      : seriesColour(groups.findIndex((group) => group.name === name));
+  const paintOf = (name: string | null) =>
+    split === 'model' || name === null ? modelPaint(name) : getPaint(groups.findIndex((group) => group.name === name));
   const label = (name: string | null) => (
     <span title={name ?? undefined} className="flex min-w-0 items-center gap-1.5">
-      <Swatch colour={colourOf(name)} />
+      <Swatch colour={toBackground(paintOf(name))} />
       <span className="truncate">{nameOf(name)}</span>
     </span>
   );
   const column: Column<{ name: string | null }> = {
     name: capitalise(split),
-    value: ({ name }) => name,
+    value: ({ name }) => name ?? nameOf(name),
     cell: ({ name }) => label(name),
     isRowHeading: true,
   };
-  return { nameOf, colourOf, column };
+  return { nameOf, paintOf, column };
 }
-
-/** Tokens and model calls belong to the model that was called, which may be a subagent's; the rest, to the run's. */
-export const groupTerm = (split: Split, name: string | null, by: 'call' | 'run'): string =>
-  term(split === 'model' && by === 'call' ? 'uses' : split, name);

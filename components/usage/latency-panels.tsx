@@ -9,7 +9,8 @@ import { Panel, PanelNote } from '../ui/page';
 import { type Column, numberColumn } from '../ui/table/columns';
 import { DataTable } from '../ui/table/data-table';
 import { runsUrl } from '../ui/urls';
-import { groupTerm, useGroups } from './groups';
+import { useGroups } from './groups';
+import { modelCallsTerm } from './links';
 
 export function LatencyPanels({ latencies, usage, filter }: { latencies: Latencies; usage: Usage; filter: string }) {
   const shared = { usage, filter };
@@ -43,7 +44,9 @@ function LatencyPanel({ title, of, distribution, usage, filter }: LatencyPanelPr
   const binTerms = ({ from, to }: { from: number; to: number }) =>
     of === 'runs' ? `duration>=${from}ms duration<${to}ms` : term('took', `model:${from}ms-${to}ms`);
   const href = ({ name }: { name: string | null }) =>
-    runsUrl(filter, groupTerm(usage.split, name, of === 'model' ? 'call' : 'run'));
+    of === 'runs'
+      ? runsUrl(filter, term(usage.split, name), 'duration>=0')
+      : runsUrl(filter, modelCallsTerm(usage.split, name));
   const columns: Column<(typeof groups)[number]>[] = [
     { ...column, headerClass: 'w-full', cellClass: 'max-w-0' },
     numberColumn(of === 'runs' ? 'Runs' : 'Calls', (group) => group.count, formatCount),

@@ -4,17 +4,21 @@ import type { Latencies } from '@/lib/features/usage/latencies';
 import type { Usage } from '@/lib/features/usage/spend';
 import type { Spend, Stats } from '@/lib/features/usage/totals';
 import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '@/lib/features/words';
+import { narrow } from '@/lib/filter/edit';
+import type { SpendKind } from '@/lib/filter/fields';
+import type { RunSort } from '@/lib/model/sorting';
 import { TOKEN_KINDS, totalTokens } from '@/lib/model/tokens';
 import { INTERVALS } from '@/lib/util/calendar';
 import { formatCount, formatPercent, formatTokens, formatUsd } from '@/lib/util/numbers';
 import { listSome } from '@/lib/util/text';
 import { Figures, Lead, Page } from '../ui/page';
 import { Nothing } from '../ui/states';
-import { resultsUrl, runsUrl, url } from '../ui/urls';
+import { resultsUrl, url } from '../ui/urls';
 import { Choice } from '../ui/view-links';
 import { CostPanels } from './cost/cost-panels';
 import { Savings } from './cost/savings';
 import { LatencyPanels } from './latency-panels';
+import { SPEND_KIND_OF, spentTerm } from './links';
 import { SpendCharts } from './spend-charts';
 import { SpendTable } from './spend-table';
 
@@ -38,7 +42,11 @@ export function UsageScreen({
       </Nothing>
     );
   }
-  const byTokens = stats.runs ? url('/runs', { filter, sort: 'tokens' }) : resultsUrl(filter);
+  const hasRuns = stats.runs > 0;
+  const toList = (what: SpendKind, sort?: RunSort) =>
+    hasRuns
+      ? url('/runs', { filter: narrow(filter, spentTerm(what, null)), sort })
+      : resultsUrl(filter, spentTerm(what, null));
   const tooFine = INTERVALS.slice(0, INTERVALS.indexOf(usage.finestInterval));
   const controls = (
     <>
@@ -71,19 +79,19 @@ export function UsageScreen({
             label: 'Cost',
             value: formatSpend(stats),
             detail: describeCostOrigin(stats),
-            href: stats.runs ? url('/runs', { filter, sort: 'cost' }) : byTokens,
+            href: stats.costUsd ? toList('cost', 'cost') : null,
           },
           ...TOKEN_KINDS.map((kind) => ({
             label: TOKEN_WORDS[kind],
             value: formatTokens(stats.tokens[kind]),
             detail: stats.tokens[kind] === null ? 'unknown' : `${formatCount(stats.tokens[kind])} tokens`,
-            href: byTokens,
+            href: stats.tokens[kind] ? toList(SPEND_KIND_OF[kind], 'tokens') : null,
           })),
           {
             label: 'Cache hit rate',
             value: formatPercent(stats.cacheHitRate),
-            detail: 'of prompt tokens',
-            href: stats.runs ? runsUrl(filter) : byTokens,
+            detail: stats.cacheHitRate === null ? 'unknown' : 'of prompt tokens',
+            href: stats.cacheHitRate === null ? null : toList('cache'),
           },
         ]}
       />
@@ -94,11 +102,11 @@ export function UsageScreen({
       </div>
       {usage.groups.length > 0 && (
         <>
-          <SpendCharts usage={usage} filter={filter} />
-          <SpendTable usage={usage} filter={filter} />
+          <SpendCharts usage={usage} filter={filter} hasRuns={hasRuns} />
+          <SpendTable usage={usage} filter={filter} hasRuns={hasRuns} />
         </>
       )}
-      {stats.runs > 0 && <LatencyPanels latencies={latencies} usage={usage} filter={filter} />}
+      {hasRuns && <LatencyPanels latencies={latencies} usage={usage} filter={filter} />}
     </Page>
   );
 }
@@ -120,8 +128,8 @@ function describeUsage(stats: Stats, { groups: [dearest, second] }: Usage): stri
 
 function describeUndated(spend: Spend): string {
   const tokens = totalTokens(spend.tokens);
-  if (tokens === null && spend.costUsd === null) return '';
-  const amounts = [tokens !== null && `${formatTokens(tokens)} tokens`, spend.costUsd !== null && formatSpend(spend)];
+  if (!tokens && !spend.costUsd) return '';
+  const amounts = [tokens && `${formatTokens(tokens)} tokens`, spend.costUsd && formatSpend(spend)];
   return `Usage of ${amounts.filter(Boolean).join(' and ')} has no time: it counts in the totals but is not charted.`;
 }
 

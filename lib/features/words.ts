@@ -1,7 +1,7 @@
 import type { Ending } from '../model/run';
 import type { Refuser } from '../model/step';
-import type { TokenKind } from '../model/tokens';
-import { formatCost } from '../util/numbers';
+import { TOKEN_KINDS, type TokenKind, type Tokens } from '../model/tokens';
+import { formatCost, formatCount } from '../util/numbers';
 import type { Spend } from './usage/totals';
 
 export const ENDING_WORDS: Record<Ending, string> = {
@@ -42,6 +42,18 @@ export const TOKEN_WORDS: Record<TokenKind, string> = {
   cacheRead: 'Cache read',
   cacheWrite: 'Cache write',
 };
+
+/** The known counts, and then the kinds that have none. */
+export function describeTokens(tokens: Tokens, outputIsFloor = false): string {
+  const name = (kind: TokenKind) => TOKEN_WORDS[kind].toLowerCase();
+  const known = TOKEN_KINDS.filter((kind) => tokens[kind] !== null);
+  if (known.length === 0) return 'unknown';
+  const counts = known.map(
+    (kind) => `${formatCount(tokens[kind])}${outputIsFloor && kind === 'output' ? '+' : ''} ${name(kind)}`,
+  );
+  const unknown = TOKEN_KINDS.filter((kind) => !known.includes(kind)).map(name);
+  return counts.join(', ') + (unknown.length ? `; ${unknown.join(' and ')} unknown` : '');
+}
 
 const FORMAT_NAMES: Record<string, string> = {
   'claude-code': 'Claude Code transcript',
@@ -98,6 +110,9 @@ export { shortModel } from '../model/names';
 /** Many suites only number their cases, so a bare number is prefixed with the suite. */
 export const runName = ({ title, suite }: { title: string; suite: string | null }): string =>
   suite && /^\d+$/.test(title) ? `${suite} #${title}` : title;
+
+/** Some logs record a call with no name, which an address could not tell from none. */
+export const toolName = (tool: string): string => tool || '(no name)';
 
 export const armName = ({ model, variant }: { model: string; variant: string | null }): string =>
   variant ? `${model} (${variant})` : model;

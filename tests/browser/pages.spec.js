@@ -91,7 +91,7 @@ test('a bar leads to the runs behind it', async ({ page, demo }) => {
   await expect(page.locator('.recharts-tooltip-wrapper:visible')).toContainText('heron-3');
   await page.mouse.down();
   await page.mouse.up();
-  await expect(page.getByTestId('lead')).toContainText('180 runs match.');
+  await expect(page.getByTestId('lead')).toContainText('60 runs match.');
 });
 
 test('the chosen theme outlasts a reload', async ({ page, demo }) => {

@@ -3,9 +3,10 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { cx } from '../cx';
 import { Link } from '../link';
+import { ShortName } from '../short-name';
 import { FIRST_PAGE } from '../urls';
 import { rememberInUrl, useView } from '../use-view';
-import type { Column } from './columns';
+import { type Column, getText } from './columns';
 import { getColumnId, type Order, type ShownColumn } from './use-data-table';
 
 /** Reads what a header writes to `sortParam`, such as `desc:Cost`. */
@@ -52,9 +53,11 @@ export function HeaderCell<Row extends object>({
 }
 
 export function BodyCell<Row>({ column, row }: { column: Column<Row>; row: Row }) {
-  const { isRowHeading, isNumber, className, cellClass, href } = column;
+  const { isRowHeading, isNumber, className, cellClass } = column;
+  const href = column.href?.(row);
   const Tag = isRowHeading ? 'th' : 'td';
-  const content = (column.cell ?? column.text ?? column.value)?.(row);
+  const renderText = () => (column.isName ? <ShortName name={getText(column, row)} /> : getText(column, row));
+  const content = column.cell ? column.cell(row) : renderText();
   return (
     <Tag
       scope={isRowHeading ? 'row' : undefined}
@@ -63,7 +66,7 @@ export function BodyCell<Row>({ column, row }: { column: Column<Row>; row: Row }
       className={cx(isNumber && 'num', className, typeof cellClass === 'function' ? cellClass(row) : cellClass)}
     >
       {href ? (
-        <Link href={href(row)} tabIndex={isNumber ? -1 : undefined}>
+        <Link href={href} tabIndex={isNumber ? -1 : undefined}>
           {content}
         </Link>
       ) : (

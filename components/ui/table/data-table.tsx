@@ -1,12 +1,13 @@
 'use client';
 
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ComponentProps, Fragment, type ReactNode, use, useImperativeHandle, useRef } from 'react';
+import { type ComponentProps, Fragment, type ReactNode, use, useImperativeHandle, useMemo, useRef } from 'react';
 import { groupBy } from '@/lib/util/collections';
 import { cx } from '../cx';
+import { NameScope } from '../short-name';
 import { useView } from '../use-view';
 import { BodyCell, HeaderCell, parseOrder } from './cells';
-import { type Column, toTableRows } from './columns';
+import { type Column, getText, toTableRows } from './columns';
 import { ExportContext, toSlug } from './export-menu';
 import { type Order, useDataTable } from './use-data-table';
 
@@ -22,7 +23,7 @@ interface DataTableProps<Row> {
   isSortable?: boolean;
   /** For a paged list: the order in which the server gave the rows. */
   serverOrder?: Order;
-  /** Past `MAX_PLAIN_ROWS`, draws only the rows in view. Needs a limit on its height, and rows of one line. */
+  /** Past `MAX_PLAIN_ROWS`, draws only the rows in view. Needs a limit on its height. */
   isVirtual?: boolean;
   /** Splits the rows into groups. Each function gets a group's first row. */
   sections?: {
@@ -53,6 +54,14 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>) {
     label,
     toRows: (asText) => toTableRows(columns, rows, { asText }),
   }));
+
+  const names = useMemo(
+    () =>
+      columns.flatMap((column) =>
+        column.isName ? props.rows.map((row) => getText(column, row)) : column.hasNameInHeader ? [column.name] : [],
+      ),
+    [columns, props.rows],
+  );
 
   const box = useRef<HTMLDivElement>(null);
   const isVirtual = Boolean(props.isVirtual) && rows.length > MAX_PLAIN_ROWS;
@@ -116,16 +125,18 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>) {
         {...tableProps}
         className={cx('grid-table', tableProps?.className)}
       >
-        {hasHeader && (
-          <thead className={cx('sticky top-0 z-20 bg-page', props.headerClass)}>
-            <tr>
-              {shown.map(({ key, column, sorting }) => (
-                <HeaderCell key={key} column={column} sorting={sorting} sortParam={sortParam} />
-              ))}
-            </tr>
-          </thead>
-        )}
-        {isVirtual ? renderRowsInView() : renderSections()}
+        <NameScope names={names}>
+          {hasHeader && (
+            <thead className={cx('sticky top-0 z-20 bg-page', props.headerClass)}>
+              <tr>
+                {shown.map(({ key, column, sorting }) => (
+                  <HeaderCell key={key} column={column} sorting={sorting} sortParam={sortParam} />
+                ))}
+              </tr>
+            </thead>
+          )}
+          {isVirtual ? renderRowsInView() : renderSections()}
+        </NameScope>
       </table>
     </div>
   );

@@ -9,6 +9,7 @@ import { request } from '../api';
 import { buttonClass } from '../button';
 import { download } from '../download';
 import { MENU_ITEM, MenuPopup } from '../menu';
+import { url } from '../urls';
 
 const FORMATS = [
   { name: 'CSV', extension: 'csv', type: 'text/csv' },
@@ -32,6 +33,11 @@ export function ExportScope({ children }: { children: ReactNode }) {
 
 export const toSlug = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
 
+function withText(address: string): string {
+  const [path = '', search] = address.split('?');
+  return url(path, { text: 1 }, search);
+}
+
 /**
  * Saves the table of its `ExportScope`. For a paged table, `allRows` is an address that gives every row; with a `name`
  * for the file as well, it needs no scope.
@@ -41,7 +47,9 @@ export function ExportMenu({ allRows, name }: { allRows?: string; name?: string 
   const [error, setError] = useState<string | null>(null);
   async function exportAs({ extension, type }: (typeof FORMATS)[number]) {
     const isCsv = extension === 'csv';
-    const rows = allRows ? await request<TableRows>(allRows) : (table?.current?.toRows(!isCsv) ?? []);
+    const rows = allRows
+      ? await request<TableRows>(isCsv ? allRows : withText(allRows))
+      : (table?.current?.toRows(!isCsv) ?? []);
     const file = toSlug(name ?? table?.current?.label ?? 'table');
     download(`${file}.${extension}`, type, isCsv ? BYTE_ORDER_MARK + toCsv(rows) : toMarkdown(rows));
     setError(null);

@@ -1,15 +1,17 @@
 'use client';
 
+import { selectResultsOfLine } from '@/lib/features/usage/cost/results';
 import type { CostRuns } from '@/lib/features/usage/cost/types';
 import { formatLineCost, nameLine } from '@/lib/features/usage/cost/words';
 import type { CostView } from '@/lib/model/cost';
 import { plural } from '@/lib/util/numbers';
 import { ButtonLink } from '../../ui/button';
+import { Link } from '../../ui/link';
 import { Lead, Page, Panel } from '../../ui/page';
 import { Pager } from '../../ui/pager';
 import { Nothing } from '../../ui/states';
 import { DataTable } from '../../ui/table/data-table';
-import { url } from '../../ui/urls';
+import { resultsUrl, url } from '../../ui/urls';
 import { listPlaceColumns } from './place-columns';
 
 interface CostRunsProps {
@@ -21,7 +23,7 @@ interface CostRunsProps {
 }
 
 export function CostRunsScreen({ page, view, name, offset, filter }: CostRunsProps) {
-  const { total, runs } = page;
+  const { total, runs, withoutRun } = page;
   const title = nameLine(view, name);
   if (total === 0) {
     return (
@@ -33,7 +35,16 @@ export function CostRunsScreen({ page, view, name, offset, filter }: CostRunsPro
   return (
     <Page fitsWindow>
       <Lead title="Usage" controls={<ButtonLink href={url('/usage', { filter })}>All usage</ButtonLink>}>
-        {title}: {formatLineCost(page)} in {plural(total, 'run')}.
+        {title}: {formatLineCost({ ...page, costUsd: page.costUsd + withoutRun.costUsd })} in {plural(total, 'run')}
+        {withoutRun.results > 0 && (
+          <>
+            {' and '}
+            <Link href={resultsUrl(filter, selectResultsOfLine(view, name) ?? '')} className="link-accent">
+              {plural(withoutRun.results, 'result')} with no run
+            </Link>
+          </>
+        )}
+        .
       </Lead>
       <Panel
         title="Runs, the costliest first"

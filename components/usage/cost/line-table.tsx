@@ -71,7 +71,9 @@ export function LineTable({ view, lines, others, subject: { filter, onChoose } }
     numberColumn('Tokens', (line) => line.tokens || null, formatTokens, { href, isHidden: !others }),
     onChoose
       ? buildStepsColumn((line) => line, onChoose)
-      : numberColumn('Runs', (line) => line.runs, formatCount, { href }),
+      : numberColumn('Runs', (line) => line.runs, formatCount, {
+          href: (line) => (line.runs ? lineUrl(filter, view, line) : null),
+        }),
   ];
   return (
     <Panel title={title} aside={VIEW_NOTES[view]}>

@@ -7,15 +7,15 @@ import { placeUrl, StepLinks } from './places';
 
 const breakdownUrl = ({ runId }: CostPlace) => runUrl(runId, { cost: 1 });
 
-export const listPlaceColumns = ({ runs, costUsd, isEstimate }: CostRuns): Column<CostPlace>[] => [
+export const listPlaceColumns = ({ runs, costUsd, withoutRun, isEstimate }: CostRuns): Column<CostPlace>[] => [
   {
     name: 'Run',
     value: ({ title }) => title,
-    cell: ({ title }) => <span className="block truncate">{title}</span>,
+    isName: true,
     href: placeUrl,
     isRowHeading: true,
     headerClass: 'w-full',
-    cellClass: 'max-w-0',
+    cellClass: 'max-w-0 min-w-40',
   },
   {
     name: 'Cost',
@@ -25,10 +25,12 @@ export const listPlaceColumns = ({ runs, costUsd, isEstimate }: CostRuns): Colum
     text: (place) => formatLineCost({ ...place, isEstimate }),
     href: breakdownUrl,
   },
-  numberColumn('Share', (place) => place.costUsd / costUsd, formatPercent, { href: breakdownUrl }),
+  numberColumn('Share', (place) => place.costUsd / (costUsd + withoutRun.costUsd), formatPercent, {
+    href: breakdownUrl,
+  }),
   {
     name: 'Costliest steps',
-    value: ({ steps }) => steps.join(' '),
+    value: ({ steps }) => steps.map((step) => `step ${step}`).join(', '),
     cell: (place) => <StepLinks place={place} />,
     isHidden: runs.every(({ steps }) => steps.length === 0),
   },

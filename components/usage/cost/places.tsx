@@ -1,5 +1,5 @@
+import { selectResultsOfLine } from '@/lib/features/usage/cost/results';
 import type { CostPlace } from '@/lib/features/usage/cost/types';
-import { narrow } from '@/lib/filter/edit';
 import type { CostView } from '@/lib/model/cost';
 import { Link } from '../../ui/link';
 import { resultsUrl, runUrl, url } from '../../ui/urls';
@@ -10,7 +10,7 @@ export type Subject = { filter: string; onChoose?: undefined } | { filter?: unde
 /** The runs behind a line. Where there are none, its cost is that of results with no run. */
 export function lineUrl(filter: string, view: CostView, { name, runs }: { name: string; runs: number }): string {
   if (runs > 0) return url('/usage/runs', { filter, view, name });
-  return resultsUrl(narrow(filter, '-has:run'), view === 'pattern' ? 'status:failed' : '');
+  return resultsUrl(filter, selectResultsOfLine(view, name) ?? '');
 }
 
 /** With no step, a run opens at its failure. */

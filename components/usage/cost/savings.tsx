@@ -6,6 +6,7 @@ import { formatPercent, plural } from '@/lib/util/numbers';
 import { Link } from '../../ui/link';
 import { Panel, PanelNote } from '../../ui/page';
 import { Sentence } from '../../ui/sentence';
+import { NameScope, ShortName } from '../../ui/short-name';
 import { url } from '../../ui/urls';
 import { lineUrl, placeUrl, StepLinks, type Subject } from './places';
 
@@ -52,12 +53,14 @@ function Evidence({ saving, subject: { filter, onChoose } }: { saving: Saving; s
     ) : null;
   }
   return (
-    <>
+    <NameScope names={places.map(({ title }) => title)}>
       <ul className="mb-1.5 flex flex-col gap-1 empty:hidden">
         {places.map((place) => (
           <li key={place.runId}>
-            <Link href={placeUrl(place)} title={place.title} className="link flex gap-2 text-muted tabular-nums">
-              <span className="min-w-0 flex-1 truncate">{place.title}</span>
+            <Link href={placeUrl(place)} className="link flex gap-2 text-muted tabular-nums">
+              <span className="min-w-0 flex-1">
+                <ShortName name={place.title} />
+              </span>
               {place.steps.length > 0 && <span className="shrink-0">step {place.steps[0]}</span>}
               <span className="min-w-12 shrink-0 text-right">{formatLineCost({ ...place, isEstimate })}</span>
             </Link>
@@ -74,6 +77,6 @@ function Evidence({ saving, subject: { filter, onChoose } }: { saving: Saving; s
           </Link>
         )}
       </div>
-    </>
+    </NameScope>
   );
 }

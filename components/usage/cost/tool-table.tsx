@@ -2,7 +2,7 @@
 
 import type { ToolLine } from '@/lib/features/usage/cost/types';
 import { formatLineCost, nameLine, VIEW_NOTES } from '@/lib/features/usage/cost/words';
-import { term } from '@/lib/filter/edit';
+import { exactTerm } from '@/lib/filter/edit';
 import { extent } from '@/lib/util/collections';
 import { formatCount, formatDuration, formatTokens, UNKNOWN } from '@/lib/util/numbers';
 import { Meter, Panel } from '../../ui/page';
@@ -18,17 +18,19 @@ export function ToolTable({ tools, subject: { filter, onChoose } }: { tools: Too
   if (tools.length === 0) return null;
   const [, longest] = extent(tools.map(({ totalMs }) => totalMs));
   const hasCost = tools.some(({ cost }) => cost);
-  const link = (build: (tool: ToolLine, filter: string) => string) =>
-    // No filter names a call that has no name.
-    onChoose ? {} : { href: (tool: ToolLine) => (tool.name ? build(tool, filter) : runsUrl(filter)) };
-  const called = (tool: ToolLine, within: string) => runsUrl(within, term('tool', tool.name));
-  const paid = link((tool, within) => (tool.cost ? lineUrl(within, 'tool', tool.cost) : called(tool, within)));
-  const failed = link(({ name }, within) => runsUrl(within, term('error', name)));
-  const timeColumn = (name: string, key: 'p50Ms' | 'p95Ms' | 'maxMs') =>
-    numberColumn(name, (tool: ToolLine) => tool[key], formatDuration, {
-      unit: 'ms',
-      ...link((tool, within) => runsUrl(within, term('took', `${tool.name}:${Math.floor(tool[key] ?? 0)}ms-`))),
+  const link = (build: (tool: ToolLine, filter: string) => string | null) =>
+    onChoose ? {} : { href: (tool: ToolLine) => build(tool, filter) };
+  const called = link(({ name, calls }, within) => (calls ? runsUrl(within, exactTerm('tool', name)) : null));
+  const paid = link(({ cost }, within) => cost && lineUrl(within, 'tool', cost));
+  const failed = link(({ name, errors }, within) => (errors ? runsUrl(within, exactTerm('error', name)) : null));
+  /** The runs with a call that took at least this long. */
+  const slow = (getLimit: (tool: ToolLine) => number | null) =>
+    link((tool, within) => {
+      const limit = getLimit(tool);
+      return limit === null ? null : runsUrl(within, exactTerm('took', `${tool.name}:${Math.floor(limit)}ms-`));
     });
+  const timeColumn = (name: string, key: 'p50Ms' | 'p95Ms' | 'maxMs') =>
+    numberColumn(name, (tool: ToolLine) => tool[key], formatDuration, { unit: 'ms', ...slow((tool) => tool[key]) });
   const timeColumns: Column<ToolLine>[] = [
     {
       name: 'Bar',
@@ -36,7 +38,10 @@ export function ToolTable({ tools, subject: { filter, onChoose } }: { tools: Too
       cell: ({ totalMs }) => totalMs !== null && <Meter share={totalMs / (longest || 1)} fill="bg-accent-fill" />,
       className: 'min-w-24 max-lg:hidden',
     },
-    numberColumn('Time', (tool) => tool.totalMs, formatDuration, { unit: 'ms', ...link(called) }),
+    numberColumn('Time', (tool) => tool.totalMs, formatDuration, {
+      unit: 'ms',
+      ...slow(({ totalMs }) => (totalMs === null ? null : 0)),
+    }),
     timeColumn('p50', 'p50Ms'),
     timeColumn('p95', 'p95Ms'),
     timeColumn('Longest', 'maxMs'),
@@ -62,10 +67,10 @@ export function ToolTable({ tools, subject: { filter, onChoose } }: { tools: Too
       isRowHeading: true,
       headerClass: 'w-full',
       cellClass: 'max-w-0 min-w-32',
-      ...link(called),
+      ...called,
     },
     ...(longest === null ? [] : timeColumns),
-    numberColumn('Calls', (tool) => tool.calls, formatCount, link(called)),
+    numberColumn('Calls', (tool) => tool.calls, formatCount, called),
     numberColumn('Errors', (tool) => tool.errors, formatCount, failed),
     ...(hasCost ? costColumns : []),
   ];

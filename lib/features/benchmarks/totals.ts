@@ -15,12 +15,13 @@ export function pickKnown<T>(items: readonly T[], figure: (item: T) => number | 
 
 export function computeTotals(attempts: readonly Attempt[]): Totals {
   const verdicts = { passed: 0, failed: 0, errored: 0, skipped: 0, unscored: 0 };
-  const counts = { unpricedResults: 0, resultsWithRun: 0, verdictsByPerson: 0, verdictsByModel: 0 };
+  const counts = { unpricedResults: 0, resultsWithRun: 0, runs: 0, verdictsByPerson: 0, verdictsByModel: 0 };
   const graders = new Set<string>();
   for (const one of attempts) {
     verdicts[one.verdict]++;
     if (one.verdict !== 'skipped' && (one.costUsd === null || one.costIsPartial)) counts.unpricedResults++;
     if (one.runId !== null) counts.resultsWithRun++;
+    if (one.decidesRun) counts.runs++;
     if (!isGraded(one.verdict)) continue;
     if (one.grader === PERSON_GRADER) counts.verdictsByPerson++;
     else if (one.isModelGraded) counts.verdictsByModel++;

@@ -23,12 +23,14 @@ export function traceArm(batches: RanBatch[], listTallies: (batch: RanBatch) => 
   const basis = new Set(latest.map((one) => one.case).filter((name) => before.has(name)));
   // A file that lists only its passes stands for the whole suite, with placeholders for the rest.
   const isWhole = nights.some(({ tallies }) => tallies.some((one) => isUnlistedCase(one.case)));
-  return nights.map(({ night: [{ suite, model, variant, batch }], tallies }, index) => {
+  return nights.map(({ night, tallies }, index) => {
+    const [{ suite, model, variant, batch }] = night;
     // With no case in common there is nothing to line up, and the latest night stands alone.
     const own = isWhole || (index === 0 && basis.size === 0) ? tallies : tallies.filter((one) => basis.has(one.case));
     const isCovered = isWhole || (own.length > 0 && own.length >= MIN_COVERAGE * basis.size);
     return {
       ...{ suite, model, variant, batch },
+      batches: night.map((one) => one.batch),
       passed: sumOf(own, ({ passed }) => passed),
       graded: sumOf(own, ({ graded }) => graded),
       passRate: isCovered ? sumOf(own, ({ passed, graded }) => passed / graded) / own.length : null,

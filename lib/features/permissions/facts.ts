@@ -61,6 +61,9 @@ export const PREAPPROVED_HOSTS = wordSet('docs.python.org');
 /** Rules and the list of offered tools may still say `Task`. */
 export const canonicalTool = (tool: string): string => (tool === 'Task' ? 'Agent' : tool);
 
+/** The names that `canonicalTool` turns into this one. */
+export const listSpellings = (tool: string): string[] => (tool === 'Agent' ? [tool, 'Task'] : [tool]);
+
 export function parseMcpName(tool: string): { server: string; name: string | null } | null {
   const match = /^mcp__(.+?)(?:__(.*))?$/.exec(tool);
   return match?.[1] ? { server: match[1], name: match[2] ?? null } : null;

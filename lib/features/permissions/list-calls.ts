@@ -1,4 +1,5 @@
 import { getOrAdd } from '../../util/collections';
+import { toolName } from '../words';
 import { toRuling, toRunLabel } from './call-counter';
 import type { RiskFinder } from './call-risks';
 import { Callers } from './callers';
@@ -33,7 +34,11 @@ export function listCalls(
     (!outcome || (outcome === 'not-denied' ? !isRefusal(result) : toOutcome(result) === outcome));
   const isWantedCall = (key: number) => {
     const call = history.callOf(key);
-    return (!tool || toMatrixRow(call.tool) === tool) && (!use || call.uses.includes(use)) && (!id || call.id === id);
+    return (
+      (!tool || toolName(toMatrixRow(call.tool)) === tool) &&
+      (!use || call.uses.includes(use)) &&
+      (!id || call.id === id)
+    );
   };
   const callers = new Callers(replay?.runs ?? history.runs);
   const isWantedCaller = (run: RecordedRun, step: number) => {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { buildCostReport, buildCostRuns } from '../../features/usage/cost/report';
+import { selectResultsOfLine } from '../../features/usage/cost/results';
 import { mergeSums, sumLines } from '../../features/usage/cost/sums';
-import type { CostReport } from '../../features/usage/cost/types';
-import { term } from '../../filter/edit';
+import type { CostReport, CostRuns } from '../../features/usage/cost/types';
+import { narrow, term } from '../../filter/edit';
 import { COST_VIEWS } from '../../model/cost';
 import type { Db } from '../../store/db';
 import { countToolCalls, foldRunCosts, queryRunCosts, sumFailedResults } from '../../store/read/cost';
@@ -56,6 +57,17 @@ export const listCostRuns = operation({
     name: z.string().default('').meta({ description: "the line's name" }),
     ...paging.shape,
   }),
-  run: (db, { view, name, limit = 50, offset = 0, ...input }) =>
-    buildCostRuns(queryRunCosts(db, buildSelection(db, input)), computeStats(db, input), { view, name, limit, offset }),
+  run(db, { view, name, limit = 50, offset = 0, ...input }): CostRuns {
+    const terms = selectResultsOfLine(view, name);
+    const alone = terms ? computeStats(db, { ...input, filter: narrow(input.filter ?? '', terms) }) : null;
+    return {
+      ...buildCostRuns(queryRunCosts(db, buildSelection(db, input)), computeStats(db, input), {
+        view,
+        name,
+        limit,
+        offset,
+      }),
+      withoutRun: { results: alone?.results ?? 0, costUsd: alone?.costUsd ?? 0 },
+    };
+  },
 });

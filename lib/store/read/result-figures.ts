@@ -22,7 +22,8 @@ type GradeCells = [
 type Cells = [
   id: number, name: string, modelIsGuess: number, trial: number, verdict: Verdict, grader: string, score: Known,
   metadata: string | null, latencyMs: Known, cost: Known, reportedCost: Known, costIsPartial: number,
-  input: Known, output: Known, cacheRead: Known, cacheWrite: Known, runId: string | null, grades: GradeCells[],
+  input: Known, output: Known, cacheRead: Known, cacheWrite: Known, runId: string | null, decidesRun: Known,
+  grades: GradeCells[],
 ];
 
 /** A batch's rows come as one JSON text, which is read in half the time that the driver takes cell by cell. */
@@ -31,7 +32,8 @@ function queryResultFigures(db: Db, where: SQL, isPartial: SQL) {
       json_group_array(json_array(
         id, "case", model_is_guess, trial, verdict, grader, score,
         metadata, duration_ms, cost, reported_cost, cost_is_partial,
-        input, output, cache_read, cache_write, (select uid from runs where runs.id = results.run_id), (
+        input, output, cache_read, cache_write, (select uid from runs where runs.id = results.run_id),
+        (select result_id from runs where runs.id = results.run_id) = results.id, (
           select json_group_array(json_array(
             grades.id = grade_id, grades.grader, grades.score, json(scores),
             details ->> 'isModelGraded', details ->> 'mutant' is not null,
@@ -51,11 +53,11 @@ function queryResultFigures(db: Db, where: SQL, isPartial: SQL) {
       const [
         id, name, modelIsGuess, trial, verdict, grader, score,
         metadata, latencyMs, cost, reportedCost, costIsPartial,
-        input, output, cacheRead, cacheWrite, runId, grades,
+        input, output, cacheRead, cacheWrite, runId, decidesRun, grades,
       ] = cells;
       // biome-ignore format: a line a subject
       const result = {
-        suite, model, variant, batch, case: name, trial, runId,
+        suite, model, variant, batch, case: name, trial, runId, decidesRun: decidesRun === 1,
         modelIsGuess: modelIsGuess > 0, omitsFailures: isPartial === 1, verdict, grader, score,
         metadata: metadata === null ? null : getOrAdd(parsed, metadata, () => JSON.parse(metadata)),
         costUsd: toUsd(cost), reportedCostUsd: toUsd(reportedCost), costIsPartial: costIsPartial > 0,

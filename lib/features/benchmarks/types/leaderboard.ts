@@ -36,6 +36,8 @@ export interface Attempt extends ArmId {
   costIsPartial: boolean;
   tokens: Tokens;
   runId: string | null;
+  /** Of a run's several results, one gives it its verdict and labels. */
+  decidesRun: boolean;
 }
 
 /** Totals over a set of results. */
@@ -61,6 +63,8 @@ export interface Totals {
   unpricedResults: number;
   totalLatencyMs: number | null;
   resultsWithRun: number;
+  /** The runs that take their verdict from one of these results. */
+  runs: number;
   /** The scorers that gave its verdicts, not counting manual overrides. */
   graders: string[];
   verdictsByPerson: number;
@@ -194,6 +198,8 @@ export interface TrendPoint extends ArmBatch {
   passRate: number | null;
   /** Its other cases with a verdict, which are left out. */
   otherCases: number;
+  /** Those that make up its night. */
+  batches: string[];
 }
 
 /** Oldest batch first. */

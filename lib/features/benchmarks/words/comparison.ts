@@ -26,6 +26,10 @@ export const formatPoints = (share: number | null): string =>
 export const formatPointsInterval = (interval: Interval | null): string =>
   interval?.map(formatPoints).join(' to ') ?? UNKNOWN;
 
+/** One case gives no interval. */
+export const describePoints = ({ difference, interval }: Pick<Comparison, 'difference' | 'interval'>): string =>
+  `${formatPoints(difference)} points${interval ? ` (${formatPointsInterval(interval)})` : ''}`;
+
 /** A p just under 0.05 never reads as 0.050. */
 export function formatP(p: number | null): string {
   if (p === null) return UNKNOWN;

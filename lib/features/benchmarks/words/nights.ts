@@ -1,9 +1,10 @@
 // Night against night in words, for the overview and the report alike.
+
 import { keepOutcome, keepTerms } from '../../../filter/select';
 import { quote } from '../../../filter/tokens';
 import { sumOf } from '../../../util/collections';
 import { formatCount, formatPercent, plural } from '../../../util/numbers';
-import { oneLine } from '../../../util/text';
+import { createShortener } from '../../../util/shorten';
 import { armName } from '../../words';
 import type { ArmChange, NightChanges } from '../night-changes';
 import type { ArmId, Coverage } from '../types/leaderboard';
@@ -18,7 +19,10 @@ const describeMoves = ({ fixed, regressed }: Pick<ArmChange, 'fixed' | 'regresse
 /** Such as `2 regressed: c1, c2.` and `1 fixed: c7.` */
 export const listMovedCases = (change: ArmChange): string[] =>
   (['regressed', 'fixed'] as const).flatMap((move) => {
-    const [count, names] = [change[move], change.examples[move].map((name) => oneLine(name, 60))];
+    const [count, names] = [
+      change[move],
+      change.examples[move].map(createShortener(Object.values(change.examples).flat(), 60)),
+    ];
     return count ? `${formatCount(count)} ${move}: ${names.join(', ')}${count > names.length ? ', …' : '.'}` : [];
   });
 

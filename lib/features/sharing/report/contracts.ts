@@ -1,5 +1,5 @@
 import { formatCount, plural } from '../../../util/numbers';
-import { oneLine } from '../../../util/text';
+import { createShortener } from '../../../util/shorten';
 import type { ReportFacts } from './facts';
 import { code, count, note, prose, type Section, table, titledTable } from './parts';
 
@@ -18,12 +18,16 @@ export function contractsSection({
     formatCount(counts.held),
     count(counts.unchecked, 'quiet'),
   ]);
+  const shorten = createShortener(
+    violations.map(({ title }) => title),
+    60,
+  );
   const latest = violations
     .slice(0, MAX_VIOLATIONS)
     .map(({ contract, message, title, stepNumber }) => [
       code(contract),
       prose(message),
-      oneLine(title, 60) + (stepNumber ? `, step ${stepNumber}` : ''),
+      shorten(title) + (stepNumber ? `, step ${stepNumber}` : ''),
     ]);
   const broke = brokenRuns
     ? `${formatCount(brokenRuns)} of ${plural(runs, 'run')} broke a contract.`

@@ -1,6 +1,6 @@
 import { TOKEN_KINDS, totalTokens } from '../../../model/tokens';
 import { formatCost, formatCount, formatPercent, formatTokens } from '../../../util/numbers';
-import { oneLine } from '../../../util/text';
+import { createShortener } from '../../../util/shorten';
 import type { Spend } from '../../usage/totals';
 import { describeCostOrigin, formatSpend, TOKEN_WORDS } from '../../words';
 import type { ReportFacts } from './facts';
@@ -27,8 +27,12 @@ export function costSection({ stats, usage, dearest }: ReportFacts): Section | n
       ),
     );
   if (rows.length > 1) rows.push(renderRow(html`<b>Total</b>`, stats, null));
+  const shorten = createShortener(
+    dearest.map(({ title }) => title),
+    90,
+  );
   const runs = dearest.map((run) => [
-    html`${oneLine(run.title, 90)} ${run.status === 'failed' && badge('failed', 'bad')}`,
+    html`${shorten(run.title)} ${run.status === 'failed' && badge('failed', 'bad')}`,
     run.model,
     formatCount(run.toolCalls),
     formatCost(run.costUsd, { isEstimate: run.costIsEstimate, isPartial: run.costIsPartial }),

@@ -1,5 +1,6 @@
 import { RECORDED_POLICY } from '../../../model/policy';
 import { formatCount, formatPercent, plural } from '../../../util/numbers';
+import { createShortener } from '../../../util/shorten';
 import { oneLine } from '../../../util/text';
 import {
   describeCounts,
@@ -72,10 +73,14 @@ export function permissionsSection({ matrix, coverage, denied, stats }: ReportFa
       count(total.denied, 'warn'),
       count(total.unanswered, 'quiet'),
     ]);
+  const shorten = createShortener(
+    (denied?.items ?? []).map(({ run }) => run.title),
+    60,
+  );
   const refused = (denied?.items ?? []).map((call) => [
     renderCall(call),
     REFUSER_WORDS[call.refusedBy ?? 'unknown'],
-    `${oneLine(call.run.title, 60)}, step ${call.step}`,
+    `${shorten(call.run.title)}, step ${call.step}`,
   ]);
   const refusers = matrix.refusals.map(({ by, calls }) => `${formatCount(calls)} by ${REFUSER_WORDS[by]}`).join(', ');
   const findings = coverage?.calls ? coverage.findings : [];

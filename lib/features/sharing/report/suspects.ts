@@ -1,5 +1,7 @@
 // What is no cause of a failure, but deserves a look: verdicts in doubt, and errors in runs with no verdict.
+
 import { formatCount, plural } from '../../../util/numbers';
+import { createShortener } from '../../../util/shorten';
 import { oneLine } from '../../../util/text';
 import { describeSuspects, nameOfArm } from '../../failures/words';
 import type { ReportFacts } from './facts';
@@ -11,12 +13,14 @@ const MAX_SUSPECTS = 10;
 export function suspectsSection({ suspects }: ReportFacts): Section | null {
   const { suspectCases, suspectPasses } = suspects;
   if (suspectCases.length + suspectPasses.length === 0) return null;
-  const cases = suspectCases
-    .slice(0, MAX_SUSPECTS)
-    .map((one) => [oneLine(one.case, 60), one.suite, prose(one.sentence)]);
+  const shorten = createShortener(
+    [...suspectCases.map((one) => one.case), ...suspectPasses.map((one) => one.case ?? one.title)],
+    60,
+  );
+  const cases = suspectCases.slice(0, MAX_SUSPECTS).map((one) => [shorten(one.case), one.suite, prose(one.sentence)]);
   const passes = suspectPasses
     .slice(0, MAX_SUSPECTS)
-    .map((one) => [oneLine(one.case ?? one.title, 60), nameOfArm(one), prose(one.sentence)]);
+    .map((one) => [shorten(one.case ?? one.title), nameOfArm(one), prose(one.sentence)]);
   return {
     id: 'suspects',
     title: 'Which verdicts are in doubt',

@@ -105,7 +105,7 @@ export function buildCostRuns(
   runs: Iterable<RunCost>,
   stats: Stats,
   { view, name, limit, offset }: { view: CostView; name: string; limit: number; offset: number },
-): CostRuns {
+): Omit<CostRuns, 'withoutRun'> {
   const shares: Share[] = [];
   for (const one of runs) {
     const { lines: _, ...run } = one;

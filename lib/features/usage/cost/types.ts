@@ -105,6 +105,8 @@ export interface CostReport {
 
 /** The runs behind a line. */
 export interface CostRuns {
+  /** The results that have no run and add to the line too. `costUsd` leaves them out. */
+  withoutRun: { results: number; costUsd: number };
   total: number;
   costUsd: number;
   isEstimate: boolean;

@@ -1,7 +1,7 @@
 import { COST_PARTS, COST_PATTERNS, type CostPart, type CostPattern, type CostView } from '../../../model/cost';
 import { isOneOf } from '../../../util/collections';
 import { formatCost, formatPercent, formatTokens } from '../../../util/numbers';
-import { describeCostOrigin, formatSpend } from '../../words';
+import { describeCostOrigin, formatSpend, toolName } from '../../words';
 import { LARGE_RESULT_TOKENS, LARGE_START_TOKENS, LONG_CONTEXT_TOKENS } from './limits';
 import type { CostReport } from './types';
 
@@ -31,7 +31,7 @@ const PATTERN_WORDS: Record<CostPattern, string> = {
 };
 
 export function nameLine(view: CostView, name: string): string {
-  if (name === '') return '(no name)';
+  if (name === '') return toolName(name);
   if (view === 'part' && isOneOf(COST_PARTS, name)) return PART_WORDS[name];
   return view === 'pattern' && isOneOf(COST_PATTERNS, name) ? PATTERN_WORDS[name] : name;
 }

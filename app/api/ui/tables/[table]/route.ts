@@ -12,24 +12,25 @@ import { readInput, spoor } from '@/lib/server/backend';
 
 export const GET = route<{ table: string }>(async (params, { table }) => {
   const scope = { filter: params.text('filter') ?? '', timeZone: (await viewer()).timeZone };
+  const form = { asText: params.flag('text') };
   if (table === 'results') {
     const asked = readInput('listResults', params.search);
     const page = await spoor().listResults({ ...asked, ...scope, limit: Number.MAX_SAFE_INTEGER });
-    return toTableRows(listResultColumns(page.results, scope), page.results);
+    return toTableRows(listResultColumns(page.results, scope), page.results, form);
   }
   if (table === 'cost-runs') {
     const asked = readInput('listCostRuns', params.search);
     const page = await spoor().listCostRuns({ ...asked, ...scope, limit: Number.MAX_SAFE_INTEGER });
-    return toTableRows(listPlaceColumns(page), page.runs);
+    return toTableRows(listPlaceColumns(page), page.runs, form);
   }
   if (table === 'cases') {
     const { suite = '', view } = readInput('getCaseGrid', params.search);
     const filter = narrow(scope.filter, term('suite', suite));
     const { arms, rows } = await spoor().getCaseGrid({ ...scope, filter, suite, view });
-    return toTableRows(listCaseColumns({ suite, filter, arms }), rows);
+    return toTableRows(listCaseColumns({ suite, filter, arms }), rows, form);
   }
   if (table !== 'fixed' && table !== 'regressed') return null;
   const { changes } = await spoor().compare({ ...readInput('compare', params.search), ...scope });
   const own = changes.filter((change) => getGain(change) > 0 === (table === 'fixed'));
-  return toTableRows(listChangeColumns(own, scope.filter), own);
+  return toTableRows(listChangeColumns(own, scope.filter), own, form);
 });

@@ -8,5 +8,5 @@ import { spoor } from '@/lib/server/backend';
 export const GET = route(async (params) => {
   const scope = { filter: params.text('filter') ?? '', timeZone: (await viewer()).timeZone };
   const { runs } = await spoor().listRuns({ ...scope, ...params.order(), limit: Number.MAX_SAFE_INTEGER });
-  return toTableRows(RUN_COLUMNS, runs);
+  return toTableRows(RUN_COLUMNS, runs, { asText: params.flag('text') });
 });
