@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { test as base, expect } from '@playwright/test';
-import { emptyDatabase } from './empty-database';
+import { emptyDatabase } from './empty-database.js';
 
 /** Starts the built `spoor serve` on a free port, with a home and a database of its own. */
 export async function serve(...args) {
