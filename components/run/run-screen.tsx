@@ -34,7 +34,7 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
   const [isRaw, setRaw] = useState(() => search.has('raw'));
   // Decided once, so that a live run does not change its view under the reader.
   const [usualView] = useState(() => (opening.isMostlyTalk && !isRaw ? 'conversation' : 'steps'));
-  const [onScreen, setOnScreen] = useState<Span | null>(null);
+  const [onScreen, setOnScreen] = useState<number[] | null>(null);
   const selection = useSelection(run, search.get('step'));
   const { selected, chosen, choose } = selection;
   const find = useFind({ opening, steps: run.steps, isWhole, given: search.get('find') ?? '', selection });

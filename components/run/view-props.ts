@@ -1,5 +1,4 @@
 import type { EvidenceView } from '@/lib/features/runs/evidence/types';
-import type { Span } from '@/lib/features/runs/timeline/axis';
 import type { RunDetail, StepView } from '@/lib/features/runs/types';
 
 /** What the run page gives each of its views. A view fills the page below the timeline, and scrolls by itself. */
@@ -21,8 +20,8 @@ export interface ViewProps {
   onSelect(stepNumber: number): void;
   /** Selects a step that the reader has come to, so nothing scrolls or opens. */
   onPass(stepNumber: number): void;
-  /** Tells the timeline the numbers of the first and last step on screen. */
-  onScreen(steps: Span | null): void;
+  /** Tells the timeline the numbers of the steps on screen. */
+  onScreen(stepNumbers: number[] | null): void;
   /** Leaves for a view that shows the step, given by its id or its number. */
   onOpenStep(step: string): void;
   /** Leaves for the step's records as the file has them. */

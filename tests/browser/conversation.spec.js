@@ -1,18 +1,11 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
-import { serve, test, visit } from '../support/app';
+import { test, visit } from '../support/app';
 import { helpDesk, turns } from '../support/dialogues';
 import { jsonl, transcript } from '../support/lines';
 
-let app;
-test.beforeAll(async () => {
-  app = await serve();
-});
-test.afterAll(() => app.stop());
-
 const getStep = (page, number) => page.getByRole('article', { name: `Step ${number}`, exact: true });
 const getSelected = (page) => page.locator('article[aria-current=true], [role=option][aria-selected=true]');
-const getRun = (id) => app.get(`runs/${id}`);
 
 /** The matches of Find that a reader can see: marked, and not scrolled away or covered. */
 const listVisibleMatches = (page) =>
@@ -25,7 +18,7 @@ const listVisibleMatches = (page) =>
       .map(String),
   );
 
-test('a dialogue reads as a conversation, by mouse and by keyboard', async ({ page }) => {
+test('a dialogue reads as a conversation, by mouse and by keyboard', async ({ page, app }) => {
   for (const [name, content] of Object.entries(helpDesk('desk'))) await app.upload(name, content);
   await visit(page, `${app.url}/runs/desk`);
   const conversation = page.getByRole('region', { name: 'Conversation' });
@@ -79,11 +72,26 @@ test('a dialogue reads as a conversation, by mouse and by keyboard', async ({ pa
     await expect(selected).toBeInViewport();
     expect(await getBandX()).toBeGreaterThan(before + 50);
     const number = Number((await selected.getAttribute('aria-label')).replace('Step ', ''));
-    await expect(page).toHaveURL(new RegExp(`step=${(await getRun('desk')).steps[number - 1].id}`));
+    await expect(page).toHaveURL(new RegExp(`step=${(await app.get('runs/desk')).steps[number - 1].id}`));
     const box = await page.locator('[data-lane="0"] [data-tone=prompt] rect').last().boundingBox();
     await page.mouse.click(box.x + box.width / 2, box.y + 5);
     await expect(selected).toContainText('Question 30');
     await expect(selected).toBeInViewport();
+  });
+
+  await test.step('Find counts the hits in a folded subagent, and crosses a line break in an artifact', async () => {
+    const find = page.getByLabel('Find in the run');
+    await find.fill('nine lamps');
+    await expect(selected).toHaveAccessibleName('Step 9');
+    await find.press('Escape');
+    await press('h');
+    await expect(selected).toContainText('1 found');
+    await find.fill('wrong amount');
+    await page.getByRole('button', { name: 'In out.txt' }).click();
+    await expect(page.getByRole('dialog').locator('mark')).toHaveText(['wrong', 'amount']);
+    await press('Escape');
+    await find.fill('Question 30');
+    await expect(selected).toContainText('Question 30');
   });
 
   await test.step('the URL holds the view, and the step carries over', async () => {
@@ -96,6 +104,7 @@ test('a dialogue reads as a conversation, by mouse and by keyboard', async ({ pa
 
 test('a long conversation opens at its step, stays there as the rest loads, and loads text in batches', async ({
   page,
+  app,
 }) => {
   await app.upload('long.jsonl', jsonl(turns(transcript('long'), 1, 800)));
   const asked = [];
@@ -111,7 +120,7 @@ test('a long conversation opens at its step, stays there as the rest loads, and 
 });
 
 for (const view of ['steps', 'conversation']) {
-  test(`in ${view}, only the reader moves the selection, and a note stays on its step`, async ({ page }) => {
+  test(`in ${view}, only the reader moves the selection, and a note stays on its step`, async ({ page, app }) => {
     const id = `live-${view}`;
     const log = transcript(id);
     const lines = turns(log, 1, 12);
@@ -135,12 +144,12 @@ for (const view of ['steps', 'conversation']) {
     await dialog.getByLabel('Note', { exact: true }).fill('Asked twice');
     await dialog.getByRole('button', { name: 'Save', exact: true }).click();
     await expect(dialog).toHaveCount(0);
-    const { steps, notes } = await getRun(id);
+    const { steps, notes } = await app.get(`runs/${id}`);
     expect(notes).toMatchObject([{ step: steps[2].id, text: 'Asked twice' }]);
     await expect(selected).toContainText(view === 'steps' ? 'Question 14' : 'Asked twice');
   });
 
-  test(`in ${view}, a search lands on its best match, and no hit is out of sight`, async ({ page }) => {
+  test(`in ${view}, a search lands on its best match, and no hit is out of sight`, async ({ page, app }) => {
     const id = `hits-${view}`;
     const log = transcript(id);
     const filler = (lines) => 'an ordinary line of output\n'.repeat(lines);

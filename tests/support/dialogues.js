@@ -32,8 +32,9 @@ export function helpDesk(id) {
     turns(log, 16, 30),
   ];
   const checks = [{ name: 'issue_refund', kind: 'action', passed: false, counts: true, expected: { amount: 40 } }];
+  const artifacts = [{ name: 'out.txt', kind: 'verifier', text: 'paid the wrong\n  amount' }];
   return {
     [`${id}.jsonl`]: jsonl(lines),
-    [`${id}-rows.jsonl`]: jsonl([{ suite: 'desk', case: id, passed: false, session_id: id, checks }]),
+    [`${id}-rows.jsonl`]: jsonl([{ suite: 'desk', case: id, passed: false, session_id: id, checks, artifacts }]),
   };
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { countNested, listRows, nestSteps } from '../../lib/features/runs/conversation/rows';
+import { listNested, listRows, nestSteps } from '../../lib/features/runs/conversation/rows';
 import { isMostlyTalk } from '../../lib/features/runs/conversation/talk';
 import { cutExcerpts, findInLines, listMatches, toFindPattern } from '../../lib/features/runs/find';
+import { placeSteps } from '../../lib/features/runs/timeline/layout';
 import { turns } from '../support/dialogues';
 import { jsonl, transcript } from '../support/lines';
 import { imported } from '../support/workspace';
@@ -22,7 +23,27 @@ test('subagents that ran at once each come whole under their own call, and no st
   });
   expect(outline(nesting, [])).toBe('1 2 >8 9 >10 >11');
   expect(outline(nesting, ['s1', 's2', 's5'])).toBe('1 >3 >5 >>6 2 >4 >7 >8 9 >10 >11');
-  expect(countNested(nesting, 's1')).toEqual({ subagents: 2, steps: 3, errors: 0 });
+  expect(listNested(nesting, 's1').map(({ number }) => number)).toEqual([3, 5, 6]);
+});
+
+test('a subagent under no call has its messages folded, unless it is all that the run has', () => {
+  const listFull = (threads) =>
+    listRows(
+      nestSteps({ steps: toSteps(threads).map((step) => ({ ...step, kind: 'message' })), threads: [] }),
+      new Set(),
+    ).map(({ isMessage }) => isMessage);
+  expect(listFull(['main', 'orphan'])).toEqual([true, false]);
+  expect(listFull(['orphan'])).toEqual([true]);
+});
+
+test('the steps on screen are placed on the timeline without those that are folded between them', () => {
+  const bars = [
+    [1, 0, 0.1],
+    [2, 0.1, 0.9],
+    [3, 0.2, 0.3],
+  ].map(([step, start, end]) => ({ steps: [step, step], start, end }));
+  expect(placeSteps([{ bars }], [1, 3])).toEqual([0, 0.3]);
+  expect(placeSteps([{ bars }], [])).toBeNull();
 });
 
 test.each([

@@ -106,6 +106,7 @@ export function ConversationView(props: ViewProps) {
                   isPinned={pins.steps.has(id)}
                   isSelected={index === at}
                   sought={found?.has(id) ? sought : ''}
+                  found={found}
                   visit={index === at ? restedVisit : null}
                   onFocus={() => setFocused(id)}
                   onSelect={() => onPass(number)}

@@ -1,25 +1,25 @@
 'use client';
 
 import { Bot, Braces, ChevronRight } from 'lucide-react';
-import { memo, useMemo } from 'react';
-import { countNested, type Row } from '@/lib/features/runs/conversation/rows';
-import { isTalk } from '@/lib/features/runs/conversation/talk';
+import { memo, useRef } from 'react';
+import type { Row } from '@/lib/features/runs/conversation/rows';
 import type { RunDetail, StepDetail, StepView } from '@/lib/features/runs/types';
 import { MAIN_THREAD } from '@/lib/model/step';
-import { formatCount, plural } from '@/lib/util/numbers';
+import { formatCount } from '@/lib/util/numbers';
 import { Button } from '../../ui/button';
 import { cx } from '../../ui/cx';
 import { StepBody } from '../body/step-body';
 import { Searched } from '../find/searched';
+import { useHighlight } from '../find/use-highlight';
 import { StepLine } from '../step-list';
 import { copyBodies, MissingResult, StepActions } from '../step-parts';
 import { StepPins } from './step-pins';
+import { SubagentsButton } from './subagents-button';
 import type { Folds } from './use-folds';
 import type { PinnedCheck } from './use-pins';
 
 /** Deeper subagents are not indented further, which would leave no room for their text. */
 const RAILS = [1, 2, 3, 4];
-const CHEVRON = 'size-3 shrink-0 text-muted group-aria-expanded/fold:rotate-90';
 
 /** Parsing Markdown is the dear part of a row, and rows are drawn again at every scroll. */
 const Body = memo(StepBody);
@@ -35,6 +35,7 @@ interface RowProps {
   isSelected: boolean;
   /** Empty unless the step holds it. */
   sought: string;
+  found: Set<string> | null;
   visit: number | null;
   onFocus(): void;
   onSelect(): void;
@@ -48,9 +49,9 @@ function nameSpeaker({ kind, thread }: StepView): string {
 
 export function StepRow(props: RowProps) {
   const { run, row, folds, detail, checks, isPinned, isSelected, sought, onFocus, onSelect, onOpenRaw } = props;
-  const { step, depth, startsThread, startsTurn } = row;
+  const { step, isMessage, depth, startsThread, startsTurn } = row;
   const isPrompt = step.kind === 'prompt';
-  const top = startsTurn || startsThread ? 'pt-2' : isTalk(step) ? 'pt-1' : 'pt-0';
+  const top = startsTurn || startsThread ? 'pt-2' : isMessage ? 'pt-1' : 'pt-0';
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: j and k select it
     <article
@@ -63,7 +64,7 @@ export function StepRow(props: RowProps) {
       className={cx(
         'group/row relative grid grid-cols-[minmax(0,1fr)] px-3 outline-none @2xl:grid-cols-[8rem_minmax(0,1fr)_8rem] @2xl:rounded-md @2xl:px-0',
         isSelected && 'bg-accent-soft/55',
-        sought && 'shadow-[inset_3px_0_var(--color-accent)]',
+        sought && 'before:absolute before:inset-y-1 before:left-0 before:w-[3px] before:rounded-full before:bg-accent',
       )}
     >
       <p className={cx('flex gap-2.5 text-xs leading-7 select-none', top, !startsTurn && '@max-2xl:hidden')}>
@@ -83,16 +84,16 @@ export function StepRow(props: RowProps) {
               <span className="truncate">{run.threads.find(({ id }) => id === step.thread)?.name}</span>
             </h2>
           )}
-          {isTalk(step) ? <Message {...props} /> : <FoldedStep {...props} />}
+          {isMessage ? <Message {...props} /> : <FoldedStep {...props} />}
           {isPinned && <StepPins run={run} step={step} checks={checks} />}
-          {folds.nesting.children.has(step.id) && <SubagentsButton call={step} folds={folds} />}
+          {folds.nesting.children.has(step.id) && <SubagentsButton call={step} folds={folds} found={props.found} />}
         </div>
       </div>
       <div
         className={cx(
           'absolute right-2 z-10 hidden group-hover/row:flex @max-2xl:-top-5 @max-2xl:rounded-md @max-2xl:border @max-2xl:bg-page @max-2xl:group-focus-within/row:flex',
           isSelected && '@2xl:flex',
-          startsTurn || startsThread ? 'top-2' : 'top-0',
+          startsTurn || startsThread ? 'top-2' : isMessage ? 'top-1' : 'top-0',
         )}
       >
         <StepActions
@@ -131,15 +132,18 @@ function Message({ run, row: { step }, detail, sought, visit }: RowProps) {
 
 function FoldedStep({ run, row: { step }, folds, detail, sought, visit }: RowProps) {
   const isOpen = folds.isOpen(step);
+  const line = useRef<HTMLButtonElement>(null);
+  useHighlight(line, isOpen ? '' : sought, null);
   return (
     <>
       <button
+        ref={line}
         type="button"
         aria-expanded={isOpen}
         onClick={() => folds.toggle(step)}
         className="group/fold -mx-1.5 flex h-7 items-center gap-2 overflow-hidden rounded-md px-1.5 text-left hover:bg-hover"
       >
-        <ChevronRight aria-hidden className={cx(CHEVRON, '-mr-0.5')} />
+        <ChevronRight aria-hidden className="-mr-0.5 size-3 shrink-0 text-muted group-aria-expanded/fold:rotate-90" />
         <StepLine step={step} />
       </button>
       {!isOpen && step.errorLine && (
@@ -158,22 +162,5 @@ function FoldedStep({ run, row: { step }, folds, detail, sought, visit }: RowPro
         </div>
       )}
     </>
-  );
-}
-
-function SubagentsButton({ call, folds }: { call: StepView; folds: Folds }) {
-  const { subagents, steps, errors } = useMemo(() => countNested(folds.nesting, call.id), [folds.nesting, call.id]);
-  const isShown = folds.showsSubagents(call);
-  return (
-    <button
-      type="button"
-      aria-expanded={isShown}
-      onClick={() => folds.setSubagents(call, !isShown)}
-      className="group/fold mb-1 ml-4.5 flex h-6 items-center gap-1.5 self-start rounded-full border pr-2.5 pl-1.5 text-xs hover:bg-hover"
-    >
-      <ChevronRight aria-hidden className={CHEVRON} />
-      {plural(subagents, 'subagent')}, {plural(steps, 'step')}
-      {errors > 0 && <span className="text-bad">{plural(errors, 'error')}</span>}
-    </button>
   );
 }

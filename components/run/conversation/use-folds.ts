@@ -1,8 +1,7 @@
 'use client';
 
 import { useMemo, useState } from 'react';
-import { listAncestors, listRows, nestSteps } from '@/lib/features/runs/conversation/rows';
-import { isTalk } from '@/lib/features/runs/conversation/talk';
+import { isMessage, listAncestors, listRows, nestSteps } from '@/lib/features/runs/conversation/rows';
 import type { StepView } from '@/lib/features/runs/types';
 import type { ViewProps } from '../view-props';
 
@@ -36,7 +35,7 @@ export function useFolds({ run: { steps, threads }, selected, visit }: ViewProps
     return new Set([...choices.keys()].filter((id) => choices.get(id)));
   }, [steps, pinned, nesting, shown]);
   const rows = useMemo(() => listRows(nesting, unfolded), [nesting, unfolded]);
-  const isOpen = (step: StepView) => isTalk(step) || (opened.get(step.id) ?? isAllOpen);
+  const isOpen = (step: StepView) => isMessage(nesting, step) || (opened.get(step.id) ?? isAllOpen);
   return {
     nesting,
     rows,

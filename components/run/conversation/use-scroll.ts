@@ -3,8 +3,7 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Row } from '@/lib/features/runs/conversation/rows';
-import { isTalk } from '@/lib/features/runs/conversation/talk';
-import { distinct, extent } from '@/lib/util/collections';
+import { distinct } from '@/lib/util/collections';
 import type { ViewProps } from '../view-props';
 
 const FOLDED_PX = 28;
@@ -25,7 +24,7 @@ export function useScroll(rows: Row[], { isWhole, selected, visit, onPass, onScr
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.step.id ?? index, [rows]),
-    estimateSize: (index) => (rows[index] && isTalk(rows[index].step) ? MESSAGE_PX : FOLDED_PX),
+    estimateSize: (index) => (rows[index]?.isMessage ? MESSAGE_PX : FOLDED_PX),
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) =>
         distinct([...defaultRangeExtractor(range), at, held]).sort((a, b) => a - b),
@@ -62,8 +61,10 @@ export function useScroll(rows: Row[], { isWhole, selected, visit, onPass, onScr
 
   const items = list.getVirtualItems();
   const { startIndex = 0, endIndex = -1 } = list.range ?? {};
-  const [first, last] = extent(rows.slice(startIndex, endIndex + 1).map(({ step }) => step.number));
-  useEffect(() => onScreen(first === null ? null : [first, last]), [onScreen, first, last]);
+  useEffect(
+    () => onScreen(rows.slice(startIndex, endIndex + 1).map(({ step }) => step.number)),
+    [onScreen, rows, startIndex, endIndex],
+  );
   useEffect(() => () => onScreen(null), [onScreen]);
 
   const follow = useEffectEvent(() => {

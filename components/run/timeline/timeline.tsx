@@ -23,8 +23,8 @@ const MAX_MARKS = 200;
 interface TimelineProps {
   run: RunDetail;
   selected: StepView | undefined;
-  /** The numbers of the first and last step that a conversation has on screen. */
-  onScreen: Span | null;
+  /** The numbers of the steps that a conversation has on screen. */
+  onScreen: number[] | null;
   view: Span;
   onView(view: Span): void;
   onSelect(stepNumber: number): void;

@@ -1,7 +1,8 @@
 // A run's steps in reading order: each subagent's steps come together, under the call that started it.
-import { isErrorStep, MAIN_THREAD } from '../../../model/step';
+import { MAIN_THREAD } from '../../../model/step';
 import { getOrAdd } from '../../../util/collections';
 import type { RunDetail, StepView } from '../types';
+import { isTalk } from './talk';
 
 export interface Nesting {
   /** The steps that are under no call. */
@@ -10,10 +11,13 @@ export interface Nesting {
   children: Map<string, StepView[]>;
   /** By a thread's id: the call that it is under. */
   parents: Map<string, StepView>;
+  hasMainThread: boolean;
 }
 
 export interface Row {
   step: StepView;
+  /** It shows in full, and is never folded to a line. */
+  isMessage: boolean;
   /** How many subagents deep it is. */
   depth: number;
   /** It is the first of a stretch of steps by one subagent. */
@@ -41,7 +45,7 @@ export function nestSteps({ steps, threads }: Pick<RunDetail, 'steps' | 'threads
     const call = parents.get(thread)?.id ?? '';
     children.set(call, children.get(call)?.concat(own) ?? own);
   }
-  return { top, children, parents };
+  return { top, children, parents, hasMainThread: top.some(({ thread }) => thread === MAIN_THREAD) };
 }
 
 /** The calls that a step is nested under, the nearest first. */
@@ -51,11 +55,16 @@ export function listAncestors(parents: Nesting['parents'], step: StepView): Step
   return calls;
 }
 
+/** A subagent that no call folds away, such as one that compacts the context, has its messages folded instead. */
+export const isMessage = ({ parents, hasMainThread }: Nesting, step: StepView): boolean =>
+  isTalk(step) && (step.thread === MAIN_THREAD || parents.has(step.thread) || !hasMainThread);
+
 /** Events are nobody's speech. */
 const getSpeaker = ({ kind, thread }: StepView) => (kind === 'event' ? null : `${kind === 'prompt'} ${thread}`);
 
 /** `unfolded` has the ids of the calls whose subagents show. */
-export function listRows({ top, children }: Nesting, unfolded: ReadonlySet<string>): Row[] {
+export function listRows(nesting: Nesting, unfolded: ReadonlySet<string>): Row[] {
+  const { top, children } = nesting;
   const rows: Row[] = [];
   let speaker: string | null = null;
   function add(steps: StepView[], level: number) {
@@ -65,6 +74,7 @@ export function listRows({ top, children }: Nesting, unfolded: ReadonlySet<strin
       const own = getSpeaker(step);
       rows.push({
         step,
+        isMessage: isMessage(nesting, step),
         depth: Math.max(level, Number(isSubagent)),
         startsThread: isSubagent && step.thread !== thread,
         startsTurn: own !== null && (own !== speaker || step.kind === 'prompt'),
@@ -77,16 +87,9 @@ export function listRows({ top, children }: Nesting, unfolded: ReadonlySet<strin
   return rows;
 }
 
-export interface NestedCounts {
-  subagents: number;
-  steps: number;
-  errors: number;
-}
-
-/** What is folded under a call, at any depth. */
-export function countNested({ children }: Nesting, call: string): NestedCounts {
+/** The steps that are folded under a call, at any depth. */
+export function listNested({ children }: Nesting, call: string): StepView[] {
   const steps = [...(children.get(call) ?? [])];
   for (const { id } of steps) for (const child of children.get(id) ?? []) steps.push(child);
-  const subagents = new Set(steps.map(({ thread }) => thread)).size;
-  return { subagents, steps: steps.length, errors: steps.filter(isErrorStep).length };
+  return steps;
 }

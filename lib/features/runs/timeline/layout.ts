@@ -121,12 +121,14 @@ export function visibleBars(bars: Bar[], [left, right]: Span, width: number): Ba
   return kept.sort((a, b) => DRAW_ORDER.indexOf(a.tone) - DRAW_ORDER.indexOf(b.tone));
 }
 
-/** Where the steps from one number to another lie, as shares of the width. Null if none has a bar. */
-export function placeSteps(lanes: Lane[], [first, last]: Span): Span | null {
+/** Where the steps with some numbers lie, as shares of the width. Null if none has a bar. */
+export function placeSteps(lanes: Lane[], numbers: number[]): Span | null {
+  const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
   let [left, right] = [Infinity, -Infinity];
   for (const { bars } of lanes)
     for (const { steps, start, end } of bars)
-      if (steps[0] <= last && steps[1] >= first) [left, right] = [Math.min(left, start), Math.max(right, end)];
+      if (steps[0] <= last && steps[1] >= first && numbers.some((number) => steps[0] <= number && number <= steps[1]))
+        [left, right] = [Math.min(left, start), Math.max(right, end)];
   return left <= right ? [left, right] : null;
 }
 
