@@ -288,6 +288,11 @@ describe('the shell', () => {
     expect(changes.undone).toEqual([{ path: 'fix.py', steps: [2, 5] }]);
   });
 
+  test('what `rm` took unseen is never said to be unchanged', () => {
+    const changes = follow([sh('rm -rf build'), sh('make'), sh('rm -rf build')]);
+    expect(changes).toMatchObject({ undone: [], unrecorded: [{ path: 'build', steps: [1, 3] }] });
+  });
+
   test('git, formatters and programs are warned of, and readers are not', () => {
     const lines = [
       'git diff | grep x',

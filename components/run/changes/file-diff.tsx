@@ -13,7 +13,7 @@ import { StepLinks } from './step-links';
 
 function Warning({ text, steps }: { text: string; steps: number[] }) {
   return (
-    <p className="flex flex-wrap items-baseline justify-between gap-x-4 bg-warn-soft px-3 py-0.5 text-xs leading-6">
+    <p className="flex flex-wrap items-baseline justify-between gap-x-4 bg-warn-soft px-3 py-0.5 text-xs leading-5">
       <span>
         <TriangleAlert aria-hidden className="mr-1.5 inline size-3 text-warn" />
         {text}
@@ -23,8 +23,16 @@ function Warning({ text, steps }: { text: string; steps: number[] }) {
   );
 }
 
-export const FileDiff = memo(({ file, startsOpen }: { file: ChangedFile; startsOpen: boolean }) => {
-  const [isOpen, setOpen] = useState(startsOpen);
+const MAX_PARTS = 100;
+
+interface FileDiffProps {
+  file: ChangedFile;
+  isOpen: boolean;
+  setOpen(path: string, isOpen: boolean): void;
+}
+
+export const FileDiff = memo(({ file, isOpen, setOpen }: FileDiffProps) => {
+  const [limit, setLimit] = useState(MAX_PARTS);
   const { path, status, parts, unconfirmed } = file;
   const [added, removed] = [countLines(file, '+'), countLines(file, '-')];
   return (
@@ -34,7 +42,7 @@ export const FileDiff = memo(({ file, startsOpen }: { file: ChangedFile; startsO
           type="button"
           aria-expanded={isOpen}
           title={path}
-          onClick={() => setOpen(!isOpen)}
+          onClick={() => setOpen(path, !isOpen)}
           className="group flex h-9 w-full items-center gap-2 px-3 text-left -outline-offset-2 aria-expanded:border-b"
         >
           <ChevronRight aria-hidden className="size-3.5 shrink-0 text-muted group-aria-expanded:rotate-90" />
@@ -56,11 +64,16 @@ export const FileDiff = memo(({ file, startsOpen }: { file: ChangedFile; startsO
               <StepLinks steps={file.steps} />
             </p>
           )}
-          {parts.map((part, index) => {
+          {parts.slice(0, limit).map((part, index) => {
             const key = `${index} ${part.kind}`;
             if (isHunk(part)) return <Hunk key={key} hunk={part} language={detectLanguage(path)} />;
             return <Warning key={key} text={GAP_WORDS[part.kind]} steps={part.steps} />;
           })}
+          {parts.length > limit && (
+            <button type="button" className="link-accent px-3 py-2 text-xs" onClick={() => setLimit(limit * 3)}>
+              Show more of its {formatCount(parts.length)} parts
+            </button>
+          )}
         </div>
       )}
     </section>

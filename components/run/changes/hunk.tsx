@@ -53,7 +53,7 @@ export function Hunk({ hunk, language }: { hunk: ChangedHunk; language: string }
   );
   return (
     <div data-testid="hunk">
-      <p className="flex flex-wrap items-baseline justify-between gap-x-4 bg-panel px-3 py-0.5 text-xs leading-6 text-muted">
+      <p className="flex flex-wrap items-baseline justify-between gap-x-4 bg-panel px-3 py-0.5 text-xs leading-5 text-muted">
         {describePlace(hunk)} <StepLinks steps={hunk.steps} />
       </p>
       {/* Claude Code's own diffs give a tab as two spaces. */}

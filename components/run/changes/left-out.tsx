@@ -3,7 +3,7 @@
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { COMMAND_KINDS, type FileSteps, type RunChanges } from '@/lib/features/runs/changes/types';
-import { COMMAND_WORDS } from '@/lib/features/runs/changes/words';
+import { COMMAND_WORDS, listDoubtedFiles } from '@/lib/features/runs/changes/words';
 import { plural } from '@/lib/util/numbers';
 import { StepLinks } from './step-links';
 
@@ -11,7 +11,7 @@ const MAX_FILES = 4;
 
 function Row({ steps, children }: { steps: number[]; children: ReactNode }) {
   return (
-    <li className="flex flex-wrap items-baseline gap-x-3 text-xs leading-6">
+    <li className="flex flex-wrap items-baseline gap-x-3 text-xs leading-5">
       <span className="min-w-0 wrap-anywhere">{children}</span> <StepLinks steps={steps} />
     </li>
   );
@@ -37,7 +37,8 @@ function FileRows({ files }: { files: FileSteps[] }) {
   );
 }
 
-export function Doubts({ changes: { unrecorded, commands } }: { changes: RunChanges }) {
+export function Doubts({ changes }: { changes: RunChanges }) {
+  const { commands } = changes;
   return (
     <section aria-label="May have changed more" className="rounded-lg bg-warn-soft px-3 py-2">
       <h3 className="flex items-center gap-1.5 font-medium">
@@ -45,7 +46,7 @@ export function Doubts({ changes: { unrecorded, commands } }: { changes: RunChan
         These steps may have changed more than is shown.
       </h3>
       <ul className="pl-5">
-        <FileRows files={unrecorded} />
+        <FileRows files={listDoubtedFiles(changes)} />
         {COMMAND_KINDS.filter((kind) => commands[kind].length > 0).map((kind) => (
           <Row key={kind} steps={commands[kind]}>
             {COMMAND_WORDS[kind]} can change any file

@@ -2,7 +2,6 @@
 
 import { createContext, useContext, useState } from 'react';
 import { formatCount } from '@/lib/util/numbers';
-import { cx } from '../../ui/cx';
 import { runUrl } from '../../ui/urls';
 import type { ViewProps } from '../view-props';
 
@@ -16,7 +15,10 @@ export function StepLinks({ steps }: { steps: number[] }) {
   const [showsAll, setShowsAll] = useState(false);
   if (!context) return null;
   const { run, selected, onOpenStep } = context;
-  const shown = showsAll || steps.length <= MAX_LINKS + 1 ? steps : steps.slice(0, MAX_LINKS);
+  const shown =
+    showsAll || steps.length <= MAX_LINKS + 1
+      ? steps
+      : steps.filter((number, index) => index < MAX_LINKS || number === selected.number);
   return (
     <span className="inline-flex flex-wrap items-baseline gap-x-1 font-sans text-xs text-muted tabular-nums">
       {steps.length === 1 ? 'step' : 'steps'}
@@ -25,11 +27,9 @@ export function StepLinks({ steps }: { steps: number[] }) {
           key={number}
           href={runUrl(run.id, { view: 'steps', step: number })}
           aria-label={`Step ${number}`}
+          aria-current={number === selected.number ? 'step' : undefined}
           title={run.steps[number - (run.steps[0]?.number ?? 1)]?.summary}
-          className={cx(
-            'link-accent min-w-6 rounded text-center leading-6',
-            number === selected.number && 'bg-accent-soft',
-          )}
+          className="link-accent min-w-6 rounded px-0.5 text-center leading-6 aria-[current]:bg-accent-soft"
           onClick={(event) => {
             if (event.metaKey || event.ctrlKey || event.shiftKey) return;
             event.preventDefault();

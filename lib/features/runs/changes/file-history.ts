@@ -106,11 +106,14 @@ export class FileHistory {
 
   /** Forgets the text, and keeps the diff so far. */
   interrupt(kind: Gap['kind'], step: number): void {
-    this.closed.push(...this.listOpenHunks());
+    const isBlank =
+      !this.text.hasEnd && this.text.original.length + this.text.current.length + this.unplaced.length === 0;
+    if (!isBlank) this.closed = this.closed.concat(this.listOpenHunks());
     const last = this.closed.at(-1);
     // With no edit before it, only an unrecorded change is worth telling.
-    if (last?.kind === kind) last.steps = sortSteps([...last.steps, step]);
-    else if (kind === 'unrecorded' || (last && isHunk(last))) this.closed.push({ kind, steps: [step] });
+    if (last?.kind === kind) {
+      if (last.steps.at(-1) !== step) last.steps.push(step);
+    } else if (kind === 'unrecorded' || (last && isHunk(last))) this.closed.push({ kind, steps: [step] });
     this.text = new KnownText();
     this.unplaced = [];
     this.isTouched = true;
@@ -159,7 +162,7 @@ export class FileHistory {
 
   /** An editor replaces only text that the file holds once, so text within an earlier edit's result is that text. */
   private mergeUnplaced(edit: Unplaced): boolean {
-    const holders = this.unplaced.filter(({ after }) => findAll(after, edit).length > 0);
+    const holders = this.unplaced.filter(({ after }) => after.includes(edit.before) && findAll(after, edit).length > 0);
     const [held] = holders;
     if (!held || holders.length > 1 || Boolean(held.isEverywhere) !== Boolean(edit.isEverywhere)) return false;
     const [at = 0, ...others] = findAll(held.after, edit);

@@ -22,6 +22,8 @@ export class FileTree {
   private readonly unconfirmed = new Set<number>();
   /** The text that the run last put in each file, by its last name, for when it is started as a script. */
   private readonly scripts = new Map<string, string>();
+  /** Paths that `rm` named before any step showed them. What they held is lost, whatever comes after. */
+  private readonly removedUnseen = new Set<string>();
   private hasStaged = false;
 
   constructor(private readonly cwd: string | null) {}
@@ -44,7 +46,7 @@ export class FileTree {
       if (file.steps.length === 0) continue;
       const entry = { path: this.shorten(key), steps: sortSteps(file.steps) };
       const net = file.summarise();
-      if (!net) changes.undone.push(entry);
+      if (!net) changes[this.removedUnseen.has(key) ? 'unrecorded' : 'undone'].push(entry);
       else if (net.parts.length > 0 && !net.parts.some(isHunk)) changes.unrecorded.push(entry);
       else
         changes.files.push({ ...entry, ...net, unconfirmed: entry.steps.filter((step) => this.unconfirmed.has(step)) });
@@ -85,7 +87,9 @@ export class FileTree {
       if (file.steps[0] === step && this.commands.program.length) file.interrupt('unrecorded', step);
       else file.delete(step);
     }
-    if (known.length === 0) this.open(path, step).interrupt('unrecorded', step);
+    if (known.length > 0) return;
+    this.open(path, step).interrupt('unrecorded', step);
+    this.removedUnseen.add(this.toKey(path));
   }
 
   private restore(path: string, step: number): void {
@@ -130,7 +134,7 @@ export class FileTree {
       return known.length ? known : this.toKey(joinPath(folder, one));
     });
     for (const key of written) this.open(key, step).interrupt('unrecorded', step);
-    for (const key of new Set(mentioned)) this.open(key).doubt(step);
+    for (const key of new Set(mentioned)) this.files.get(key)?.doubt(step);
   }
 
   private readWhole(path: string): string[] | null {

@@ -1,6 +1,14 @@
 import { sumOf } from '../../../util/collections';
 import { formatCount, plural } from '../../../util/numbers';
-import { type ChangedFile, type ChangedHunk, type CommandKind, type Gap, isHunk, type RunChanges } from './types';
+import {
+  type ChangedFile,
+  type ChangedHunk,
+  type CommandKind,
+  type FileSteps,
+  type Gap,
+  isHunk,
+  type RunChanges,
+} from './types';
 
 export const STATUS_WORDS: Record<ChangedFile['status'], string> = {
   created: 'New',
@@ -26,8 +34,19 @@ export const countLines = ({ parts }: Pick<ChangedFile, 'parts'>, sign: '+' | '-
 
 export const hasGap = ({ parts }: ChangedFile): boolean => !parts.every(isHunk);
 
-export const hasDoubts = ({ unrecorded, commands }: RunChanges): boolean =>
-  unrecorded.length > 0 || Object.values(commands).some((steps) => steps.length > 0);
+/** The files that steps may have changed without saying how, with or without a diff of the rest. */
+export const listDoubtedFiles = ({ files, unrecorded }: RunChanges): FileSteps[] => [
+  ...files
+    .map(({ path, parts }) => ({
+      path,
+      steps: parts.flatMap(({ kind, steps }) => (kind === 'unrecorded' ? steps : [])),
+    }))
+    .filter(({ steps }) => steps.length > 0),
+  ...unrecorded,
+];
+
+export const hasDoubts = (changes: RunChanges): boolean =>
+  listDoubtedFiles(changes).length > 0 || Object.values(changes.commands).some((steps) => steps.length > 0);
 
 export function describeChanges(changes: RunChanges): string {
   const { files, undone } = changes;
@@ -49,6 +68,6 @@ export function describePlace({ kind, oldStart, newStart }: ChangedHunk): string
   if (kind === 'everywhere') return 'At every occurrence. The run does not show where.';
   if (newStart !== null) return `Line ${formatCount(newStart)}`;
   return oldStart === null
-    ? 'The run does not show where in the file.'
+    ? 'The edit’s own text, which may start or end within a line. The run does not show where in the file.'
     : `Line ${formatCount(oldStart)} of the earlier text`;
 }
