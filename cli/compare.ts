@@ -7,6 +7,7 @@ import {
   describeRule,
   describeSide,
   describeTest,
+  explainVerdict,
   formatP,
   formatPoints,
   formatPointsInterval,
@@ -58,7 +59,7 @@ function describeFigures({ baseline: a, candidate: b, costUsd, latencyMs, rule, 
   ];
   return [
     rows.length ? table([['', 'A', 'B', 'CHANGE (95% INTERVAL)'], ...rows], [1, 2]) : '',
-    `${describeTest(test)}\nRegression rule: ${rule.outcome}. ${describeRule(rule)}`,
+    `${describeTest(test)} ${explainVerdict(test.verdict)}\nRegression rule, by size alone. ${describeRule({ rule, verdict: test.verdict })}`,
   ];
 }
 

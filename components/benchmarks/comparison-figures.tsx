@@ -1,22 +1,16 @@
 'use client';
 
-import { CircleHelp, Equal, type LucideIcon, TrendingDown, TrendingUp } from 'lucide-react';
+import { CircleHelp, type LucideIcon, TrendingDown, TrendingUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { armKey } from '@/lib/features/benchmarks/arms';
-import type {
-  Change,
-  Comparison,
-  Judgement,
-  PairedTest,
-  RegressionRule,
-  Side,
-} from '@/lib/features/benchmarks/types/comparison';
+import type { Change, Comparison, Judgement, PairedTest, Side } from '@/lib/features/benchmarks/types/comparison';
 import { formatChance } from '@/lib/features/benchmarks/words/arms';
 import {
   describeChange,
   describePoints,
   describeRule,
   describeSide,
+  explainVerdict,
   formatP,
   formatPoints,
   formatPointsInterval,
@@ -32,14 +26,10 @@ import { GraderMarks } from './arm-label';
 import { ARM_COLUMN } from './arm-table';
 import { sideUrl } from './side-links';
 
-const FINDINGS: Record<Judgement | RegressionRule['outcome'], [icon: LucideIcon, word: string, tone: string]> = {
+const FINDINGS: Record<Judgement, [icon: LucideIcon, word: string, tone: string]> = {
   better: [TrendingUp, 'Better', 'text-good'],
   worse: [TrendingDown, 'Worse', 'text-bad'],
   undecided: [CircleHelp, 'Undecided', 'text-muted'],
-  improved: [TrendingUp, 'Improved', 'text-good'],
-  regressed: [TrendingDown, 'Regressed', 'text-bad'],
-  unchanged: [Equal, 'Unchanged', 'text-muted'],
-  unknown: [CircleHelp, 'Unknown', 'text-muted'],
 };
 
 function Finding({ of }: { of: keyof typeof FINDINGS }) {
@@ -168,17 +158,13 @@ export function ComparisonFigures({ comparison }: { comparison: Comparison }) {
         getKey={({ name }) => name}
         headerClass="align-bottom"
       />
-      <dl className="grid grid-cols-[max-content_1fr] sm:grid-cols-[max-content_max-content_1fr] max-sm:[&>dd+dd]:col-span-2 gap-x-4 gap-y-1 border-t px-4 py-2.5">
-        <dt className="text-muted">Five-point rule</dt>
-        <dd>
-          <Finding of={rule.outcome} />
-        </dd>
-        <dd>{describeRule(rule)}</dd>
+      <dl className="grid gap-x-4 gap-y-1 border-t px-4 py-2.5 sm:grid-cols-[max-content_1fr]">
         <dt className="text-muted">Paired test</dt>
         <dd>
-          <Finding of={verdict} />
+          <Finding of={verdict} /> <span className="ml-2">{explainVerdict(verdict)}</span>
         </dd>
-        <dd>{verdict === 'undecided' ? 'Chance alone could give a gap of this size.' : 'The gap is beyond noise.'}</dd>
+        <dt className="text-muted">Regression rule, by size alone</dt>
+        <dd>{describeRule(comparison)}</dd>
       </dl>
     </Panel>
   );

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { regressionRule } from '../../lib/features/benchmarks/regression';
+import { describeRule } from '../../lib/features/benchmarks/words/comparison';
 import { jsonl } from '../support/lines';
 import { sketch, winners } from '../support/results';
 import { imported, workspace } from '../support/workspace';
@@ -198,4 +199,24 @@ test('spoor compare prints the verdict, gives JSON, and names a side that matche
     status: 2,
     stderr: expect.stringContaining('The candidate matches no result: model:z'),
   });
+});
+
+test.each([
+  [
+    'undecided',
+    0.7,
+    0.8,
+    'A rise of more than 5 points: pass rate +10.0. The rule ignores chance, so this does not show that B is better.',
+  ],
+  [
+    'undecided',
+    0.8,
+    0.7,
+    'A fall of more than 5 points: pass rate −10.0. The rule ignores chance, so this does not show that B is worse.',
+  ],
+  ['better', 0.7, 0.72, 'Within 5 points: pass rate +2.0. The gap is real, but too small for the rule.'],
+  ['better', 0.7, 0.8, 'A rise of more than 5 points: pass rate +10.0.'],
+  ['undecided', 0.7, 0.72, 'Within 5 points: pass rate +2.0.'],
+])('beside a test that is %s, the rule on %d to %d says how the two fit', (verdict, a, b, words) => {
+  expect(describeRule({ verdict, rule: regressionRule({ passRate: a }, { passRate: b }) })).toBe(words);
 });

@@ -3,7 +3,7 @@
 import { formatCount, plural, UNKNOWN } from '../../../util/numbers';
 import { listSome } from '../../../util/text';
 import { armName } from '../../words';
-import type { Change, Comparison, PairedTest, RegressionRule, Side } from '../types/comparison';
+import type { Change, Comparison, Judgement, PairedTest, RegressionRule, Side } from '../types/comparison';
 import type { Interval } from '../types/leaderboard';
 
 type Figures = Omit<Comparison, 'sentence' | 'warnings'>;
@@ -93,7 +93,19 @@ function describeVerdict({ cases, difference, interval, verdict, casesNeeded, fi
   return `${opening}: they are level, and a true gap is unlikely to exceed ${formatGap(far)}.`;
 }
 
-export function describeRule({ outcome, maxDrop, passRateChange, f1Change }: RegressionRule): string {
+export const explainVerdict = (verdict: Judgement): string =>
+  verdict === 'undecided' ? 'Chance alone could give a gap of this size.' : 'The gap is beyond noise.';
+
+/** The rule goes by a gap's size and the test by chance, so where they seem to disagree it says why. */
+function reconcile(outcome: RegressionRule['outcome'], verdict: Judgement): string {
+  if (outcome === 'unchanged') return verdict === 'undecided' ? '' : ' The gap is real, but too small for the rule.';
+  if (outcome === 'regressed' && verdict === 'better') return ' The test is of the pass rate alone.';
+  if (verdict !== 'undecided') return '';
+  return ` The rule ignores chance, so this does not show that B is ${outcome === 'improved' ? 'better' : 'worse'}.`;
+}
+
+export function describeRule({ rule, verdict }: Pick<Comparison, 'rule' | 'verdict'>): string {
+  const { outcome, maxDrop, passRateChange, f1Change } = rule;
   if (outcome === 'unknown') return 'The pass rates are unknown.';
   const changes = `pass rate ${formatPoints(passRateChange)}${f1Change === null ? '' : `, F1 ${formatPoints(f1Change)}`}`;
   const limit = formatGap(maxDrop);
@@ -102,7 +114,7 @@ export function describeRule({ outcome, maxDrop, passRateChange, f1Change }: Reg
     improved: `A rise of more than ${limit}`,
     unchanged: `Within ${limit}`,
   };
-  return `${finding[outcome]}: ${changes}.`;
+  return `${finding[outcome]}: ${changes}.${reconcile(outcome, verdict)}`;
 }
 
 /** Such as `+120 ms (+50 ms to +190 ms), 12% more`. */
