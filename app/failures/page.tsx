@@ -1,6 +1,7 @@
 import { FailuresScreen } from '@/components/failures/failures-screen';
 import { findOnlyGroup, splitByFault } from '@/lib/features/failures/words';
 import { spoor } from '@/lib/server/backend';
+import { withBatchNames } from '../_lib/batch-names';
 import { screen } from '../_lib/screen';
 
 export const metadata = { title: 'Failures' };
@@ -27,7 +28,9 @@ export default screen(
     const position = (params.number('example', { min: 1, isWhole: true }) ?? 1) - 1;
     const detail = of && (await spoor().getFailureGroup({ id: 'id' in of ? of.id : of.kind, ...scope, position }));
     const example = error && (await spoor().getExample({ id: error.example.run, step: error.example.step }));
-    return (
+    const shown = detail?.example ?? example;
+    return withBatchNames(
+      shown ? [shown] : [],
       <FailuresScreen
         summary={summary}
         suspects={suspects}
@@ -38,7 +41,7 @@ export default screen(
         asked={askedId && !error ? { id: askedId, successors } : null}
         showsAll={params.flag('all')}
         filter={scope.filter}
-      />
+      />,
     );
   },
 );

@@ -1,5 +1,6 @@
 import { RunsScreen } from '@/components/runs/runs-screen';
 import { readInput, spoor } from '@/lib/server/backend';
+import { withBatchNames } from '../_lib/batch-names';
 import { screen } from '../_lib/screen';
 
 export const metadata = { title: 'Runs' };
@@ -13,6 +14,10 @@ export default screen(
       spoor().listFacets(scope),
       spoor().stats(scope),
     ]);
-    return <RunsScreen page={page} facets={facets} stats={stats} filter={scope.filter} order={{ sort, order }} />;
+    const listed = facets.find(({ field }) => field === 'batch')?.values ?? [];
+    return withBatchNames(
+      [...page.runs, ...listed.map(({ value }) => ({ suite: null, batch: value }))],
+      <RunsScreen page={page} facets={facets} stats={stats} filter={scope.filter} order={{ sort, order }} />,
+    );
   },
 );

@@ -5,7 +5,7 @@ import { StatusLabel } from '../ui/status';
 import { type Column, hideName } from '../ui/table/columns';
 import { url } from '../ui/urls';
 import { ArmLabel } from './arm-label';
-import { caseUrl } from './links';
+import { type ComparisonView, comparedCaseUrl } from './links';
 
 const sideColumns = (name: string, side: 'baseline' | 'candidate'): Column<ChangedCase>[] => [
   {
@@ -25,12 +25,12 @@ const ARM: Column<ChangedCase> = {
   cellClass: 'max-w-40',
 };
 
-export const listChangeColumns = (changes: ChangedCase[], filter: string): Column<ChangedCase>[] => [
+export const listChangeColumns = (changes: ChangedCase[], view: ComparisonView): Column<ChangedCase>[] => [
   {
     name: 'Case',
     value: (change) => change.case,
     isName: true,
-    href: (change) => caseUrl(change.suite, change.case, filter),
+    href: (change) => comparedCaseUrl(view, change.case, change.arm),
     isRowHeading: true,
     headerClass: 'w-full',
     cellClass: 'max-w-0 min-w-40 font-medium',
@@ -41,11 +41,11 @@ export const listChangeColumns = (changes: ChangedCase[], filter: string): Colum
   {
     name: 'Evidence',
     header: hideName,
-    cell({ suite, case: name, baseline: a, candidate: b }) {
+    cell({ arm, case: name, baseline: a, candidate: b }) {
       const runs = a.runId && b.runId && url('/runs/compare', { a: a.runId, b: b.runId });
       const text = runs ? 'Side by side' : 'Outputs';
       return (
-        <Link href={runs || caseUrl(suite, name, filter)} aria-label={`${text}: ${name}`} className="link-accent">
+        <Link href={runs || comparedCaseUrl(view, name, arm)} aria-label={`${text}: ${name}`} className="link-accent">
           {text}
         </Link>
       );

@@ -1,36 +1,28 @@
 import { getGain } from '@/lib/features/benchmarks/comparison';
 import type { Comparison } from '@/lib/features/benchmarks/types/comparison';
-import { pinBatches } from '@/lib/filter/select';
 import { distinct } from '@/lib/util/collections';
 import { formatCount, plural } from '@/lib/util/numbers';
 import { Panel, PanelNote } from '../ui/page';
 import { PAGE_SIZE } from '../ui/pager';
 import { url } from '../ui/urls';
-import { batchesTerm } from './links';
+import type { ComparisonView } from './links';
 import { ChangesTable } from './paged-tables';
 import { ShowAll } from './show-all';
 
 interface ChangedCasesProps {
   comparison: Comparison;
-  cases: number | undefined;
-  filter: string;
+  view: ComparisonView;
   listsAll: boolean;
 }
 
-export function ChangedCases({
-  comparison: { changes, baseline, candidate },
-  cases,
-  filter,
-  listsAll,
-}: ChangedCasesProps) {
-  const bothSides = pinBatches(filter, batchesTerm(distinct([...baseline.batches, ...candidate.batches])));
+export function ChangedCases({ comparison: { changes, baseline, candidate }, view, listsAll }: ChangedCasesProps) {
   const list = (title: string, sign: number) => {
     const own = changes.filter((change) => Math.sign(getGain(change)) === sign);
     const shown = listsAll ? own : own.slice(0, PAGE_SIZE);
     const allRows = url(`/api/ui/tables/${title.toLowerCase()}`, {
       baseline: baseline.filter,
       candidate: candidate.filter,
-      cases,
+      cases: view.cases,
     });
     return (
       <Panel
@@ -41,7 +33,7 @@ export function ChangedCases({
         {own.length === 0 ? (
           <PanelNote>No case did {sign > 0 ? 'better' : 'worse'} in B.</PanelNote>
         ) : (
-          <ChangesTable label={`${title} cases`} changes={shown} filter={bothSides} />
+          <ChangesTable label={`${title} cases`} changes={shown} view={view} />
         )}
         {shown.length < own.length && <ShowAll>Show all {formatCount(own.length)}</ShowAll>}
       </Panel>

@@ -36,6 +36,7 @@ export function CompareScreen({ suite, filter, ran, sides, outcome, cases, lists
       </SuitePage>
     );
   const { sentence, test } = outcome;
+  const view = { suite, filter, ...sides, cases };
   // The page's own filter is warned of above the form, with a link that mends it.
   const warnings = outcome.warnings.filter((warning) => warning !== describeVerdictFilter(keepOutcome(filter)));
   if (outcome.byScore) {
@@ -44,7 +45,7 @@ export function CompareScreen({ suite, filter, ran, sides, outcome, cases, lists
       <SuitePage {...page} lead={sentence} note={`${describeScoreTest(byScore)} Intervals are 95%.`}>
         <CompareForm sides={sides} ran={ran} asksForCases={false} />
         <Warnings warnings={warnings} className="-my-1" />
-        <ScoreFigures scores={byScore} baseline={baseline} candidate={candidate} filter={filter} />
+        <ScoreFigures scores={byScore} baseline={baseline} candidate={candidate} view={view} />
         <ComparedHabits contrast={outcome} listsAll={listsAll} />
       </SuitePage>
     );
@@ -57,7 +58,7 @@ export function CompareScreen({ suite, filter, ran, sides, outcome, cases, lists
       {test && <ComparisonFigures comparison={outcome} />}
       {outcome.arms.length > 0 && <ArmByArm arms={outcome.arms} />}
       <ComparedHabits contrast={outcome} listsAll={listsAll} />
-      {test && <ChangedCases comparison={outcome} cases={cases} filter={filter} listsAll={listsAll} />}
+      {test && <ChangedCases comparison={outcome} view={view} listsAll={listsAll} />}
     </SuitePage>
   );
 }

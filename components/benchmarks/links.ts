@@ -5,12 +5,25 @@ import { type Query, runsUrl, suiteUrl, url } from '../ui/urls';
 
 export type SuiteTab = '' | 'compare' | 'habits' | 'cases' | 'results';
 
-export const tabUrl = (suite: string, tab: SuiteTab, query: Query): string =>
+export const tabUrl = (suite: string, tab: SuiteTab | 'case', query: Query): string =>
   url(tab ? `${suiteUrl(suite)}/${tab}` : suiteUrl(suite), query);
 
 /** A case's name can be any text, `..` included, so it goes in the query. */
 export const caseUrl = (suite: string, name: string, filter: string): string =>
   url(`${suiteUrl(suite)}/case`, { name, filter });
+
+/** A comparison as its page's address has it. */
+export interface ComparisonView {
+  suite: string;
+  filter: string;
+  baseline: string;
+  candidate: string;
+  cases?: number;
+}
+
+/** A case's page with A beside B. With an arm, it opens at that arm. */
+export const comparedCaseUrl = ({ suite, ...query }: ComparisonView, name: string, arm?: ArmId | null): string =>
+  tabUrl(suite, 'case', { name, ...query }) + (arm ? `#${armAnchor(arm)}` : '');
 
 export const armFilter = ({ model, variant }: ArmId): string => narrow(term('model', model), term('variant', variant));
 

@@ -9,6 +9,7 @@ import { cx } from '../ui/cx';
 import { DataTable, MAX_PLAIN_ROWS } from '../ui/table/data-table';
 import { listCaseColumns } from './case-marks';
 import { listChangeColumns } from './change-columns';
+import type { ComparisonView } from './links';
 import { listResultColumns } from './result-columns';
 import type { SuiteView } from './suite-page';
 
@@ -32,11 +33,19 @@ export function ResultsTable({
   );
 }
 
-export function ChangesTable({ label, changes, filter }: { label: string; changes: ChangedCase[]; filter: string }) {
+export function ChangesTable({
+  label,
+  changes,
+  view,
+}: {
+  label: string;
+  changes: ChangedCase[];
+  view: ComparisonView;
+}) {
   return (
     <DataTable
       label={label}
-      columns={listChangeColumns(changes, filter)}
+      columns={listChangeColumns(changes, view)}
       rows={changes}
       getKey={(change) => JSON.stringify([change.suite, change.case, change.arm])}
       isVirtual

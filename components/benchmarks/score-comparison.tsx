@@ -5,7 +5,6 @@ import type { ScoreChange, ScoreComparison } from '@/lib/features/benchmarks/typ
 import { describeSide } from '@/lib/features/benchmarks/words/comparison';
 import { describeScoreChange, formatScoreGap } from '@/lib/features/benchmarks/words/scores';
 import { pinBatches } from '@/lib/filter/select';
-import { distinct } from '@/lib/util/collections';
 import { formatScore, plural } from '@/lib/util/numbers';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
@@ -13,22 +12,21 @@ import { Panel, PanelNote } from '../ui/page';
 import { type Column, numberColumn } from '../ui/table/columns';
 import { DataTable, MAX_PLAIN_ROWS } from '../ui/table/data-table';
 import { resultsUrl } from '../ui/urls';
-import { batchesTerm, caseUrl, HAS_SCORE } from './links';
+import { batchesTerm, type ComparisonView, comparedCaseUrl, HAS_SCORE } from './links';
 
 const TONES = { better: 'text-good', worse: 'text-bad', undecided: '' };
 
 interface ScoreFiguresProps extends Pick<Comparison, 'baseline' | 'candidate'> {
   scores: ScoreComparison;
-  filter: string;
+  view: ComparisonView;
 }
 
-export function ScoreFigures({ scores, baseline, candidate, filter }: ScoreFiguresProps) {
-  const bothSides = pinBatches(filter, batchesTerm(distinct([...baseline.batches, ...candidate.batches])));
+export function ScoreFigures({ scores, baseline, candidate, view }: ScoreFiguresProps) {
   const columns: Column<ScoreChange>[] = [
     {
       name: 'Case',
       value: (change) => change.case,
-      href: (change) => caseUrl(change.suite, change.case, bothSides),
+      href: (change) => comparedCaseUrl(view, change.case),
       isRowHeading: true,
       isName: true,
       headerClass: 'w-full',

@@ -5,6 +5,7 @@ import { totalTokens } from '@/lib/model/tokens';
 import { formatCount, formatDuration, formatTokens, formatUsd } from '@/lib/util/numbers';
 import { RunCost, RunTokens } from '../runs/run-figures';
 import { Badge } from '../ui/badge';
+import { RunLabels } from '../ui/batch-name';
 import { Link } from '../ui/link';
 import { Sentence } from '../ui/sentence';
 import { StatusLabel } from '../ui/status';
@@ -39,7 +40,6 @@ function formatDifference({ of, format }: Measure, run: ComparedRun, from: Compa
 }
 
 function Card({ letter, run, from }: { letter: string; run: ComparedRun; from?: ComparedRun }) {
-  const labels = [run.variant, run.suite && run.batch, run.trial !== null && `trial ${run.trial}`].filter(Boolean);
   return (
     <section aria-label={`Run ${letter}`} className="flex min-w-0 flex-col gap-1 px-4 py-3">
       <div className="flex items-center gap-2.5">
@@ -51,7 +51,9 @@ function Card({ letter, run, from }: { letter: string; run: ComparedRun; from?: 
       </div>
       <p className="flex gap-3">
         <ModelName model={run.model} />
-        <span className="truncate text-muted">{labels.join(' · ')}</span>
+        <span className="truncate text-muted">
+          <RunLabels run={run} />
+        </span>
       </p>
       {run.reason && (
         <p className="text-bad wrap-anywhere">

@@ -19,6 +19,8 @@ const ICONS = { verifier: SquareTerminal, patch: FileDiff, exception: TriangleAl
 interface PanelProps {
   evidence: EvidenceView;
   hasPassed: boolean;
+  /** Tells it apart on a page that has several. */
+  label?: string;
   /** Set on a run's page, where it is the only panel: it handles hotkeys, and leaves room for the steps. */
   inRun?: {
     onChoose(step: string): void;
@@ -28,7 +30,7 @@ interface PanelProps {
   };
 }
 
-export function EvidencePanel({ evidence, hasPassed, inRun }: PanelProps) {
+export function EvidencePanel({ evidence, hasPassed, label: title = 'Evidence', inRun }: PanelProps) {
   const { resultId, groups, artifacts, expected } = evidence;
   const [isOpen, setOpen] = useState(!hasPassed && groups.held.total < countChecks(evidence));
   const { search } = useView();
@@ -45,7 +47,7 @@ export function EvidencePanel({ evidence, hasPassed, inRun }: PanelProps) {
   const buttons = artifacts.length - chief.length > 1 ? chief : artifacts;
   const other = artifacts.find((one) => !buttons.includes(one));
   return (
-    <section aria-label="Evidence" className={cx(inRun && 'shrink-0 border-b px-5')}>
+    <section aria-label={title} className={cx(inRun && 'shrink-0 border-b px-5')}>
       <div className="flex flex-wrap items-center gap-x-1 py-1 empty:hidden">
         {hasChecks && (
           <h2 className="mr-auto font-semibold">

@@ -8,6 +8,7 @@ import { Frame } from '../run/body/long-text';
 import { StepBody } from '../run/body/step-body';
 import { AnsiText } from '../run/body/terminal';
 import { getStepLabel } from '../run/step-labels';
+import { BatchName } from '../ui/batch-name';
 import { ButtonLink } from '../ui/button';
 import { Link } from '../ui/link';
 import { Sentence } from '../ui/sentence';
@@ -28,7 +29,9 @@ export function Example({ example, filter, children }: PropsWithChildren<{ examp
         <span className="max-w-40 shrink-0">
           <ModelName model={model} />
         </span>
-        <span className="min-w-0 flex-1 basis-16 truncate text-muted">{batch}</span>
+        <span className="min-w-0 flex-1 basis-16 truncate text-muted">
+          {batch && <BatchName suite={example.suite} batch={batch} />}
+        </span>
         <div className="ml-auto flex shrink-0 items-center gap-1 text-xs text-muted">{children}</div>
       </div>
       <ExampleBody example={example} filter={filter} />

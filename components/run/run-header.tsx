@@ -13,6 +13,7 @@ import { OwnVerdict } from '../notes/own-verdict';
 import { ScanLabels } from '../notes/scan-labels';
 import { VerdictButton } from '../notes/verdict-button';
 import { RunCost, RunTokens } from '../runs/run-figures';
+import { RunLabels } from '../ui/batch-name';
 import { ButtonLink, buttonClass } from '../ui/button';
 import { OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
@@ -124,9 +125,7 @@ export function RunHeader({
         {run.score !== null && <span>score {formatScore(run.score)}</span>}
         {run.startedAt && <Moment at={run.startedAt} />}
         <span className="min-w-0 whitespace-normal wrap-anywhere empty:hidden">
-          {[run.suite ?? run.project, run.variant, run.suite && run.batch, run.trial !== null && `trial ${run.trial}`]
-            .filter(Boolean)
-            .join(' · ')}
+          <RunLabels run={run} first={run.suite ?? run.project} />
         </span>
         <RunFacts run={run} />
         {Boolean(run.costUsd) && <CostSheet runId={run.id} onChoose={onChoose} />}

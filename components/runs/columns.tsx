@@ -3,6 +3,7 @@ import type { RunSummary } from '@/lib/features/runs/types';
 import { ENDING_WORDS, runName } from '@/lib/features/words';
 import { totalTokens } from '@/lib/model/tokens';
 import { formatCost, formatCount, formatDuration, formatScore, UNKNOWN } from '@/lib/util/numbers';
+import { BatchName } from '../ui/batch-name';
 import { OwnVerdictMark } from '../ui/grader-marks';
 import { Link } from '../ui/link';
 import { ShortName } from '../ui/short-name';
@@ -63,7 +64,11 @@ export const RUN_COLUMNS: (Column<RunRow> & { id: string })[] = [
   { id: 'model', name: 'Model', width: 156, value: (run) => run.model, cell: (run) => <ModelName model={run.model} /> },
   labelColumn('variant', 'Variant', 100),
   labelColumn('suite', 'Suite', 110),
-  labelColumn('batch', 'Batch', 120),
+  {
+    ...labelColumn('batch', 'Batch', 130),
+    cell: ({ suite, batch }) =>
+      batch === null ? muted(null) : <BatchName suite={suite} batch={batch} className="text-muted" />,
+  },
   labelColumn('project', 'Project', 120),
   {
     id: 'ending',

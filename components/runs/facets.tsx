@@ -6,6 +6,7 @@ import type { Facet } from '@/lib/features/runs/types';
 import { ENDING_WORDS, FEATURE_WORDS } from '@/lib/features/words';
 import { chosenValues, toggle } from '@/lib/filter/edit';
 import { formatCount } from '@/lib/util/numbers';
+import { BatchName } from '../ui/batch-name';
 import { cx } from '../ui/cx';
 import { Link } from '../ui/link';
 import { FIRST_PAGE } from '../ui/urls';
@@ -16,8 +17,10 @@ const SHOWN_AT_FIRST = 6;
 
 const WORDS: Record<string, Record<string, string>> = { ending: ENDING_WORDS, has: FEATURE_WORDS };
 
-const wordFor = (field: string, value: string): string =>
-  field === 'batch' ? value.replace(/^import-(?=\d{4})/, '') : (WORDS[field]?.[value] ?? value);
+function Value({ field, value }: { field: string; value: string }) {
+  if (field === 'batch') return <BatchName suite={null} batch={value} />;
+  return field === 'model' ? <ModelName model={value} /> : (WORDS[field]?.[value] ?? value);
+}
 
 export function Facets({ facets }: { facets: Facet[] }) {
   const { filter } = useView();
@@ -66,7 +69,7 @@ function FacetGroup({ field, values }: Facet) {
               {isChosen && <Check aria-hidden strokeWidth={4} className="size-2.5" />}
             </span>
             <span className="max-w-44 min-w-0 flex-1 truncate">
-              {field === 'model' ? <ModelName model={value} /> : wordFor(field, value)}
+              <Value field={field} value={value} />
             </span>
             <span className="text-xs text-muted tabular-nums">{formatCount(count)}</span>
           </Link>

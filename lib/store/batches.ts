@@ -49,6 +49,8 @@ function listStarts(db: Db, ofRuns: SQL, ofResults: SQL): { batch: string; began
 export const listNewestBatches = (db: Db, ofRuns: SQL, ofResults: SQL): string[] =>
   listStarts(db, ofRuns, ofResults).map(({ batch }) => batch);
 
+export const listAllStarts = (db: Db) => listStarts(db, sql`1`, sql`1`);
+
 /** Suites may share a batch's name, so each has its own order. */
 export const listSuiteStarts = (db: Db, suite: string) => listStarts(db, sql`suite = ${suite}`, sql`suite = ${suite}`);
 

@@ -7,6 +7,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/states';
 import { url } from '@/components/ui/urls';
 import { spoor } from '@/lib/server/backend';
+import { withBatchNames } from '../../_lib/batch-names';
 import { screen } from '../../_lib/screen';
 
 export const metadata = { title: 'Review' };
@@ -23,7 +24,8 @@ export default screen(
     if (current && current.id !== id) redirect(queueUrl(group, scope.filter, current));
     if (current?.isRun) redirect(queueUrl(group, scope.filter, current));
     const result = current && (await spoor().getResultExample(current));
-    return (
+    return withBatchNames(
+      result ? [result] : [],
       <ReviewFrame key={id} queue={queue.total > 0 || result ? queue : null}>
         {result ? (
           <ResultScreen result={result} />
@@ -36,7 +38,7 @@ export default screen(
             {queue.total ? 'Its verdict was changed, or it was deleted.' : 'The filter has no failure in that group.'}
           </Notice>
         )}
-      </ReviewFrame>
+      </ReviewFrame>,
     );
   },
 );

@@ -2,6 +2,7 @@ import { notFound } from 'next/navigation';
 import { ReviewFrame } from '@/components/failures/review/review-frame';
 import { RunScreen } from '@/components/run/run-screen';
 import { readInput, spoor } from '@/lib/server/backend';
+import { withBatchNames } from '../../_lib/batch-names';
 import { screen } from '../../_lib/screen';
 
 export const metadata = { title: 'Run' };
@@ -18,10 +19,11 @@ export default screen<{ id: string }>(
     const queue = group ? await spoor().getReviewQueue({ ...scope, group, id: run.id }) : null;
     const order = readInput('findNeighbours', params.search);
     const neighbours = queue ? NO_NEIGHBOURS : await spoor().findNeighbours({ ...order, ...scope, id: run.id });
-    return (
+    return withBatchNames(
+      run.suite ? [run] : [],
       <ReviewFrame key={run.id} queue={queue}>
         <RunScreen opening={run} neighbours={neighbours} />
-      </ReviewFrame>
+      </ReviewFrame>,
     );
   },
 );

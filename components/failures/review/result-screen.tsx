@@ -1,5 +1,6 @@
 import type { FailureExample } from '@/lib/features/failures/types';
 import { caseUrl } from '../../benchmarks/links';
+import { RunLabels } from '../../ui/batch-name';
 import { ButtonLink } from '../../ui/button';
 import { Lead, Page } from '../../ui/page';
 import { ModelName } from '../../ui/viewer';
@@ -14,7 +15,7 @@ export function ResultScreen({ result }: { result: FailureExample & { suite: str
         title="A failed result"
         note={
           <>
-            <ModelName model={model} /> · {[suite, batch].filter(Boolean).join(' · ')}
+            <ModelName model={model} /> · <RunLabels run={{ suite, batch, variant: null, trial: null }} first={suite} />
           </>
         }
         controls={<ButtonLink href={caseUrl(suite, title, '')}>All attempts at this case</ButtonLink>}

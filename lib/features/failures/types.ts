@@ -162,7 +162,7 @@ export interface FailureReport extends FailureSummary, Suspects {
   recurring: RecurringError[];
 }
 
-export interface FailureExample extends Pick<RunSummary, 'title' | 'model' | 'batch'> {
+export interface FailureExample extends Pick<RunSummary, 'title' | 'model' | 'suite' | 'batch'> {
   /** Null for a result that has no run. */
   run: string | null;
   cwd: string | null;

@@ -9,14 +9,15 @@ import { buildSelection } from '../../store/selection';
 import { paging, scope } from '../inputs';
 import { operation, SCAN } from '../operation';
 import { loadCountedAttempts } from './attempts';
+import { loadCase, loadComparedCase } from './case';
 import { findNightChanges } from './changes';
 import { compareFilters } from './compare';
 import { findCoverage } from './coverage';
 import { findDiscrepancies } from './discrepancies';
 import { contrastArmOutcomes } from './habits';
 import { defaultedLimits } from './limits';
-import { makeBatchNamer } from './nights';
-import { loadCase, loadResultPage } from './results';
+import { findBatchNames, makeBatchNamer } from './nights';
+import { loadResultPage } from './results';
 import { loadTrend } from './trend';
 
 const MAX_CASES = 1_000_000;
@@ -86,6 +87,23 @@ export const getCase = operation({
   summary: "every arm's attempts at one case",
   input: ofSuite.extend({ ...paging.shape, name: z.string() }),
   run: loadCase,
+});
+
+export const compareCase = operation({
+  ...SCAN,
+  summary: 'the attempts at one case of the two sides of a comparison',
+  input: scope.omit({ filter: true }).extend({ ...paging.shape, name: z.string(), baseline: side, candidate: side }),
+  run: loadComparedCase,
+});
+
+export const nameBatches = operation({
+  lane: 'quick',
+  cache: 'until-change',
+  summary: "batches' names as people read them, each within its suite if it has one",
+  input: scope
+    .omit({ filter: true })
+    .extend({ batches: z.array(z.object({ suite: z.string().nullable(), batch: z.string() })) }),
+  run: findBatchNames,
 });
 
 export const getTrend = operation({

@@ -1,11 +1,11 @@
 // Reads what the pairing of nights needs, and turns its answer back into a selection.
 import { armKey } from '../../features/benchmarks/arms';
-import { nameBatches } from '../../features/benchmarks/batch-names';
+import { type BatchId, isShownByTime, nameBatches } from '../../features/benchmarks/batch-names';
 import { ARM_FIELDS, batchKey, pairNights, type RanBatch, WHEN_FIELDS } from '../../features/benchmarks/nights';
 import type { CaseTally } from '../../features/benchmarks/trend';
 import type { ArmId } from '../../features/benchmarks/types/leaderboard';
 import { keepTerms } from '../../filter/select';
-import { listNewestBatches, listSuiteBatches, listSuiteStarts } from '../../store/batches';
+import { listAllStarts, listNewestBatches, listSuiteBatches, listSuiteStarts } from '../../store/batches';
 import type { Db } from '../../store/db';
 import { withoutMutants } from '../../store/read/counted';
 import { narrowToBatches, queryCaseTallies, queryRanBatches } from '../../store/read/nights';
@@ -30,10 +30,16 @@ export function loadRanBatches(db: Db, where: Condition) {
 
 /** Returns a function that gives a batch's name as people read it. */
 export function makeBatchNamer(db: Db, { timeZone = systemTimeZone() }: Scope) {
-  const suites = new Map<string, Map<string, string>>();
-  return ({ suite, batch }: { suite: string; batch: string }): string =>
-    getOrAdd(suites, suite, () => nameBatches(listSuiteStarts(db, suite), timeZone)).get(batch) ?? batch;
+  const suites = new Map<string | null, Map<string, string>>();
+  const listStarts = (suite: string | null) => (suite === null ? listAllStarts(db) : listSuiteStarts(db, suite));
+  return ({ suite, batch }: BatchId): string =>
+    isShownByTime(batch)
+      ? (getOrAdd(suites, suite, () => nameBatches(listStarts(suite), timeZone)).get(batch) ?? batch)
+      : batch;
 }
+
+export const findBatchNames = (db: Db, input: Scope & { batches: BatchId[] }): string[] =>
+  input.batches.map(makeBatchNamer(db, input));
 
 export const getBatchTerms = ({ filter = '' }: Scope): string => keepTerms(filter, (field) => field === 'batch');
 

@@ -31,7 +31,7 @@ export function getFailureGroup(db: Db, query: Scope & { id: string; position: n
 
 export function getResultExample(db: Db, { id }: { id: string }): (FailureExample & { suite: string }) | null {
   const found = findRunlessMember(db, id);
-  return found ? { ...loadExample(db, found.member), suite: found.suite } : null;
+  return found ? { ...loadExample(db, found), suite: found.suite } : null;
 }
 
 function loadExample(db: Db, { review, ...member }: Member): FailureExample {
@@ -61,6 +61,7 @@ export function getExample(db: Db, { id, step }: { id: string; step: string | nu
     cwd: run.cwd,
     title: run.title,
     model: run.model,
+    suite: run.suite,
     batch: run.suite && run.batch,
     sentence: null,
     step: run.steps.find((one) => one.id === step) ?? null,

@@ -10,7 +10,18 @@ import { FAILURE, LABELLED, selectFailures } from './failure-rows';
 const { cause, runId, resultId, uid, externalId, sentence, step, model, batch, review } = FAILURE;
 
 const resultUid = like(results.uid, sql`(select uid from results where id = graded_id)`);
-const MEMBER = { uid, case: LABELLED.case, model, batch, sentence, step, resultId, resultUid, review };
+const MEMBER = {
+  uid,
+  suite: LABELLED.suite,
+  case: LABELLED.case,
+  model,
+  batch,
+  sentence,
+  step,
+  resultId,
+  resultUid,
+  review,
+};
 
 /** A group's results that have no run, one for each of its most failed cases. */
 export function listRunlessSamples(db: Db, chosen: Selection, id: string, limit: number): string[] {
@@ -21,10 +32,7 @@ export function listRunlessSamples(db: Db, chosen: Selection, id: string, limit:
 
 export function findRunlessMember(db: Db, id: string) {
   const own = selectFailures(selectTerms(db, []), sql`failures.result_id = (select id from results where uid = ${id})`);
-  const found = selectOne(db, { ...MEMBER, suite: LABELLED.suite }, sql`from ${own}`);
-  if (!found) return null;
-  const { suite, ...member } = found;
-  return { suite, member };
+  return selectOne(db, MEMBER, sql`from ${own}`);
 }
 
 export function listFailures(db: Db, chosen: Selection) {

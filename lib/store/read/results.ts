@@ -31,12 +31,13 @@ export function queryResults(db: Db, where: SQL, limit: number, offset: number) 
   );
 }
 
-export const queryCaseResults = (db: Db, suite: string, name: string, where: SQL) =>
+/** With no suite, those of every suite that `where` allows. */
+export const queryCaseResults = (db: Db, suite: string | null, name: string, where: SQL) =>
   selectAll(
     db,
     { ...IDS, ...ARM_BATCH, trial, verdict, latencyMs, cost, reportedCost, runId: RUN_OF_RESULT },
     sql`from results where results.id in (select id from results where "case" = ${name})
-      and +suite = ${suite} and ${where} order by model, variant, batch, trial`,
+      and +suite = coalesce(${suite}, suite) and ${where} order by model, variant, batch, trial`,
   );
 
 /** A run that several results share is diagnosed once, by its own result. */

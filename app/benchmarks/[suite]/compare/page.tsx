@@ -1,12 +1,10 @@
 import type { ArmBatches, Sides } from '@/components/benchmarks/compare-form';
 import { CompareScreen } from '@/components/benchmarks/compare-screen';
 import { armFilter } from '@/components/benchmarks/links';
-import { narrow } from '@/lib/filter/edit';
-import { asksFor } from '@/lib/filter/select';
 import { readInput, spoor } from '@/lib/server/backend';
 import type { Scope } from '@/lib/store';
 import { toUserMessage } from '@/lib/util/errors';
-import { suiteScreen } from '../../suite-route';
+import { suiteScreen, toSideFilter } from '../../suite-route';
 
 export const metadata = { title: 'B against A' };
 
@@ -21,10 +19,9 @@ export default suiteScreen(async ({ params, view, scope }) => {
   const ran = await spoor().listArmBatches(scope);
   const { baseline = '', candidate = '', cases } = readInput('compare', params.search);
   const sides = baseline || candidate ? { baseline, candidate } : await pickDefaultSides(scope, ran);
-  const inSuite = (side: string) => narrow(asksFor(side, 'suite') ? view.filter : scope.filter, side);
   const query = {
-    baseline: inSuite(sides.baseline),
-    candidate: inSuite(sides.candidate),
+    baseline: toSideFilter({ view, scope }, sides.baseline),
+    candidate: toSideFilter({ view, scope }, sides.candidate),
     cases,
     timeZone: scope.timeZone,
   };

@@ -37,6 +37,8 @@ export type ListedResult = ResultSummary & { isModelGraded?: boolean; author?: s
 export interface CaseResult
   extends ArmId,
     Pick<ResultSummary, 'id' | 'batch' | 'trial' | 'verdict' | 'latencyMs' | 'costUsd' | 'costIsEstimate' | 'runId'> {
+  /** As people read it. */
+  batchName: string;
   grades: GradeView[];
   /** Why it failed; null unless it did. */
   diagnosis: Diagnosis | null;
@@ -46,12 +48,31 @@ export interface CaseResult
   outputIsCut: boolean;
 }
 
+export interface ExpectedList {
+  kind: 'calls' | 'tests' | 'conditions';
+  total: number;
+  /** Empty if there are too many to read. `value` is a call's arguments, or what a condition looks for. */
+  items: { name: string; value: string }[];
+}
+
+export interface Expected {
+  /** The reference answer. */
+  answer: string | null;
+  lists: ExpectedList[];
+  /** How many tests passed before the agent's change, and must still pass. */
+  keptTests: number;
+}
+
 export interface CaseDetail {
   total: number;
   passed: number;
   graded: number;
   /** The first prompt of one of its runs. */
   prompt: string | null;
+  expected: Expected | null;
   metadata: Record<string, string>;
   results: CaseResult[];
 }
+
+/** A side is null where it has no attempt at the case. */
+export type ComparedCase = Record<'baseline' | 'candidate', CaseDetail | null>;

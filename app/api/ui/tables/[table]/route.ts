@@ -30,7 +30,8 @@ export const GET = route<{ table: string }>(async (params, { table }) => {
     return toTableRows(listCaseColumns({ suite, filter, arms }), rows, form);
   }
   if (table !== 'fixed' && table !== 'regressed') return null;
-  const { changes } = await spoor().compare({ ...readInput('compare', params.search), ...scope });
+  const { changes, baseline, candidate } = await spoor().compare({ ...readInput('compare', params.search), ...scope });
   const own = changes.filter((change) => getGain(change) > 0 === (table === 'fixed'));
-  return toTableRows(listChangeColumns(own, scope.filter), own, form);
+  const view = { suite: own[0]?.suite ?? '', filter: '', baseline: baseline.filter, candidate: candidate.filter };
+  return toTableRows(listChangeColumns(own, view), own, form);
 });
