@@ -104,7 +104,7 @@ describe('a damaged database', () => {
   async function makeCopy() {
     const space = await imported(Object.fromEntries(['a', 'b', 'c'].map((id) => [`${id}.jsonl`, bulkyRun(id)])));
     const { id } = (await space.runs()).find(({ externalId }) => externalId === 'c');
-    await space.store.setNote({ id, step: null, text: 'Worth a look', tags: [] });
+    await space.store.setNote({ id, step: null, text: 'Worth a look', tags: [], author: 'reviewer-a' });
     const { file } = await space.store.backup(join(space.folder, 'copy.db'));
     function spoil(where, bytes = Buffer.alloc(4096, 0xff), offset = 0) {
       const db = new Database(file);
@@ -132,6 +132,7 @@ describe('a damaged database', () => {
     const sound = await openSpoor(`${file}.rebuilt`);
     expect(await sound.stats()).toEqual(await store.stats());
     expect((await sound.listRuns({ filter: 'has:note' })).runs).toMatchObject([{ id }]);
+    expect((await sound.getRun({ id })).notes).toMatchObject([{ author: 'reviewer-a' }]);
     await sound.close();
   });
 

@@ -37,13 +37,21 @@ test('a second push sends nothing, and later ones follow verdicts, notes, growth
 
   const versionsOfCalls = () => ask(address, 'select xmin::text from spoor.tool_calls order by run_id, step');
   const before = await versionsOfCalls();
-  await store.setOwnVerdict({ id: (await results('case:sql-2'))[0].id, verdict: 'passed', reason: 'It is right' });
+  await store.setOwnVerdict({
+    id: (await results('case:sql-2'))[0].id,
+    verdict: 'passed',
+    reason: 'It is right',
+    author: 'reviewer-a',
+  });
   await store.setNote({ id: (await runs('case:sql-1'))[0].id, step: null, text: 'odd', tags: ['flaky'] });
   expect((await push()).runs).toEqual(counts(2, 0, 3));
   expect(await versionsOfCalls()).toEqual(before);
   expect(
     await selectRows(address, 'select case_id, verdict from runs', { filter: 'has:override OR case:sql-2' }),
   ).toEqual([['sql-2', 'passed']]);
+  expect(await selectRows(address, 'select verdict_by from results', { filter: 'has:override' })).toEqual([
+    ['reviewer-a'],
+  ]);
   expect(await selectRows(address, 'select case_id from results', { filter: 'tag:flaky' })).toEqual([['sql-1']]);
   await expectCurrent();
 
