@@ -13,7 +13,7 @@ import { buildExpression, type Grouping, isStamped, joinValues } from './attribu
 
 const TABLES = ['runs', 'results'] as const;
 /** They often have one value, which takes a whole scan to learn. */
-const OFTEN_ALIKE = ['suite', 'variant', 'project', 'mode', 'ending', 'trial', 'tag'];
+const OFTEN_ALIKE = ['model', 'batch', 'suite', 'variant', 'project', 'mode', 'ending', 'trial', 'tag'];
 const COUNT = sql<number>`count(*)`;
 
 /** Enough values to tell whether an attribute splits the selection: two from each table, or the ends of a span of time. */
