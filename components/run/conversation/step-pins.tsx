@@ -5,6 +5,9 @@ import { Sentence } from '../../ui/sentence';
 import { StepRemarks } from '../step-parts';
 import type { PinnedCheck } from './use-pins';
 
+/** One edit can break hundreds of tests, which would bury the conversation. */
+const MAX_CHECKS = 5;
+
 /** What was found wrong at a step, and what was noted there. */
 export function StepPins({ run, step, checks }: { run: RunDetail; step: StepView; checks: PinnedCheck[] }) {
   const { diagnosis, violations, resultId } = run;
@@ -17,7 +20,7 @@ export function StepPins({ run, step, checks }: { run: RunDetail; step: StepView
           aria-label="Checks that failed here"
           className="@container rounded-md bg-bad-soft px-3 py-0.5 *:first:border-t-0"
         >
-          {checks.map(({ check, position }) => (
+          {checks.slice(0, MAX_CHECKS).map(({ check, position }) => (
             <CheckRow
               key={position}
               check={{ ...check, stepNumber: undefined }}
@@ -25,6 +28,11 @@ export function StepPins({ run, step, checks }: { run: RunDetail; step: StepView
               owner={{ resultId, runId: run.id }}
             />
           ))}
+          {checks.length > MAX_CHECKS && (
+            <li className="border-t py-1 pl-5 text-xs leading-5 text-muted">
+              More failed here. The list of checks has them all.
+            </li>
+          )}
         </ul>
       )}
       {diagnosis?.step === step.id && !isExplained && (

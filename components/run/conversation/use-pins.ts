@@ -18,7 +18,7 @@ export interface PinnedCheck {
 /** The failed checks of each step, and every step that has a check, a note or a finding to show. */
 export function usePins({ run, evidence }: ViewProps) {
   const missed = evidence?.groups.missed;
-  // The page opens with the first few. Tests can be thousands, and have no steps.
+  // The page opens with the first few. The rest are worth loading only if checks of this kind have steps.
   const hasMore = missed && missed.total > missed.checks.length && missed.checks.some(({ step }) => step);
   const query = { group: 'missed', limit: MAX_PINNED_CHECKS };
   const more = useFetched<CheckView[]>(hasMore ? url(`/api/ui/results/${run.resultId}/checks`, query) : null).data;
