@@ -1,68 +1,23 @@
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { buildRunChanges } from '../../lib/features/runs/changes/changes';
 import { describeChanges } from '../../lib/features/runs/changes/words';
-import { describeResult } from '../../lib/formats/claude/tools';
-import { describeTool } from '../../lib/formats/tools/describe';
+import {
+  applyExactly,
+  call,
+  edit,
+  FILE,
+  follow,
+  numbered,
+  patch,
+  read,
+  sh,
+  sketch,
+  sketchAll,
+  toText,
+} from '../support/changes';
 import { jsonl, T0, transcript } from '../support/lines.js';
 import { imported } from '../support/workspace.js';
-
-const toText = (lines) => lines.map((line) => `${line}\n`).join('');
-const numbered = (lines, first = 1) => toText(lines.map((line, at) => `${String(first + at).padStart(6)}\t${line}`));
-const FILE = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven', 'twelve'];
-
-function call(tool, input, output = '', { outcome = 'ok', ...detail } = {}) {
-  const { facts, body } = describeTool(tool, input);
-  return {
-    kind: 'tool',
-    tool,
-    thread: 'main',
-    startedAt: null,
-    outcome,
-    ...facts,
-    body,
-    result: describeResult(facts.toolKind, output, detail),
-  };
-}
-const sh = (command, output, options) => call('bash', { command }, output, options);
-const read = (lines = FILE) => call('Read', { file_path: '/repo/a.txt' }, numbered(lines).trimEnd());
-const edit = (before, after, options, more) =>
-  call('Edit', { file_path: '/repo/a.txt', old_string: before, new_string: after, ...more }, '', options);
-const patch = (text) => call('apply_patch', `*** Begin Patch\n${text}\n*** End Patch`);
-
-const follow = (steps, family = 'claude', artifacts = []) =>
-  buildRunChanges(
-    { run: { cwd: '/repo', steps }, inputOf: (s) => s.body, outputOf: (s) => s.result },
-    family,
-    artifacts,
-  );
-
-/** Each part on a line: its numbers, its changed lines and its steps. */
-const sketch = ({ parts }) =>
-  parts.map(({ kind, oldStart, newStart, lines, steps }) => {
-    const shown = lines
-      ?.filter(({ sign }) => sign !== ' ' || kind === 'text')
-      .map(({ sign, text }) => sign.trim() + text);
-    return `${kind} ${lines ? `${oldStart}/${newStart} ${shown.join(' ')} ` : ''}@${steps}`;
-  });
-const sketchAll = (changes) => Object.fromEntries(changes.files.map((file) => [file.path, sketch(file)]));
-
-/** Applies hunks at the very lines that they name, and fails if a line or a number is wrong. */
-function applyExactly(original, hunks) {
-  const result = [];
-  let at = 0;
-  for (const { oldStart, newStart, lines } of hunks) {
-    result.push(...original.slice(at, oldStart - 1));
-    at = oldStart - 1;
-    expect(newStart).toBe(result.length + 1);
-    for (const { sign, text } of lines) {
-      if (sign !== '+') expect(text ?? original[at]).toBe(original[at++]);
-      if (sign !== '-') result.push(text);
-    }
-  }
-  return [...result, ...original.slice(at)];
-}
 
 describe('random edits of a known file', () => {
   const WAYS = ['replace', 'reported', 'patch', 'sed', 'write', 'undo', 'failed', 'look'];
@@ -131,7 +86,7 @@ describe('random edits of a known file', () => {
   test('give true lines and numbers where the file is only glimpsed', () => {
     const glimpsed = change.filter(({ way }) => ['reported', 'sed', 'undo', 'look'].includes(way));
     const property = fc.property(fc.array(glimpsed, { maxLength: 12 }), (changes) => {
-      const steps = [];
+      const steps = [sh('nl -ba a.txt | tail -1', numbered(original.slice(-1), original.length))];
       const { final } = play(original, changes, steps);
       expect(applyExactly(original, follow(steps).files[0]?.parts ?? [])).toEqual(final);
     });
@@ -229,99 +184,6 @@ describe('edit tools', () => {
       undone: [{ path: 'c.txt' }],
       unrecorded: [{ path: 'g.ts', steps: [8] }],
     });
-  });
-});
-
-describe('the shell', () => {
-  const cat = sh('cat a.txt', toText(FILE));
-
-  test.each([
-    [`sed -i '2s/t\\(w\\)o/[\\1&]/' a.txt`, FILE.with(1, '[wtwo]')],
-    [`sed -i 's|e|E|g' a.txt`, FILE.map((line) => line.replaceAll('e', 'E'))],
-    [`sed -i "s/^t.*e$/a\\nb/" a.txt`, FILE.toSpliced(11, 1, 'a', 'b').toSpliced(2, 1, 'a', 'b')],
-    [`sed -i '/^f/d' a.txt`, FILE.toSpliced(3, 2)],
-    [`sed -i '/two/,/four/c\\  gone' a.txt`, FILE.toSpliced(1, 3, '  gone')],
-    [`sed -i '3i\\\n  x\\\n  y' a.txt`, FILE.toSpliced(2, 0, '  x', '  y')],
-    [`sed -i '$a end' a.txt`, [...FILE, 'end']],
-    [`echo new > b && sed -i '1r b' a.txt && rm b`, FILE.toSpliced(1, 0, 'new')],
-    [`cat >> a.txt <<'E'\n$HOME\nE`, [...FILE, '$HOME']],
-    [`tee a.txt <<-E >/dev/null\n\tonly\n\tE`, ['only']],
-    [`mkdir -p sub && cd sub && printf 'p\\nq\\n' > b.txt && mv b.txt ../a.txt`, ['p', 'q']],
-  ])('follows %j', (line, expected) => {
-    const { files } = follow([cat, sh(line)]);
-    expect(files.map(({ path }) => path)).toEqual(['a.txt']);
-    expect(applyExactly(FILE, files[0].parts)).toEqual(expected);
-  });
-
-  test.each([
-    ['cat > a.txt <<E\n$HOME\nE'],
-    ['echo "$(date)" > a.txt'],
-    ['make || echo failed > a.txt'],
-    ['make && echo done > a.txt', 'make: *** Error 1', { outcome: 'error' }],
-    ['echo x > a.txt; ls', 'bash: a.txt: Permission denied'],
-    [`sed -i 's/one/1/;s/two/2/' a.txt`],
-    [`sed -i -E 's/(one|two)/x/' a.txt`],
-    [`sed -i 's/\\(e*\\)*x/y/' a.txt`],
-    [`python - <<'E'\nopen('a.txt', 'w').write('x')\nE`],
-  ])('names the file and shows no diff for %j', (...line) => {
-    expect(follow([cat, sh(...line)])).toMatchObject({ files: [], unrecorded: [{ path: 'a.txt', steps: [2] }] });
-  });
-
-  test('a write counts though the command after it fails, and not if it fails or is refused itself', () => {
-    const steps = [
-      sh(`cat > t.py <<'E'\nfail()\nE\npython t.py`, 'NameError', { outcome: 'error' }),
-      sh('echo x > no/u.py', 'bash: no/u.py: No such file or directory', { outcome: 'error' }),
-      sh('echo x > v.py', '', { outcome: 'denied' }),
-    ];
-    expect(sketchAll(follow(steps))).toEqual({ 't.py': ['text null/1 fail() @1'] });
-  });
-
-  test('cut output is not taken for the whole file', () => {
-    const cut = sh('cat a.txt', 'one\n... [10 lines truncated] ...\ntwelve\n');
-    expect(sketchAll(follow([cut, sh('echo x > a.txt')]))).toEqual({ 'a.txt': ['text null/1 x @2'] });
-  });
-
-  test('a script that writes a file it mentions makes the earlier reading void', () => {
-    const script = sh(`cat > fix.py <<'E'\nfor name in ['a.txt']: rewrite(open(name, 'r+'))\nE`);
-    const changes = follow([cat, script, sh('python fix.py'), sh(`sed -i '2d' a.txt`), sh('rm -f *.py missing')]);
-    expect(sketchAll(changes)).toEqual({ 'a.txt': ['diff 2/2 -null @4'] });
-    expect(changes.undone).toEqual([{ path: 'fix.py', steps: [2, 5] }]);
-  });
-
-  test('what `rm` took unseen is never said to be unchanged', () => {
-    const changes = follow([sh('rm -rf build'), sh('make'), sh('rm -rf build')]);
-    expect(changes).toMatchObject({ undone: [], unrecorded: [{ path: 'build', steps: [1, 3] }] });
-  });
-
-  test('git, formatters and programs are warned of, and readers are not', () => {
-    const lines = [
-      'git diff | grep x',
-      'git stash',
-      'npx prettier --write .',
-      'sudo make',
-      'ls -l; git checkout -b fix',
-    ];
-    expect(follow(lines.map((line) => sh(line))).commands).toEqual({ git: [2], formatter: [3], program: [4] });
-  });
-
-  test('git restores a file to what it was before the run, unless the run has staged', () => {
-    const [change, restore] = [edit('two', '2'), sh('git checkout a.txt')];
-    expect(follow([cat, change, restore])).toMatchObject({ files: [], undone: [{ steps: [2, 3] }] });
-    expect(sketch(follow([cat, change, sh('git add -A'), restore]).files[0]).at(-1)).toBe('unrecorded @4');
-  });
-
-  test('a change of folder lasts only where the agent keeps its shell', () => {
-    const steps = [sh('cd src'), sh('echo x > b.txt')];
-    expect(['claude', 'mini-swe-agent'].map((family) => follow(steps, family).files[0].path)).toEqual([
-      'src/b.txt',
-      'b.txt',
-    ]);
-  });
-
-  test('the patch is offered with the files that have no diff here', () => {
-    const text = ['a.txt', 'b.txt'].map((name) => `--- a/${name}\n+++ b/${name}\n@@ -1 +1 @@\n-one\n+1\n`).join('');
-    const { patch } = follow([edit('one', '1')], 'claude', [{ kind: 'patch', name: 'patch.diff', text }]);
-    expect(patch).toEqual({ name: 'patch.diff', otherFiles: ['b.txt'] });
   });
 });
 

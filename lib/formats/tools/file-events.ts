@@ -14,6 +14,14 @@ const CREATED = /^(?:File created successfully|Successfully created and wrote to
 const NOT_DONE = /^(?:error\b|Ran into |Invalid `|No replacement was performed|Failed to )/i;
 const PATCH_SECTION = /^(?=\*\*\* (?:Add|Update|Delete) File: )/m;
 const FRESH_SHELL_FAMILIES = new Set(['mini-swe-agent', 'codex', 'gemini', 'opencode']);
+const EXIT_STATUS_FAMILIES = new Set(['claude', 'codex', 'mini-swe-agent', 'openhands']);
+
+/** Whether a command that is not marked as failed is known to have succeeded. Terminus, for one, sees only a screen. */
+export const recordsExitStatus = (family: string): boolean => EXIT_STATUS_FAMILIES.has(family);
+
+/** For a tool of no known kind: its name speaks of code or of changing files. */
+export const mayChangeFiles = (tool: string): boolean =>
+  /python|jupyter|exec|script|shell|stdin|patch|(?:write|edit|move|create|delete|rename).?(?:file|dir)/i.test(tool);
 
 /** Whether a `cd` still holds in the agent's next command. */
 export const keepsShellFolder = (family: string): boolean => !FRESH_SHELL_FAMILIES.has(family);

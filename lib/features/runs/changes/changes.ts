@@ -1,5 +1,11 @@
 // Follows a run's calls in order, and gives the net change of each file.
-import { keepsShellFolder, readFileEvents, reportsFailure } from '../../../formats/tools/file-events';
+import {
+  keepsShellFolder,
+  mayChangeFiles,
+  readFileEvents,
+  recordsExitStatus,
+  reportsFailure,
+} from '../../../formats/tools/file-events';
 import type { Artifact } from '../../../model/evidence';
 import { isToolError } from '../../../model/step';
 import type { Transcript } from '../../failures/attempt';
@@ -18,6 +24,10 @@ export function buildRunChanges(
   const folders = new Map<string, string>();
   for (const { call, number } of listCalls(run.steps)) {
     const step = { number, isUnconfirmed: call.outcome === 'unanswered' };
+    if (call.toolKind === 'other') {
+      if (call.outcome !== 'denied') tree.commands.program.push(number);
+      continue;
+    }
     if (call.toolKind === 'shell') {
       if (call.outcome === 'denied') continue;
       // PowerShell's lines are not parsed.
@@ -25,7 +35,7 @@ export function buildRunChanges(
       const line = call.commands ? (call.command ?? inputOf(call)?.command ?? '') : '';
       const start = folders.get(call.thread) ?? '';
       const { events, folder } = readShellLine(line, {
-        outcome: call.outcome,
+        outcome: call.outcome === 'ok' && !recordsExitStatus(family) ? 'unanswered' : call.outcome,
         output: outputOf(call)?.text ?? '',
         start,
       });
@@ -45,10 +55,13 @@ export function buildRunChanges(
   return { ...changes, failed, patch: patch ? { name: patch.name, otherFiles } : null };
 }
 
+const isOfFiles = ({ tool, toolKind }: Call): boolean =>
+  toolKind === 'other' ? mayChangeFiles(tool) : ['shell', 'read', 'edit'].includes(toolKind);
+
 /** A subagent's steps stand under the call that started it, so calls are put in the order of time where all have one. */
 function listCalls(steps: Transcript['run']['steps']): { call: Call; number: number }[] {
   const calls = steps.flatMap((call, index) =>
-    call.kind === 'tool' && ['shell', 'read', 'edit'].includes(call.toolKind) ? { call, number: index + 1 } : [],
+    call.kind === 'tool' && isOfFiles(call) ? { call, number: index + 1 } : [],
   );
   const isTimed = calls.every(({ call }) => call.startedAt !== null);
   const hasThreads = calls.some(({ call }) => call.thread !== calls[0]?.call.thread);

@@ -40,6 +40,8 @@ function selectRanges(known: KnownText, from?: string, to?: string): [number, nu
   const length = known.hasEnd ? known.current.length : Infinity;
   const toNumber = (address = '') => (address === '$' ? length : Number(address || NaN));
   const [first, last] = [toNumber(from), toNumber(to ?? from)];
+  // sed ignores lines past the end without a word, so a line must be known to be there.
+  if (!known.hasEnd && Math.max(first, last) > known.current.length) return null;
   if (Number.isFinite(first + last)) return first > length ? [] : [[first, Math.min(Math.max(first, last), length)]];
   const whole = known.getWhole();
   if (!whole || whole.some((line) => line.length > MAX_MATCHED_LENGTH)) return null;

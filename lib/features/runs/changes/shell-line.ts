@@ -21,6 +21,7 @@ export type ShellEvent =
 const COMPLAINT =
   /^(?:\S*sh|sed|cat|tee|mv|cp|rm|mkdir): .*(?:syntax error|unexpected|No such file|denied|Read-only|directory|expression|can't|cannot)|^error: pathspec/im;
 
+const FAILED_CD = /\bcd: .*(?:No such file|Not a directory|denied|can't cd)/i;
 /** `rm` goes on to its other files after this. */
 const NOTHING_TO_REMOVE = /^rm: .*No such file or directory$/gm;
 
@@ -35,7 +36,7 @@ export function readShellLine(
     const commands = parseShell(source);
     const moved = followShell(commands);
     events.push({ kind: 'other', commands, source, folder });
-    folder = joinPath(folder, moved.folder) || folder;
+    if (!FAILED_CD.test(output)) folder = joinPath(folder, moved.folder) || folder;
   };
   const statements = readStatements(line);
   if (!statements) addOther(line);

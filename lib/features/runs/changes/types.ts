@@ -49,7 +49,7 @@ export interface RunChanges {
   undone: FileSteps[];
   /** Files that a step may have changed, with nothing to show of how. */
   unrecorded: FileSteps[];
-  /** Shell steps that can change any file. */
+  /** Steps that can change any file. */
   commands: Record<CommandKind, number[]>;
   /** Edits that failed or were refused. */
   failed: number[];

@@ -52,7 +52,7 @@ export function describeChanges(changes: RunChanges): string {
   const { files, undone } = changes;
   if (files.length === 0) {
     if (hasDoubts(changes) || changes.patch) return 'The steps show no lasting change to any file’s text.';
-    return undone.length ? 'The run’s edits left no change.' : 'No step edited a file.';
+    return undone.length ? 'The run’s edits left no change.' : 'The run records no tool call that edits a file.';
   }
   const [added, removed] = (['+', '-'] as const).map((sign) => sumOf(files, (file) => countLines(file, sign)));
   const whole = files.filter(({ status }) => status === 'written').length;
