@@ -18,6 +18,7 @@ export interface Token {
 export const EXACTLY = '==';
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*(?:"|\\?$)`;
+const EACH_QUOTED = new RegExp(QUOTED, 'gs');
 const TERM = new RegExp(`(?:${QUOTED}|[^\\s"])+`, 'gs');
 const PIECE = new RegExp(`${QUOTED}|[^"]`, 'gs');
 const VALUE = new RegExp(`(?:${QUOTED}|[^,"])+`, 'gs');
@@ -25,7 +26,7 @@ const FIELD = /^([a-z][a-z_]*)(?::?(>=|<=|>|<)|(==)|[:=](?![/:\\]{2}|[:\\]))/i;
 const SYNTAX = /^(?:-?\(|\)|(?:OR|AND)(?=$|[()]))/;
 
 function unquote(text: string): string {
-  return text.replace(new RegExp(QUOTED, 'gs'), (quoted) =>
+  return text.replace(EACH_QUOTED, (quoted) =>
     quoted.slice(1).replace(/\\(["\\])|"$/g, (_, escaped: string | undefined) => escaped ?? ''),
   );
 }
@@ -34,14 +35,16 @@ function readToken(text: string, start: number, kind: Token['kind'] = 'term'): T
   const negated = /^-[^-]/.test(text);
   const term = negated ? text.slice(1) : text;
   const named = FIELD.exec(term);
-  const place = { kind, text, start, end: start + text.length, negated };
-  if (!named) return { ...place, field: null, operator: ':', values: [unquote(term)] };
+  const end = start + text.length;
+  if (!named) return { kind, text, start, end, negated, field: null, operator: ':', values: [unquote(term)] };
   const values = (term.slice(named[0].length).match(VALUE) ?? []).map(unquote);
-  return { ...place, field: (named[1] ?? '').toLowerCase(), operator: named[2] ?? named[3] ?? ':', values };
+  const [field, operator] = [(named[1] ?? '').toLowerCase(), named[2] ?? named[3] ?? ':'];
+  return { kind, text, start, end, negated, field, operator, values };
 }
 
 /** A term ends at a `)` that it did not open itself, so `(case:f(x) OR b)` keeps the case's name whole. */
 function findTermEnd(text: string): number {
+  if (!text.includes(')')) return text.length;
   let depth = 0;
   for (const { 0: piece, index } of text.matchAll(PIECE)) {
     if (piece === '(') depth++;
