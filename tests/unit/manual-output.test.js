@@ -1,10 +1,9 @@
 // The manual's `console` blocks show commands with their output, where `…` stands for what is left out.
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { BIN } from '../support/workspace.js';
+import { inProcess } from '../support/in-process.js';
 
 const WALKTHROUGH = 'docs/walkthrough.md';
 
@@ -26,27 +25,30 @@ const folder = mkdtempSync(join(tmpdir(), 'spoor-manual-'));
 for (const name of ['examples', 'tests']) symlinkSync(resolve(name), join(folder, name));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function follow(page, database) {
-  const env = { PATH: process.env.PATH, HOME: folder, SPOOR_DB: join(folder, database), TZ: 'UTC' };
-  for (const [, command, shown] of readExamples(page)) {
-    const script = `exec 2>&1; spoor() { "${process.execPath}" "${BIN}" "$@"; }; ${command}`;
-    const { stdout } = spawnSync('sh', ['-c', script], { cwd: folder, env, encoding: 'utf8' });
-    expect.soft(squeeze(stdout), `${page}: ${command}`).toMatch(toPattern(shown));
-  }
+async function runLine(line, database) {
+  const [command, file] = line.split(' > ');
+  const [, ...args] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+  const { stdout, stderr } = await inProcess(args, { folder, env: { HOME: folder, SPOOR_DB: join(folder, database) } });
+  if (file) writeFileSync(join(folder, file), stdout);
+  return file ? stderr : stderr + stdout;
 }
 
-test('the walkthrough prints what it shows, and so does each other page on the database that it leaves', () => {
+async function follow(page, database) {
+  for (const [, line, shown] of readExamples(page))
+    expect.soft(squeeze(await runLine(line, database)), `${page}: ${line}`).toMatch(toPattern(shown));
+}
+
+test('the walkthrough prints what it shows, and so does each other page on the database that it leaves', async () => {
   expect(readExamples(WALKTHROUGH).length).toBeGreaterThan(5);
-  follow(WALKTHROUGH, 'sample.db');
+  await follow(WALKTHROUGH, 'sample.db');
   const others = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
   for (const [index, page] of others.entries()) {
     if (!page.endsWith('.md') || page === WALKTHROUGH || !readExamples(page).length) continue;
     cpSync(join(folder, 'sample.db'), join(folder, `${index}.db`));
-    follow(page, `${index}.db`);
+    await follow(page, `${index}.db`);
   }
 }, 180_000);
 
-test('the sample is never written into a folder that holds something', () => {
-  const { status, stderr } = spawnSync(process.execPath, [BIN, 'sample', folder], { env: { HOME: folder } });
-  expect([status, String(stderr)]).toEqual([2, expect.stringContaining('is not empty')]);
+test('the sample is never written into a folder that holds something', async () => {
+  expect(await runLine('spoor sample .', 'unused.db')).toBe('error: . is not empty. Name a new folder.\n');
 });
