@@ -1,13 +1,13 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { exported } from '../support/exports';
 import { jsonl, simpleRun } from '../support/lines';
 import { sketch } from '../support/results';
 
 const tab = (page, name) => page.getByRole('navigation', { name: 'Suite' }).getByRole('link', { name }).click();
 const rowOf = (page, table, name) => page.getByRole('table', { name: table }).getByRole('row', { name });
-const faultsOf = async (page) => (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id);
+const faultsOf = async (page) => (await axeOn(page).analyze()).violations.map(({ id }) => id);
 
 test('a suite shows its ties, pass^k and slices, recommends within limits, and exports', async ({ page, app }) => {
   const priced = (latency_ms, cost_usd) => (index) => ({

@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { jsonl } from '../support/lines';
 import { manyTests, refundRun } from '../support/shown-evidence';
 
@@ -11,7 +11,7 @@ async function openRun(page, app, { query = '', lookUps = 0 } = {}) {
 }
 
 async function listFindings(page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const { violations } = await axeOn(page).analyze();
   return violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)).map(({ nodes }) => nodes[0].html);
 }
 

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { serve, test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { simpleRun } from '../support/lines';
 
 test('the grid follows spoor.yaml, and leads to the runs and the step at fault', async ({ page }) => {
@@ -24,7 +24,7 @@ test('the grid follows spoor.yaml, and leads to the runs and the step at fault',
     await expect.poll(async () => (await app.get('stats')).failedRuns).toBe(1);
     await visit(page, `${app.url}/permissions/contracts`);
     await expect(page.getByTestId('lead')).toHaveText('1 of 2 runs broke a contract: blockedCommands.');
-    expect((await new AxeBuilder({ page }).include('main').analyze()).violations).toEqual([]);
+    expect((await axeOn(page).include('main').analyze()).violations).toEqual([]);
 
     await page.getByRole('link', { name: '1 held' }).click();
     await expect(page.getByRole('link', { name: 'tests', exact: true })).toBeVisible();

@@ -101,7 +101,7 @@ async function run(command, cwd, app) {
   return { code: child.killed ? 0 : code, output };
 }
 
-test('every command in the docs runs, and every --help has an example', async ({ app }) => {
+test('every command in the docs runs', async ({ app }) => {
   test.setTimeout(300_000);
   const folder = mkdtempSync(join(tmpdir(), 'spoor-manual-'));
   const base = join(folder, 'base');
@@ -126,15 +126,6 @@ test('every command in the docs runs, and every --help has an example', async ({
     }
   }
   await Promise.all([work('a'), work('b')]);
-
-  for (const group of ['spoor', 'spoor permissions']) {
-    const listing = (await run(`${group} --help`, base, app)).output.split('Commands:')[1];
-    const names = [...listing.matchAll(/^ {2}(?!help|spoor)([a-z]+) /gm)].map(([, name]) => `${group} ${name}`);
-    for (const { command, output } of await Promise.all(
-      names.map(async (command) => ({ command, ...(await run(`${command} --help`, base, app)) })),
-    ))
-      if (!/Examples?:\n +.*spoor /.test(output)) faults.push(`${command} --help has no example`);
-  }
   rmSync(folder, { recursive: true });
   expect(faults).toEqual([]);
 });

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 
 /** Read from the folder, so that a new page can't be missed. */
 const ROUTES = readdirSync('app', { recursive: true })
@@ -22,9 +22,6 @@ async function seriousFindings(axe) {
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
-
-// The legacy mode checks in the page itself, which saves opening a second one each time.
-const axeOn = (page) => new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).setLegacyMode();
 
 // The `page` fixture fails a test on any console error.
 for (const route of ROUTES) {

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { jsonl, simpleRun } from '../support/lines';
 
 const HOSTILE = `"'></pre></title><script>document.title='ran'</script><img src="http://127.0.0.1:1/x" onerror="alert(1)">`;
@@ -45,7 +45,7 @@ test('the menu follows the filter, and its report opens from disk with no reques
   await report.emulateMedia({ media: 'print' });
   await expect(report.locator('body')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
   expect(events).toEqual([pathToFileURL(html).href]);
-  expect((await new AxeBuilder({ page: report }).analyze()).violations).toEqual([]);
+  expect((await axeOn(report).analyze()).violations).toEqual([]);
 });
 
 test('hostile text stays text in the report, and bad requests are refused', async ({ context, app }) => {

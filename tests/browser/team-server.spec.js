@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join, resolve } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { serve } from '../support/app.js';
+import { axeOn } from '../support/axe.js';
 import { simpleRun } from '../support/lines.js';
 
 const [TOKEN, UPLOAD] = ['the-main-token-of-a-test', 'the-upload-token-of-a-test'];
@@ -73,7 +73,7 @@ test('the upload token neither relabels a stored file nor learns its name', asyn
 
 test('a browser signs in, and lands on the page that it asked for', async ({ team, page }) => {
   await page.goto(`${team.url}/runs?filter=status:failed`);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axeOn(page).analyze()).violations).toEqual([]);
   await page.getByLabel('Token').fill(UPLOAD);
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toHaveText('That token does not open this server.');

@@ -1,3 +1,4 @@
+import { CommanderError } from 'commander';
 import { vi } from 'vitest';
 import { program } from '../../cli/definitions';
 import { isUserError } from '../../lib/util/errors';
@@ -27,6 +28,7 @@ export async function inProcess(args, { folder, env }) {
     const json = args.includes('--json') && printed.stdout ? JSON.parse(printed.stdout) : undefined;
     return { status: process.exitCode ?? 0, ...printed, json };
   } catch (error) {
+    if (error instanceof CommanderError) return { status: error.exitCode && 2, ...printed };
     if (!isUserError(error)) throw error;
     return { status: 2, ...printed, stderr: `${printed.stderr}error: ${error.message}\n` };
   } finally {

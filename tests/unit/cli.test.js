@@ -99,6 +99,17 @@ test('spoor.yaml prices a model, and a mistake in it is reported with its line',
   });
 });
 
+test('every --help has an example', async () => {
+  const { cli, spoor } = await workspace();
+  for (const group of [[], ['permissions']]) {
+    const listing = spoor([...group, '--help']).stdout.split('Commands:')[1];
+    const names = [...listing.matchAll(/^ {2}(?!help|spoor)([a-z]+) /gm)].map(([, name]) => name);
+    expect(names.length).toBeGreaterThan(3);
+    for (const name of names)
+      expect((await cli([...group, name, '--help'])).stdout, name).toMatch(/Examples?:\n +.*spoor /);
+  }
+});
+
 test('--db comes before SPOOR_DB', async () => {
   const { spoor, folder } = await imported({ a: simpleRun('a') });
   expect(JSON.parse(spoor(['stats', '--json', '--db', 'other/new.db']).stdout).runs).toBe(0);
