@@ -1,11 +1,11 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { jsonl, simpleRun, stream } from '../support/lines';
 import { sketch } from '../support/results';
 import { PATCH } from '../support/shown-evidence';
 
-const faultsOf = async (page) => (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id);
+const faultsOf = async (page) => (await axeOn(page).analyze()).violations.map(({ id }) => id);
 
 function editingRun() {
   const say = stream('edits');

@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { helpDesk, turns } from '../support/dialogues';
 import { jsonl, transcript } from '../support/lines';
 
@@ -36,7 +36,7 @@ test('a dialogue reads as a conversation, by mouse and by keyboard', async ({ pa
     await expect(selected.getByTestId('json-tree')).toBeInViewport();
     await expect(getStep(page, 38)).toContainText('Answer 16 ends.');
     expect(
-      (await new AxeBuilder({ page }).include('main').setLegacyMode().analyze()).violations.filter(({ impact }) =>
+      (await axeOn(page).include('main').analyze()).violations.filter(({ impact }) =>
         ['serious', 'critical'].includes(impact),
       ),
     ).toEqual([]);

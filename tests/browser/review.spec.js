@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test, visit } from '../support/app';
+import { axeOn } from '../support/axe.js';
 import { jsonl, simpleRun } from '../support/lines';
 
 const REASON = 'The total is wrong';
@@ -41,7 +41,7 @@ test('a group is reviewed by keyboard, in an order that moves do not change', as
   await page.keyboard.press('y');
   await expectPlace(3, 2);
   await expect(page.locator('main')).toContainText('This result came with no run');
-  const { violations } = await new AxeBuilder({ page }).include('main').setLegacyMode().analyze();
+  const { violations } = await axeOn(page).include('main').analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);
 
   // The last decision can be undone after a reload too, and the undo returns to its run.
