@@ -3,6 +3,7 @@ import { armName } from '@/lib/features/words';
 import { PERSON_GRADER } from '@/lib/model/result';
 import { formatCost, formatDuration } from '@/lib/util/numbers';
 import { EvidencePanel } from '../evidence/evidence-panel';
+import { ReviewNote } from '../failures/review/review-note';
 import { VerdictButton } from '../notes/verdict-button';
 import { Grades } from '../run/grades';
 import { Link } from '../ui/link';
@@ -70,6 +71,7 @@ export function Trial({ result, comparison, showsBatch, showsArm, answer }: Tria
               Failures like this
             </Link>
           )}
+          <ReviewNote of={diagnosis} />
         </p>
       )}
       {evidence && (

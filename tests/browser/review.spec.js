@@ -66,6 +66,11 @@ test('a group is reviewed by keyboard, in an order that moves do not change', as
   await expect(page).toHaveURL(/\/runs\?filter=moved_from:/);
   const { runs } = await app.get(`runs${new URL(page.url()).search}`);
   expect(runs.map(({ externalId }) => externalId)).toEqual(['run-a']);
+
+  const named = { data: { name: 'Typos' }, headers: { 'x-spoor-name': 'second' } };
+  await page.request.put(`${app.url}/api/ui/failures/run-a/review`, named);
+  await page.goto(`${app.url}/benchmarks/s/case?name=a`);
+  await expect(page.getByTestId('review')).toContainText('Moved to “Typos” by second;');
 });
 
 test('Failures and the review bar fit a phone', async ({ page, app }) => {

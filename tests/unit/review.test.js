@@ -89,7 +89,10 @@ test('every figure counts a moved run in its new group, and an undo puts all of 
     'by second; the rule said',
   );
   expect(spoor(['failures']).stdout).toMatch(/ 2 .*Carts · 2 of 3 reviewed \(1 moved out\)/);
-  expect((await store.getFailureGroup({ id: deep.id })).wordings).toEqual([{ name: DEEP, count: 1 }]);
+  expect(await store.getFailureGroup({ id: deep.id })).toMatchObject({
+    wordings: [{ name: DEEP, count: 1 }],
+    example: { title: 'd' },
+  });
 
   await store.labelGroup({ id: deep.id, state: 'open' });
   for (const id of ['a', 'b']) await store.undoReview({ id });

@@ -46,9 +46,15 @@ export function useReview({ group, current, nextOpen }: ReviewQueue) {
     isLocked.current = isBusy;
   });
 
-  const itemUrl = (item: QueueItem) => queueUrl(group, filter, item, { view: search.get('view') });
+  const itemUrl = (item: QueueItem, now: URLSearchParams = search) =>
+    queueUrl(group, filter, item, { view: now.get('view') });
+  // A run's page writes its view to the address without telling the router.
   const open = (item: QueueItem | null) =>
-    startOpening(() => (item && item.id !== current?.id ? router.push(itemUrl(item)) : router.refresh()));
+    startOpening(() =>
+      item && item.id !== current?.id
+        ? router.push(itemUrl(item, new URLSearchParams(location.search)))
+        : router.refresh(),
+    );
 
   /** `work` gives the failure to show next. */
   async function save(work: () => Promise<QueueItem | null>) {

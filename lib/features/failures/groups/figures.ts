@@ -127,6 +127,10 @@ export function breakDown(members: Failures, limit: number) {
   };
 }
 
-/** `position` counts from 0: runs come before results that have none, and the newest first. */
+/** Runs come before results that have none, and the newest first. One moved in is last: its sentence is of another cause. */
+const compareMembers = (a: CountedFailure, b: CountedFailure): number =>
+  +a.cause.isMoved - +b.cause.isMoved || +b.isRun - +a.isRun || b.at - a.at || (a.uid < b.uid ? -1 : 1);
+
+/** `position` counts from 0. */
 export const findMember = (members: Failures, position: number): CountedFailure | undefined =>
-  takeFirst(members, position + 1, (a, b) => +b.isRun - +a.isRun || b.at - a.at || (a.uid < b.uid ? -1 : 1)).at(-1);
+  takeFirst(members, position + 1, compareMembers).at(-1);

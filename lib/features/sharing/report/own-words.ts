@@ -47,7 +47,7 @@ export function notesSection({ notes, noteCount }: ReportFacts): Section | null 
   return {
     id: 'notes',
     title: 'Notes',
-    lead: `${plural(notes.length, 'note')} that people wrote on ${plural(runs.size, 'run')}.`,
+    lead: `${plural(notes.length, 'note')} on ${plural(runs.size, 'run')}.`,
     body: [cards, leftOut(noteCount, notes.length)],
   };
 }

@@ -58,8 +58,8 @@ table{width:100%;border-collapse:collapse;font-size:13px;line-height:20px;font-v
 th,td{padding:7px 12px;text-align:left;vertical-align:top}
 th{background:var(--panel);color:var(--muted);font-size:12px;font-weight:500;white-space:nowrap}
 td{border-top:1px solid var(--line)}
-.wide td.text{min-width:130px}
-td.text{min-width:84px}
+td.text{min-width:130px}
+.text:has(>code:only-child){min-width:200px}
 td .note{margin:0}
 .figure{text-align:right;white-space:nowrap}
 .child{padding-left:16px}
@@ -79,7 +79,7 @@ article p{margin-top:2px}
 .quote span{padding-top:5px;font-size:12px;color:var(--muted)}
 pre{padding:7px 10px;border-radius:6px;background:var(--panel);white-space:pre-wrap}
 @media screen and (max-width:640px){body{padding:24px 16px}.answers,.quote{grid-template-columns:minmax(0,1fr);gap:2px}.answers dd{margin-bottom:10px}
-  .bar{display:none}th,td{padding:7px 8px}table:not(.wide){table-layout:fixed}table:not(.wide) th{white-space:normal}.wide td.text{min-width:170px}}
+  .bar{display:none}th,td{padding:7px 8px}table:not(.wide){table-layout:fixed}table:not(.wide) th{white-space:normal}table:not(.wide) .text{min-width:0}.wide td.text{min-width:170px}}
 @page{margin:16mm}
 @media print{body{max-width:none;padding:0;zoom:.85;print-color-adjust:exact;-webkit-print-color-adjust:exact}
   article,tr,.figures{break-inside:avoid}h2,h3,.lead{break-after:avoid}.table{overflow:visible}}
