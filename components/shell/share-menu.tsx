@@ -7,7 +7,7 @@ import { narrow, term } from '@/lib/filter/edit';
 import { keepTerms } from '@/lib/filter/select';
 import { useLimits } from '../benchmarks/limit-links';
 import { buttonClass } from '../ui/button';
-import { url } from '../ui/urls';
+import { fromSegment, url } from '../ui/urls';
 import { useReopening } from '../ui/use-draft';
 import { useView } from '../ui/use-view';
 import { ViewerContext } from '../ui/viewer';
@@ -36,7 +36,7 @@ function getShareFilter(path: string, filter: string): string {
   const [, page, name] = path.split('/');
   if (!name) return filter;
   if (page === 'runs' && name !== 'compare') return term('id', name);
-  return page === 'benchmarks' ? narrow(filter, term('suite', decodeURIComponent(name))) : filter;
+  return page === 'benchmarks' ? narrow(filter, term('suite', fromSegment(name))) : filter;
 }
 
 export function ShareMenu() {

@@ -38,8 +38,11 @@ test('a group is reviewed by keyboard, in an order that moves do not change', as
   await expect(page.getByRole('navigation', { name: 'Runs in the filter' })).toBeHidden();
   await move('Stale <b>fixture', 'New group “Stale <b>fixture”');
   await expectPlace(2, 1);
-  await page.keyboard.press('y');
+  await page.keyboard.down('y');
   await expectPlace(3, 2);
+  // Held down, it confirms no more, as the undo below shows.
+  await page.keyboard.down('y');
+  await page.keyboard.up('y');
   await expect(page.locator('main')).toContainText('This result came with no run');
   const { violations } = await axeOn(page).include('main').analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);

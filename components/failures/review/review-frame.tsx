@@ -39,12 +39,14 @@ function ReviewBar({ queue }: { queue: ReviewQueue }) {
   const review = current?.diagnosis.review;
   const confirm = () => decide({ group: current?.diagnosis.group?.id });
   const move = () => current && !isBusy && setMoving(true);
-  useHotkeys({ y: confirm, m: move, u: undo, '[': () => go(previous), ']': () => go(next) });
+  // A key that is held down must not decide on one failure after another.
+  useHotkeys({ y: confirm, m: move, u: undo }, { repeats: false });
+  useHotkeys({ '[': () => go(previous), ']': () => go(next) });
   const isDone = total > 0 && reviewed === total;
   return (
-    <section aria-label="Review" aria-busy={isBusy} className="shrink-0 border-b bg-panel px-5 py-1.5">
+    <section aria-label="Review" aria-busy={isBusy} className="shrink-0 border-b bg-panel px-3 py-1.5 sm:px-5">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
-        <p className="min-w-0 flex-1 basis-56 truncate">
+        <p className="min-w-0 flex-1 basis-56 truncate max-sm:basis-full">
           <span className="text-muted">Reviewing </span>
           <Link href={links.group} title={name} className="link font-medium">
             <Sentence text={name} />
