@@ -1,19 +1,22 @@
 'use client';
 
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { keepLeftBehind, type LeftBehind, listPaths, takeLeftBehind, withoutPaths } from './left-behind';
 import type { UploadJob } from './upload';
 
 /** Warns before the page is left with uploads unfinished, and gives the files of an earlier page that was left anyway. */
 export function useLeftBehind(listUnfinished: () => UploadJob[]) {
   const [leftBehind, setLeftBehind] = useState<LeftBehind | null>(null);
-  const warn = useEffectEvent((event: Event) => {
-    if (listUnfinished().length) event.preventDefault();
+  // Next may leave the page in the middle of a render, where React forbids a call to an effect event.
+  const latest = useRef({ listUnfinished, leftBehind });
+  useEffect(() => {
+    latest.current = { listUnfinished, leftBehind };
   });
-  const keep = useEffectEvent(() => keepLeftBehind(listPaths(listUnfinished()), leftBehind));
   useEffect(() => {
     const taken = takeLeftBehind();
     if (taken) setLeftBehind(taken);
+    const warn = (event: Event) => latest.current.listUnfinished().length > 0 && event.preventDefault();
+    const keep = () => keepLeftBehind(listPaths(latest.current.listUnfinished()), latest.current.leftBehind);
     const listening = new AbortController();
     window.addEventListener('beforeunload', warn, listening);
     window.addEventListener('pagehide', keep, listening);
