@@ -66,7 +66,7 @@ export function listCaseColumns({ suite, filter, arms }: SuiteView & Pick<CaseGr
         href={tabUrl(suite, 'results', { filter, show: armFilter(arm) })}
         className={cx(
           'link block text-ink',
-          isDense ? 'max-h-60 rotate-180 overflow-hidden [writing-mode:vertical-rl]' : 'max-w-56',
+          isDense ? 'max-h-60 rotate-180 overflow-hidden [writing-mode:vertical-rl]' : 'max-w-16 sm:max-w-56',
         )}
       >
         <ArmLabel arm={arm} />
@@ -81,13 +81,14 @@ export function listCaseColumns({ suite, filter, arms }: SuiteView & Pick<CaseGr
       href,
       isRowHeading: true,
       className: 'sticky left-0 z-10 bg-page',
-      cellClass: cx('font-medium group-hover:bg-panel', 'max-w-[40vw]', isDense && 'md:max-w-72'),
+      cellClass: cx('font-medium group-hover:bg-panel', 'max-w-[50vw] sm:max-w-[40vw]', isDense && 'md:max-w-72'),
     },
     {
       name: 'Passed',
       value: (row) => row.passed,
       cell: (row) => (row.graded ? `${row.passed} of ${row.graded}` : ''),
       isNumber: true,
+      className: 'max-sm:hidden',
       cellClass: 'text-muted',
     },
     { name: 'Graded', value: (row) => row.graded, isHidden: true },

@@ -42,6 +42,7 @@ const MAX_LABELS = 6;
 const MAX_LABEL_LENGTH = 36;
 /** In pixels, on average. */
 const LETTER_WIDTH = 6.2;
+const AXIS_WIDTH = 56;
 /** As shares of the plot: labels closer than this would overlap. */
 const LABEL_ROOM = { across: 0.3, down: 0.08 };
 
@@ -71,7 +72,7 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
     if (!point) return <g />;
     // The area above and left of the front has no points, so labels go there if they fit.
     const isOnRight = across(point.price) > LABEL_ROOM.across;
-    const room = Math.min(MAX_LABEL_LENGTH, isOnRight ? Math.floor(cx / LETTER_WIDTH) - 2 : Infinity);
+    const room = Math.min(MAX_LABEL_LENGTH, isOnRight ? Math.floor((cx - AXIS_WIDTH) / LETTER_WIDTH) - 1 : Infinity);
     return (
       <MarkLink href={point.href} label={`${point.name}: ${formatPercent(point.quality, 1)}`}>
         <Point x={cx} y={cy} size={64} colour={point.colour} shape={point.shape} isHollow={!front.includes(point)} />
@@ -111,7 +112,7 @@ export function FrontChart({ label, points, front, ticksFor, formatPrice }: Fron
         {...AXIS}
         type="number"
         dataKey="y"
-        width={56}
+        width={AXIS_WIDTH}
         domain={[0, 1]}
         ticks={[0, 0.25, 0.5, 0.75, 1]}
         tickFormatter={(share: number) => formatPercent(share)}

@@ -51,8 +51,8 @@ export function Shell({
             <Navigation saved={inventory.savedFilters} />
             <div className="flex min-h-0 min-w-0 flex-1 flex-col">
               <ConnectionNotice />
-              {/* On a phone the buttons show only their icons, to leave the filter room. */}
-              <header className="flex min-h-12 shrink-0 flex-wrap items-center justify-end gap-1.5 border-b px-3 py-1.5 sm:gap-x-3 sm:px-5 max-sm:[&>button]:gap-0 max-sm:[&>button]:text-[0px]">
+              {/* On a phone Share shows only its icon, to leave the filter room. */}
+              <header className="flex min-h-12 shrink-0 flex-wrap items-center justify-end gap-1.5 border-b px-3 py-1.5 sm:gap-x-3 sm:px-5 max-sm:[&>[aria-haspopup]]:gap-0 max-sm:[&>[aria-haspopup]]:text-[0px]">
                 <div className="flex min-w-44 flex-1 items-center gap-1">
                   <FilterBar />
                   <SavedFilters saved={inventory.savedFilters} />

@@ -2,6 +2,7 @@
 
 import { createContext, type ReactNode, use, useMemo } from 'react';
 import { shortenApart } from '@/lib/util/shorten';
+import { cx } from './cx';
 
 const ShortNames = createContext(new Map<string, string>());
 
@@ -18,7 +19,11 @@ export function ShortName({ name }: { name: string }) {
   return (
     <span
       title={name}
-      className={short ? 'block w-max max-w-full min-w-0 whitespace-normal wrap-anywhere' : 'block truncate'}
+      className={
+        short
+          ? cx('block w-max max-w-full min-w-0 whitespace-normal', short.includes(' ') ? 'wrap-anywhere' : 'break-all')
+          : 'block truncate'
+      }
     >
       {short ?? name}
     </span>

@@ -45,7 +45,7 @@ export function SpendTable({ usage, filter, hasRuns }: { usage: Usage; filter: s
       <DataTable
         label={label}
         columns={columns}
-        rows={groups}
+        rows={groups.filter(({ tokens, costUsd }) => totalTokens(tokens) !== null || costUsd !== null)}
         getKey={({ name }) => JSON.stringify(name)}
         isSortable
         isVirtual

@@ -28,7 +28,7 @@ test('a saving leads to its step, a line to its runs, and a run shows its own', 
   await page.getByRole('table', { name: 'Cost by file' }).getByRole('link', { name: 'cart.js' }).click();
   await expect(page.getByTestId('lead')).toHaveText('cart.js: ~$0.040 in 2 runs.');
   const exported = await (await fetch(`${app.url}/api/ui/tables/cost-runs?view=file&name=cart.js`)).json();
-  expect(exported.map((row) => row.at(-1))).toEqual(['Costliest steps', '2', '2']);
+  expect(exported.map((row) => row.at(-1))).toEqual(['Costliest steps', 'step 2', 'step 2']);
   await page.goBack();
   await savings.getByRole('link', { name: 'step 6' }).click();
   await expect(page).toHaveURL(/\/runs\/\w+\?step=6$/);

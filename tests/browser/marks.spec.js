@@ -10,11 +10,11 @@ import { collectLinks } from '../support/marks/collect';
 import { collectExports, findExportFaults } from '../support/marks/exports';
 import { createWalk } from '../support/marks/walk';
 
-/** Read from the folder, so that a new page can't be missed. A run's own pages have no lists behind them. */
+/** Read from the folder, so that a new page can't be missed. A run's own pages, where a review leads, are left out. */
 const PAGES = readdirSync('app', { recursive: true })
   .filter((file) => basename(file) === 'page.tsx')
   .map((file) => `/${dirname(file).replaceAll(sep, '/')}`.replace('/.', '/'))
-  .filter((route) => !route.startsWith('/runs/'))
+  .filter((route) => !route.startsWith('/runs/') && route !== '/failures/review')
   .map((route) => url(route.replace('[suite]', 'shop'), route.endsWith('/case') ? { name: LONG_CASES[0] } : {}));
 
 const CHART_VIEWS = ['/usage?split=project&interval=day&tz=Asia/Kolkata', '/benchmarks/shared'];

@@ -82,7 +82,7 @@ export function LineTable({ view, lines, others, subject: { filter, onChoose } }
         columns={columns}
         rows={lines}
         getKey={({ name }) => name}
-        className="max-h-[22rem]"
+        className="max-h-[23rem]"
         isSortable
       />
       {others && others.count > 0 && (

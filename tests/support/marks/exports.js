@@ -1,7 +1,13 @@
 /** Runs in the browser. Saves every table of a page in both formats, and gives the files' text with no download. */
 export async function collectExports() {
   const until = async (find) => {
-    while (!find()) await new Promise((next) => setTimeout(next));
+    while (!find()) {
+      const alert = [...document.querySelectorAll('main [role=alert]')].find((one) =>
+        /^Not exported/.test(one.textContent),
+      );
+      if (alert) throw new Error(alert.textContent);
+      await new Promise(requestAnimationFrame);
+    }
     return find();
   };
   let saved;
