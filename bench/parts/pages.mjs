@@ -138,17 +138,23 @@ async function* busy({ flags, data }) {
 }
 
 /** Until the text of a step is on screen, and then the longest that any of some keys holds the page up. */
-async function timeOpening(page, address) {
+/** By view: what holds the selected step's text, and the list that scrolls. */
+const RUN_VIEWS = {
+  steps: { detail: '[aria-label="Step detail"]', list: '[role=listbox][aria-label=Steps]' },
+  conversation: { detail: 'article[aria-current=true]', list: '[aria-label=Conversation]' },
+};
+
+async function timeOpening(page, address, { detail, list }) {
   const began = performance.now();
   await page.goto(address, { waitUntil: 'commit' });
-  await page.getByRole('region', { name: 'Step detail' }).locator('pre').first().waitFor();
+  await page.locator(detail).locator('pre').first().waitFor();
   const usable = performance.now() - began;
   await page.getByTestId('timeline').waitFor();
   const whole = performance.now() - began;
   await page.waitForTimeout(300);
   const opening = Math.max(0, ...(await page.evaluate(() => window.longTasks.splice(0))));
   for (const key of 'jjjj+++ee--0') await page.keyboard.press(key, { delay: 50 });
-  await page.getByRole('listbox', { name: 'Steps' }).hover();
+  await page.locator(list).hover();
   for (let turn = 0; turn < 5; turn++) await page.mouse.wheel(0, 20_000);
   await page.waitForTimeout(200);
   return { usable, whole, opening, moving: Math.max(0, ...(await page.evaluate(() => window.longTasks))) };
@@ -162,23 +168,31 @@ async function* open({ flags, data }) {
     const note = (list) => window.longTasks.push(...list.getEntries().map(({ duration }) => duration));
     new PerformanceObserver(note).observe({ entryTypes: ['longtask'] });
   });
-  async function timeRun(steps, shown) {
+  async function timeRun(steps, shown, view = 'steps') {
     const { database } = await data.imported(data.hugeRun(steps));
     return withServer(database, data.scratch, async (url) => {
       const [{ id }] = (await (await fetch(`${url}/api/v1/runs`)).json()).runs;
       const { steps: all } = await (await fetch(`${url}/api/v1/runs/${id}`)).json();
-      const address = `${url}/runs/${id}?${shown(all)}`;
+      const address = `${url}/runs/${id}?view=${view}&${shown(all)}`;
       const timings = [];
-      while (timings.length <= flags.repeat) timings.push(await timeOpening(page, address));
+      while (timings.length <= flags.repeat) timings.push(await timeOpening(page, address, RUN_VIEWS[view]));
       return (name) => median(timings.slice(1).map((timing) => timing[name]));
     });
   }
   try {
     const command = (steps) => `step=${steps.find(({ tool, number }) => tool === 'Bash' && number !== 11).id}`;
-    const [short, long] = [await timeRun(50, command), await timeRun(flags.steps, command)];
-    yield ratio('until usable / that of 50 steps', long('usable'), short('usable'), 2, `${rounded(long('usable'))} ms`);
-    yield figure('until the whole timeline', long('whole'), 'ms');
-    yield figure('longest pause, stepping and zooming', long('moving'), 'ms', 'pauses under 50 ms count as 0');
+    for (const view of Object.keys(RUN_VIEWS)) {
+      const [short, long] = [await timeRun(50, command, view), await timeRun(flags.steps, command, view)];
+      const usable = long('usable');
+      yield ratio(`${view}: until usable / that of 50 steps`, usable, short('usable'), 2, `${rounded(usable)} ms`);
+      yield figure(`${view}: until the whole timeline`, long('whole'), 'ms');
+      yield figure(
+        `${view}: longest pause, stepping and zooming`,
+        long('moving'),
+        'ms',
+        'pauses under 50 ms count as 0',
+      );
+    }
     const output = await timeRun(1000, () => 'step=11');
     yield figure(
       'until a 20 MB output shows',

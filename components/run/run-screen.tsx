@@ -108,6 +108,7 @@ export function RunScreen({ opening, neighbours }: { opening: InitialRun; neighb
                   run={run}
                   selected={selected}
                   onScreen={onScreen}
+                  isCompact={shown.id !== 'steps'}
                   view={span}
                   onView={setSpan}
                   onSelect={selection.select}

@@ -104,6 +104,13 @@ test('a testify assertion is no exception, and has its two sides', () => {
   expect(brief(read(output))).toEqual(['-TestPour | cups: Not equal | 3 / 4']);
 });
 
+test('a JUnit report that an XML formatter has indented still gives the exception', () => {
+  const traceback = ['self = &lt;Pot&gt;', 'def test_pour(self):', '&gt; self.pour(3)', 'E ValueError: too full'];
+  const failure = `<failure>${traceback.join('\n        ')}</failure>`;
+  const report = `<testsuite><testcase classname="pot" name="test_pour">${failure}</testcase></testsuite>`;
+  expect(read(report)).toMatchObject([{ passed: false, message: 'ValueError: too full' }]);
+});
+
 test('a file that failed to load has its traceback, though pytest names it in two ways', () => {
   const traceback = [banner('ERROR collecting test_pot.py', '_'), '/t/test_pot.py:3: in <module>', 'E   TypeError: no'];
   const summary = [banner('short test summary info'), 'ERROR ../t/test_pot.py - TypeError: no'];

@@ -84,8 +84,9 @@ export function StepRow(props: RowProps) {
               <span className="truncate">{run.threads.find(({ id }) => id === step.thread)?.name}</span>
             </h2>
           )}
-          {isMessage ? <Message {...props} /> : <FoldedStep {...props} />}
+          {isMessage ? <Message {...props} /> : <FoldedLine {...props} />}
           {isPinned && <StepPins run={run} step={step} checks={checks} />}
+          {!isMessage && folds.isOpen(step) && <OpenedStep {...props} />}
           {folds.nesting.children.has(step.id) && <SubagentsButton call={step} folds={folds} found={props.found} />}
         </div>
       </div>
@@ -130,7 +131,7 @@ function Message({ run, row: { step }, detail, sought, visit }: RowProps) {
   );
 }
 
-function FoldedStep({ run, row: { step }, folds, detail, sought, visit }: RowProps) {
+function FoldedLine({ row: { step }, folds, sought }: RowProps) {
   const isOpen = folds.isOpen(step);
   const line = useRef<HTMLButtonElement>(null);
   useHighlight(line, isOpen ? '' : sought, null);
@@ -149,18 +150,22 @@ function FoldedStep({ run, row: { step }, folds, detail, sought, visit }: RowPro
       {!isOpen && step.errorLine && (
         <p className="-mt-1.5 truncate pb-1 pl-10 font-mono text-xs text-bad">{step.errorLine}</p>
       )}
-      {isOpen && (
-        <div className={cx('flex flex-col gap-2 pb-2 @2xl:pl-4.5', step.kind === 'thought' && 'text-muted')}>
-          {detail ? (
-            <Searched sought={sought} visit={visit} detail={detail}>
-              <Body step={step} detail={detail} cwd={run.cwd} />
-            </Searched>
-          ) : (
-            <p className="text-muted">Loading…</p>
-          )}
-          {detail && <MissingResult run={run} step={step} />}
-        </div>
-      )}
     </>
+  );
+}
+
+/** It comes after the step's pins, which a long result would push off the screen. */
+function OpenedStep({ run, row: { step }, detail, sought, visit }: RowProps) {
+  return (
+    <div className={cx('flex flex-col gap-2 pb-2 @2xl:pl-4.5', step.kind === 'thought' && 'text-muted')}>
+      {detail ? (
+        <Searched sought={sought} visit={visit} detail={detail}>
+          <Body step={step} detail={detail} cwd={run.cwd} />
+        </Searched>
+      ) : (
+        <p className="text-muted">Loading…</p>
+      )}
+      {detail && <MissingResult run={run} step={step} />}
+    </div>
   );
 }

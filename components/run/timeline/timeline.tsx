@@ -18,6 +18,7 @@ import { type Point, usePointer } from './use-pointer';
 
 export const WHOLE_RUN: Span = [0, 1];
 const REACH = 12;
+const COMPACT_ROWS = 2;
 const MAX_MARKS = 200;
 
 interface TimelineProps {
@@ -25,6 +26,8 @@ interface TimelineProps {
   selected: StepView | undefined;
   /** The numbers of the steps that a conversation has on screen. */
   onScreen: number[] | null;
+  /** For a view that needs the height. */
+  isCompact: boolean;
   view: Span;
   onView(view: Span): void;
   onSelect(stepNumber: number): void;
@@ -50,9 +53,12 @@ function barAt(lanes: Lane[], frame: Frame, point: Point | null): Bar | undefine
   return best.bar;
 }
 
-export function Timeline({ run, selected, onScreen, view, onView, onSelect }: TimelineProps) {
+export function Timeline({ run, selected, onScreen, isCompact, view, onView, onSelect }: TimelineProps) {
   const { steps, calls, threads } = run;
-  const timeline = useMemo(() => layOut({ steps, calls, threads }), [steps, calls, threads]);
+  const timeline = useMemo(
+    () => layOut({ steps, calls, threads }, isCompact ? COMPACT_ROWS : undefined),
+    [steps, calls, threads, isCompact],
+  );
   const { lanes, isTimed, axis } = timeline;
   const peak = useMemo(
     () => lanes.flatMap(({ context }) => context).reduce((most, { tokens }) => Math.max(most, tokens), 0),

@@ -9,7 +9,8 @@ const MAX_LINE_LENGTH = 2000;
 
 const EXCEPTION =
   /^(?:[\w$]+\.)*(?:[A-Z]\w*)?(?:Error|Exception|Warning|Exit|Expired|Failed|Failure)(?: \[\w+\])?(?::|$)/;
-const PYTEST_MARK = /^E(?: {2,}|$)/;
+/** An XML formatter indents a report's text and shrinks its runs of spaces, after which only an exception's line shows. */
+const PYTEST_MARK = /^E(?: {2,}|$)|^ +E [\w.]*(?:Error|Exception): /;
 /** It says less than its source line does. */
 const BARE_ASSERTION = /^(?:AssertionError|(?:AssertionError: )?assert (?:not )?(?:False|True|None))$/;
 const NOISE_LINE = /^(?:at |File "|Traceback |note: |[-=^~_ ]+$|thread '.*' panicked at \S+$|Error Trace:)/;
@@ -18,7 +19,7 @@ const NOISE_LINE = /^(?:at |File "|Traceback |note: |[-=^~_ ]+$|thread '.*' pani
 function findMarkedLines(lines: string[]): string[] {
   const end = lines.findLastIndex((line) => PYTEST_MARK.test(line)) + 1;
   const start = lines.slice(0, end).findLastIndex((line) => !PYTEST_MARK.test(line)) + 1;
-  return lines.slice(start, end).map((line) => line.slice(1));
+  return lines.slice(start, end).map((line) => line.trimStart().slice(1));
 }
 
 /** The lines from the main error line on. */

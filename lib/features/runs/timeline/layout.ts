@@ -45,7 +45,8 @@ function getTone(step: StepView): Tone {
   return step.kind === 'prompt' ? 'prompt' : 'model';
 }
 
-export function layOut(run: Run): Timeline {
+/** Calls that overlap take up to `maxRows` rows of their lane, and the rest share the last. */
+export function layOut(run: Run, maxRows = MAX_ROWS): Timeline {
   const actions = run.steps.filter(({ kind }) => kind !== 'event' && kind !== 'prompt');
   const times = new Set(run.steps.flatMap(({ startedAt, endedAt }) => [startedAt ?? [], endedAt ?? []].flat()));
   const isTimed =
@@ -60,7 +61,12 @@ export function layOut(run: Run): Timeline {
       const time = isTimed ? (call.startedAt ?? call.endedAt) : call.steps && call.steps[0] - 1;
       return tokens && time !== null ? [{ at: axis.place(time), tokens }] : [];
     });
-    return { thread: id, name, ...stack(itemsOf.get(id) ?? [], axis), context: context.sort((a, b) => a.at - b.at) };
+    return {
+      thread: id,
+      name,
+      ...stack(itemsOf.get(id) ?? [], axis, maxRows),
+      context: context.sort((a, b) => a.at - b.at),
+    };
   });
   return { isTimed, axis, lanes };
 }
@@ -92,14 +98,14 @@ function listTimedItems({ steps, calls }: Run): Item[] {
 }
 
 /** Each bar takes the first row that is free, so tool calls that overlap stack. Everything else stays in the first. */
-function stack(items: Item[], axis: Axis): Pick<Lane, 'bars' | 'rows'> {
+function stack(items: Item[], axis: Axis, maxRows: number): Pick<Lane, 'bars' | 'rows'> {
   const freeFrom: number[] = [-Infinity];
   const bars = items
     .toSorted((a, b) => a.span[0] - b.span[0])
     .map(({ thread: _, span: [from, to], ...bar }) => {
       const staysInFirst = bar.tone === 'prompt' || bar.tone === 'event' || bar.tone === 'model';
       const free = staysInFirst ? 0 : freeFrom.findIndex((time) => time <= from);
-      const row = free < 0 ? Math.min(freeFrom.length, MAX_ROWS - 1) : free;
+      const row = free < 0 ? Math.min(freeFrom.length, maxRows - 1) : free;
       if (bar.tone !== 'model') freeFrom[row] = Math.max(freeFrom[row] ?? to, to);
       return { ...bar, row, start: axis.place(from), end: axis.place(to) };
     });
