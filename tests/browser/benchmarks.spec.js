@@ -42,7 +42,7 @@ test('a suite shows its ties, pass^k and slices, recommends within limits, and e
   await tab(page, 'Cases');
   await expect(page).toHaveURL(/cases\?/);
   await page.getByRole('button', { name: 'Share' }).click();
-  const report = await page.getByRole('menuitem', { name: 'Report' }).getAttribute('href');
+  const report = await page.getByRole('menuitem', { name: /^Report/ }).getAttribute('href');
   expect(await (await fetch(app.url + report)).text()).toContain('a pass rate of 80% and a mean latency of 2');
   await page.keyboard.press('Escape');
   await tab(page, 'Leaderboard');

@@ -7,6 +7,14 @@ import { BasicTracerProvider, SimpleSpanProcessor } from '@opentelemetry/sdk-tra
 
 const listRuns = async (url) => (await (await fetch(`${url}/api/v1/runs`)).json()).runs;
 
+/** A page that redirects while it streams says so in a tag. */
+async function loadPage(address) {
+  const response = await fetch(address);
+  const html = await response.text();
+  const target = /http-equiv="refresh" content="\d+;url=([^"]+)"/.exec(html)?.[1];
+  return target ? loadPage(new URL(target.replaceAll('&amp;', '&'), address)) : { response, html };
+}
+
 async function loadPages(url) {
   const [{ id, suite, case: name }, other] = await listRuns(url);
   const values = { id, suite, case: name };
@@ -15,8 +23,7 @@ async function loadPages(url) {
     .map((path) => `/${path}`.replace(/\/page\.tsx$/, '').replace(/\[(\w+)\]/g, (_, param) => values[param]) || '/');
   const assets = new Set(['/favicon.ico']);
   for (const page of pages) {
-    const response = await fetch(`${url}${page}?a=${id}&b=${other.id}`);
-    const html = await response.text();
+    const { response, html } = await loadPage(`${url}${page}?a=${id}&b=${other.id}`);
     // A page that fails while it streams still answers 200, and marks the fault with a digest.
     assert(response.ok && html.includes('<h1') && !html.includes('data-dgst'), `${page} did not render`);
     for (const [asset] of html.matchAll(/\/_next\/static\/[\w./~-]+/g)) assets.add(asset);
