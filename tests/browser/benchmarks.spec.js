@@ -51,8 +51,8 @@ test('a suite shows its ties, pass^k and slices, recommends within limits, and e
   await expect(page.getByLabel('Min. pass rate')).toHaveValue('');
 
   expect(await exported(page, 'Arms of s', 'CSV')).toEqual([
-    'Arm,Rank,Pass rate,95% interval,Passed,Failed,Errored,Mean latency (ms),p95 (ms),Mean cost (USD),Total cost (USD)',
-    "'=big,tied,1,0.4385 to 1.0000,6,0,0,2890,2890,0.004,0.024",
+    'Arm,Rank,Pass rate,95% interval: low,95% interval: high,Passed,Failed,Errored,Mean latency (ms),p95 (ms),Mean cost (USD),Total cost (USD)',
+    expect.stringMatching(/^'=big,tied,1,0\.438\d+,(?:1|0\.9{9}\d*),6,0,0,2890,2890,0\.004,0\.024$/),
     expect.stringMatching(/^small,tied,0\.8333/),
   ]);
   expect((await exported(page, 'Arms of s', 'Markdown'))[2]).toContain('| =big | tied | 100.0% | 44–100% | 6 of 6 |');
