@@ -47,7 +47,7 @@ export function RunHeader({
     (id) => id && runUrl(id, { ...list, ...kept }),
   );
   useHotkeys({ '[': () => previous && router.push(previous), ']': () => next && router.push(next) });
-  const isAbnormal = run.ending !== 'completed' && run.ending !== 'unknown';
+  const isAbnormal = !['completed', 'unknown'].includes(run.ending) && run.status !== 'running';
   return (
     <header className="flex shrink-0 flex-col gap-1 border-b px-5 pt-2.5 pb-3">
       <div className="flex items-center gap-x-3 max-sm:flex-wrap">

@@ -35,3 +35,6 @@ export type FileEvent = { path: string } & (
 export const splitLines = (text: string): string[] => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/));
 
 export const joinLines = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
+
+/** The summary of the event that holds a run's patch, where its file has the patch beside the steps. */
+export const SUBMITTED_PATCH = 'The submitted patch';

@@ -205,3 +205,57 @@ test('a subagent’s edits join those of a stored run', async () => {
   expect(sketchAll(await store.getRunChanges({ id: run.id }))).toEqual({ 'a.txt': [`diff 3/3 -six +6 @${number}`] });
   expect(await store.getRunChanges({ id: 'none' })).toBeNull();
 });
+
+describe('SWE-agent and OpenHands', () => {
+  const PATCH = 'diff --git a/pot.py b/pot.py\n--- a/pot.py\n+++ b/pot.py\n@@ -2 +2 @@\n-two\n+2\n';
+  const window = (...lines) => ['[File: /work/pot.py (3 lines total)]', ...lines, ''].join('\n');
+  const between = (line) => ['1:one', '<<<<< START CURSOR >>>>>', line, '<<<<< END CURSOR >>>>>', '3:three'];
+  async function changesOf(name, document) {
+    const { store } = await imported({ [name]: JSON.stringify(document) });
+    const [{ id }] = (await store.listRuns()).runs;
+    return { ...(await store.getRunChanges({ id })), steps: (await store.getRun({ id })).steps };
+  }
+  const trajectory = (...steps) => ({
+    trajectory: steps.map(([action, observation]) => ({ action, observation, state: { open_file: '/work/pot.py' } })),
+  });
+
+  test('an edit between cursors replaces those lines, and the submission is offered as the patch', async () => {
+    const { files, patch, steps } = await changesOf(
+      'pot.traj',
+      trajectory(
+        ['set_cursors 2 2', window(...between('2:two'))],
+        ['edit\n2\nend_of_edit', window(...between('2:2'))],
+        ['submit', `\n${PATCH}`],
+      ),
+    );
+    expect(files.map(({ status, parts }) => [status, parts[0].lines.map(({ sign, text }) => sign + text)])).toEqual([
+      ['edited', [' one', '-two', '+2', ' three']],
+    ]);
+    expect(patch).toEqual({ step: steps.at(-1).id, otherFiles: [] });
+  });
+
+  test('an edit whose cursors are not shown is no whole write', async () => {
+    const { files, unrecorded } = await changesOf('pot.traj', trajectory(['edit\n2\nend_of_edit', 'File updated.']));
+    expect([files, unrecorded.map(({ path }) => path)]).toEqual([[], ['/work/pot.py']]);
+  });
+
+  test('in a chat log, an edit is of the file that its result shows, and else is warned of', async () => {
+    const turn = (id, content) => [
+      {
+        role: 'assistant',
+        tool_calls: [{ id, function: { name: 'edit', arguments: '{"search":"a","replace":"b"}' } }],
+      },
+      { role: 'tool', tool_call_id: id, content },
+    ];
+    const messages = [{ role: 'user', content: 'Mend it' }, ...turn('a', window('1:b')), ...turn('b', 'Replaced.')];
+    const { unrecorded, commands } = await changesOf('chat.json', { messages });
+    expect([unrecorded, commands.program]).toEqual([[{ path: '/work/pot.py', steps: [2] }], [3]]);
+  });
+
+  test('an ungraded attempt’s patch is its last step', async () => {
+    const history = [{ id: 0, source: 'user', action: 'message', args: { content: 'Mend it' } }];
+    const attempt = { instance_id: 'pot', metadata: {}, history, test_result: { git_patch: PATCH } };
+    const { patch, steps } = await changesOf('output.jsonl', attempt);
+    expect(patch).toEqual({ step: steps.at(-1).id, otherFiles: ['pot.py'] });
+  });
+});

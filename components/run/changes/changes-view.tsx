@@ -75,7 +75,9 @@ export function ChangesView({ run, selected, visit, onOpenStep }: ViewProps) {
             </Button>
           )}
           {patch && (
-            <Button onClick={() => rememberInUrl({ artifact: patch.name })}>
+            <Button
+              onClick={() => ('step' in patch ? onOpenStep(patch.step) : rememberInUrl({ artifact: patch.name }))}
+            >
               <PatchIcon aria-hidden /> Open the patch
             </Button>
           )}

@@ -30,9 +30,13 @@ export function readNumbered(text: string, prefix: RegExp): Excerpt[] {
 export const readBareOutput = (text: string, command: string): string[] | null =>
   text.endsWith('\n') && !CUT.test(text) && !text.includes(command.trim()) ? splitLines(text) : null;
 
+/** The file that SWE-agent's window shows. */
+export const readWindowPath = (text: string): string | undefined =>
+  /^\[File: (.*) \(\d+ lines total\)\]\r?$/m.exec(text)?.[1];
+
 /** The lines that an editor's result lists: in the form of `cat -n`, or as SWE-agent's window. */
 export function readEditorListing(text: string): Excerpt[] {
-  const isWindow = /^\[File: .* lines total\)\]\r?$/m.test(text);
+  const isWindow = readWindowPath(text) !== undefined;
   if (!isWindow && !/`cat -n`/.test(text.slice(0, 1000))) return [];
   // A file's last line end is listed as one more, empty line.
   return readNumbered(text, isWindow ? /^(\d+):/ : TAB_NUMBER).map(({ firstLine, lines }) => ({

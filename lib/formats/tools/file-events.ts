@@ -3,7 +3,7 @@ import { type FileEvent, splitLines } from '../../model/file-event';
 import type { Body, Hunk, ToolStep } from '../../model/step';
 import { asFields, asList, asText, type Fields } from '../text/fields';
 import { toCommandLine } from './command-line';
-import { readEditorListing, readFileResult } from './excerpts';
+import { readEditorListing, readFileResult, readWindowPath } from './excerpts';
 import { readPatch } from './patch';
 
 const WHOLE_TEXT_KEYS = ['content', 'contents', 'file_text', 'fileText'];
@@ -21,7 +21,15 @@ export const recordsExitStatus = (family: string): boolean => EXIT_STATUS_FAMILI
 
 /** For a tool of no known kind: its name speaks of code or of changing files. */
 export const mayChangeFiles = (tool: string): boolean =>
-  /python|jupyter|exec|script|shell|stdin|patch|(?:write|edit|move|create|delete|rename).?(?:file|dir)/i.test(tool);
+  /python|jupyter|exec|script|shell|stdin|patch|^(?:edit|insert)$|(?:write|edit|move|create|delete|rename).?(?:file|dir)/i.test(
+    tool,
+  );
+
+/** What such a tool is known to have changed: SWE-agent's editor takes no path, and its result shows the open file. */
+export function readUnknownEdit(output: Body | null): FileEvent | null {
+  const path = readWindowPath(output?.text ?? '');
+  return path === undefined ? null : { kind: 'unknown', path };
+}
 
 /** Whether a `cd` still holds in the agent's next command. */
 export const keepsShellFolder = (family: string): boolean => !FRESH_SHELL_FAMILIES.has(family);
@@ -56,7 +64,8 @@ function readEdit({ tool }: ToolStep, path: string, input: Body | null, output: 
     return tool === 'create' ? [{ kind: 'write', path, text: '\n', isNew: true }] : [];
   const numbered = readNumberedEdit(fields, path, text);
   if (numbered) return [numbered];
-  if (tool === 'insert' || fields.mode === 'append' || INEXACT_KEYS.some((key) => Boolean(fields[key]))) return [];
+  const isUnplaced = tool === 'insert' || (tool === 'edit' && typeof fields.content === 'string');
+  if (isUnplaced || fields.mode === 'append' || INEXACT_KEYS.some((key) => Boolean(fields[key]))) return [];
 
   const hunks = output?.hunks?.every(isWellFormed) ? output.hunks : [];
   const reported: FileEvent[] = hunks.length ? [{ kind: 'hunks', path, hunks }] : [];

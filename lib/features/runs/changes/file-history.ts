@@ -34,6 +34,9 @@ export class FileHistory {
     this.noteExisting();
     if (this.unplaced.length) this.place(excerpt, step);
     else if (!this.text.learn(excerpt)) {
+      // Some versions of OpenHands number the listing that follows an edit one too high.
+      const isOwn = this.steps.at(-1) === step && excerpt.firstLine > 1;
+      if (isOwn && this.text.learn({ ...excerpt, firstLine: excerpt.firstLine - 1 })) return;
       this.interrupt('mismatch', step);
       this.text.learn(excerpt);
     }

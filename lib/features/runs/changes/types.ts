@@ -43,6 +43,9 @@ export interface ChangedFile extends FileSteps {
 export const COMMAND_KINDS = ['git', 'formatter', 'program'] as const;
 export type CommandKind = (typeof COMMAND_KINDS)[number];
 
+/** The name of an artifact, or the id of a step. */
+export type PatchPlace = { name: string } | { step: string };
+
 export interface RunChanges {
   files: ChangedFile[];
   /** Files whose edits cancel out, that git restored, or that the run wrote and then deleted. */
@@ -53,8 +56,8 @@ export interface RunChanges {
   commands: Record<CommandKind, number[]>;
   /** Edits that failed or were refused. */
   failed: number[];
-  /** The attempt's patch, by its name as an artifact, with those of its files that have no diff here. */
-  patch: { name: string; otherFiles: string[] } | null;
+  /** The patch that was handed in, with those of its files that have no diff here. */
+  patch: (PatchPlace & { otherFiles: string[] }) | null;
 }
 
 export const isHunk = (part: ChangedHunk | Gap): part is ChangedHunk => 'lines' in part;

@@ -25,7 +25,7 @@ export const COMMAND_WORDS: Record<CommandKind, string> = {
 
 export const GAP_WORDS: Record<Gap['kind'], string> = {
   unrecorded: 'The file may have changed here in a way that the run does not record.',
-  mismatch: 'The file’s text is not what the earlier steps left, so something else changed it.',
+  mismatch: 'This step shows other text than the earlier steps left. Something else may have changed the file.',
   unplaced: 'The run does not show where this edit falls among the earlier ones.',
 };
 

@@ -1,3 +1,4 @@
+import { SUBMITTED_PATCH } from '../../../model/file-event';
 import type { Format, Output } from '../../format';
 import { asAmount, asFields, asList, asName, asText, type Fields, isFields } from '../../text/fields';
 import { type JsonRecord, readJsonRecords } from '../../text/json-records';
@@ -69,11 +70,12 @@ function readAttempt(record: JsonRecord, metadata: Fields, output: Output): void
   for (const value of history) events.add({ ...record, value });
   recordTotals(run, isFields(line.metrics) ? line.metrics : events.metrics);
   if (error) run.end(classifyEnding(error), error);
+  const result = isFields(line.test_result) ? line.test_result : { result: line.test_result };
+  const patch = asText(result.git_patch ?? line.git_patch);
+  if (patch?.trim()) run.event(record, 'notice', SUBMITTED_PATCH, { body: { text: patch } });
   run.finish();
 
-  const result = isFields(line.test_result) ? line.test_result : { result: line.test_result };
-  const patch = asText(result.git_patch ?? line.git_patch ?? line.final_message);
-  const about = { line: record.line, name: name ?? String(record.line), output: patch };
+  const about = { line: record.line, name: name ?? String(record.line), output: patch ?? asText(line.final_message) };
   const grade = findGrade([line.report, result.report, result.result, result, line], run.part, about);
   if (grade) output.addGrade(grade);
 }

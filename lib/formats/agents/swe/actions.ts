@@ -12,12 +12,24 @@ interface Call {
 
 const LINE_EDIT = /^(edit|insert)(?: +(\d+)(?::(\d+))?)? *\n([\s\S]*?)\n?end_of_(?:edit|insert)\s*$/;
 
+/** In one set of tools, `edit` takes no range and replaces the lines between two cursors, which each window shows. */
+const CURSORS = /^<+ START CURSOR >+\r?\n(\d+):(?:[\s\S]*?^(\d+):)?.*\r?\n<+ END CURSOR >+/m;
+
+/** The first and last line between the cursors; null where they are not shown. */
+export type Cursors = [from: string, to: string] | null;
+
+export function readCursors(observation: string): Cursors {
+  const [, from, to] = CURSORS.exec(observation) ?? [];
+  return from ? [from, to ?? from] : null;
+}
+
 /** An action is a shell line, in which SWE-agent's own tools are commands. Most work on the file that is open. */
-export function parseAction(action: string, openFile: string | null): Call {
+export function parseAction(action: string, openFile: string | null, cursors: Cursors): Call {
   const shell = { name: 'bash', input: { command: action } };
   const path = openFile ?? undefined;
-  const [, editor, from, to, content = ''] = LINE_EDIT.exec(action) ?? [];
+  const [, editor, line, lastLine, content = ''] = LINE_EDIT.exec(action) ?? [];
   if (editor) {
+    const [from, to] = editor === 'edit' && !line && cursors ? cursors : [line, lastLine];
     const start = Number(from);
     const hunk = { oldStart: start, newStart: start, lines: content.split('\n').map((line) => `+${line}`) };
     const replaces = to ? { hunk, lines: Math.max(Number(to) - start + 1, 0) } : undefined;
@@ -31,6 +43,7 @@ export function parseAction(action: string, openFile: string | null): Call {
     case 'open':
       return { name, input: { path: first, line: second } };
     case 'goto':
+    case 'set_cursors':
     case 'scroll_up':
     case 'scroll_down':
       return { name, as: 'read', input: { path, line: first } };

@@ -6,7 +6,7 @@ import { tryParseJson } from '../../tools/describe';
 import { RunBuilder } from '../../tools/run-builder';
 import { splitPrompt } from '../../tools/tokens';
 import { buildAttemptId, classifyEnding, findGrade, getCaseFromFile } from '../attempt';
-import { parseAction } from './actions';
+import { type Cursors, parseAction, readCursors } from './actions';
 
 /** The file has no error flags or exit codes. These are the harness's own words for an action that it did not carry out. */
 const NOT_DONE =
@@ -62,7 +62,12 @@ function readTrajectory(record: JsonRecord, output: Output, path: string): void 
   const system = contentToText(history.find(({ role }) => role === 'system')?.content);
   if (system) run.event(record, 'context', 'System prompt', { body: { text: system } });
   run.text(record, 'prompt', task);
-  for (const step of steps) readStep(run, record, step);
+  let cursors: Cursors = null;
+  for (const step of steps) {
+    readStep(run, record, step, cursors);
+    const observation = contentToText(step.observation);
+    if (!NOT_DONE.test(observation) && observation.includes('[File: ')) cursors = readCursors(observation);
+  }
   run.state({
     tokens: splitPrompt({ prompt: stats.tokens_sent, output: stats.tokens_received }),
     costUsd: asAmount(stats.instance_cost),
@@ -78,7 +83,7 @@ function readTrajectory(record: JsonRecord, output: Output, path: string): void 
   if (grade) output.addGrade(grade);
 }
 
-function readStep(run: RunBuilder, record: JsonRecord, step: Fields): void {
+function readStep(run: RunBuilder, record: JsonRecord, step: Fields, cursors: Cursors): void {
   const action = asText(step.action)?.trim();
   const observation = contentToText(step.observation);
   const state = asFields(tryParseJson(step.state));
@@ -91,7 +96,11 @@ function readStep(run: RunBuilder, record: JsonRecord, step: Fields): void {
   }
   const place = { ...record, call: run.modelCall(record, { model: run.part.model }) };
   run.text(place, 'message', step.thought);
-  const { replaces, ...request } = parseAction(action, state.open_file === 'n/a' ? null : asText(state.open_file));
+  const { replaces, ...request } = parseAction(
+    action,
+    state.open_file === 'n/a' ? null : asText(state.open_file),
+    cursors,
+  );
   const call = run.toolCall(place, request);
   if (replaces && call.lines) call.lines.removed = replaces.lines;
   const hunks = replaces && [replaces.hunk];
