@@ -1,7 +1,6 @@
 'use client';
 
-import { sumProgress } from '@/lib/features/failures/review/progress';
-import { formatProgress } from '@/lib/features/failures/review/words';
+import { describeProgress } from '@/lib/features/failures/review/words';
 import type { FailureGroup, GroupOrKind } from '@/lib/features/failures/types';
 import {
   type Branch,
@@ -44,7 +43,7 @@ function toGroupRow(group: FailureGroup, siblings: FailureGroup[], list: ListPro
     isAlone && group.fault !== 'unknown' && KIND_WORDS[group.kind],
     !isAlone && group.isGeneral && GENERAL_NOTE,
     group.cases && plural(group.cases, 'case'),
-    group.review && formatProgress(sumProgress(group)),
+    describeProgress(group),
   ];
   return {
     of: group,
@@ -100,7 +99,7 @@ function toBranchRows(branch: Branch, list: ListProps): CauseRow[] {
             ? [plural(groups.length, 'group'), kind.cases && plural(kind.cases, 'case')].filter(Boolean).join(' · ')
             : describeSubjects(groups)}
         </span>
-        {kind.review && <span>{formatProgress(sumProgress(kind))}</span>}
+        {kind.review && <span>{describeProgress(kind)}</span>}
         {!isOpen && rising > 0 && <Badge tone="warn">{formatCount(rising)} on the rise</Badge>}
       </>
     ),

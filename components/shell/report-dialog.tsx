@@ -11,7 +11,7 @@ import { Sentence } from '../ui/sentence';
 import { type Query, url } from '../ui/urls';
 import { useDraft } from '../ui/use-draft';
 
-export const REPORT_DRAFT = 'report';
+export const getReportKey = (filter: Query['filter']): string => `words of report on ${filter}`;
 
 /** A list of choices that was never touched. */
 const AS_OFFERED = '*';
@@ -57,11 +57,11 @@ function Checklist({ title, items, ticked, total = items.length, className, onCh
   );
 }
 
-/** What is typed outlasts the download too, since a report is often made again. The findings are kept for each filter. */
+/** What is typed outlasts the download too, since a report is often made again. Each filter has its own. */
 export function ReportDialog({ query, scope, onClose }: { query: Query; scope: ReactNode; onClose(): void }) {
   const { filter, tz } = query;
   const choices = useDraft(`report of ${filter}`, { section: AS_OFFERED, group: AS_OFFERED, note: AS_OFFERED });
-  const words = useDraft(REPORT_DRAFT, { title: '', summary: '' });
+  const words = useDraft(getReportKey(filter), { title: '', summary: '' });
   const outline = useFetched<ReportOutline>(url('/api/ui/report', { filter, tz }));
   const { sections = [], groups = [], notes = [], totals } = outline.data ?? {};
   const { run, isBusy, error } = useAction();

@@ -11,7 +11,7 @@ import { fromSegment, url } from '../ui/urls';
 import { useReopening } from '../ui/use-draft';
 import { useView } from '../ui/use-view';
 import { ViewerContext } from '../ui/viewer';
-import { REPORT_DRAFT, ReportDialog } from './report-dialog';
+import { getReportKey, ReportDialog } from './report-dialog';
 
 const EXPORTS = [
   { format: 'csv', name: 'CSV', hint: 'A row a run, for a spreadsheet' },
@@ -44,12 +44,12 @@ export function ShareMenu() {
   const { timeZone: tz } = useContext(ViewerContext);
   const [isMasked, setMasked] = useState(true);
   const [isWriting, setWriting] = useState(false);
-  useReopening(REPORT_DRAFT, () => setWriting(true));
   // A warehouse has no steps to export, so the files come from this store, which knows no `store:` term.
   const isWarehouse = view.path === '/explore' && view.search.get('from') === 'warehouse';
   const filter = isWarehouse
     ? keepTerms(view.filter, (field) => field !== 'store')
     : getShareFilter(view.path, view.filter);
+  useReopening(getReportKey(filter), () => setWriting(true));
   const limits = useLimits();
   const policy = view.search.get('policy');
   const report = { filter, tz, policy, ...limits, 'no-mask': isMasked ? null : 1 };

@@ -6,6 +6,7 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['Ctrl K', '⌘ K'], 'Go to a page, suite, case or saved filter'],
     [['/'], 'Filter or search'],
     [['Tab'], 'Complete a filter term'],
+    [['Ctrl Enter', '⌘ Enter'], 'Save the open form'],
     [['?'], 'This sheet'],
     [['Esc'], 'Close, or leave a field'],
   ],

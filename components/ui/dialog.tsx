@@ -67,6 +67,11 @@ export function FormDialog({
     <Modal onClose={onClose}>
       <form
         className="flex max-h-[88dvh] flex-col"
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+          event.preventDefault();
+          if (!isBusy) event.currentTarget.requestSubmit();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           onSubmit(new FormData(event.currentTarget));

@@ -87,7 +87,7 @@ test('a report takes a summary, which is never lost, and the findings that are t
   await dialog.getByRole('checkbox', { name: 'Cost' }).uncheck();
   await dialog.getByRole('checkbox', { name: note.text }).check();
   const saved = page.waitForEvent('download');
-  await dialog.getByRole('button', { name: 'Download' }).click();
+  await summary.press('Control+Enter');
   const html = readFileSync(await (await saved).path(), 'utf8');
   for (const text of ['<p>Hold the release.</p>', 'Too wordy', note.text, 'The author left out: What it cost.'])
     expect(html).toContain(text);
@@ -97,6 +97,9 @@ test('a report takes a summary, which is never lost, and the findings that are t
   await page.keyboard.press('Escape');
 
   await visit(page, `${app.url}/explore?from=warehouse&filter=store:team+status:failed`);
+  await write();
+  await expect(summary, 'a summary belongs to its filter').toHaveValue('');
+  await page.keyboard.press('Escape');
   await page.getByRole('button', { name: 'Share' }).click();
   await expect(page.getByRole('menu')).toContainText('this store alone, not all stores');
   await expect(page.getByRole('menuitem', { name: /^CSV/ })).toHaveAttribute('href', /filter=status:failed&/);

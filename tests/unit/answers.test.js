@@ -297,3 +297,28 @@ describe('result rows', () => {
     ]);
   });
 });
+
+test('a check whose own code is broken, or a reason that is an error’s code, is not the agent’s fault', async () => {
+  const threw = (message) => ({
+    name: 'javascript',
+    kind: 'output',
+    passed: false,
+    message: `Custom function threw error: ${message}`,
+  });
+  const broken = threw('"[object Object]" is not valid JSON\nStack Trace: SyntaxError');
+  const rows = {
+    broken: { checks: [broken] },
+    'also wrong': { checks: [broken, { name: 'contains', kind: 'output', passed: false, expected: 'Lyon' }] },
+    'not JSON': { checks: [threw('Unexpected token S, "Sure!" is not valid JSON')] },
+    unanswered: { reason: 'gen_error' },
+    wrong: { reason: 'sql_error' },
+  };
+  const lines = Object.entries(rows).map(([name, row]) => ({ case: name, model: 'm', passed: false, ...row }));
+  const { results } = await imported({ 'results.jsonl': jsonl(lines) });
+  const casesOf = async (fault) => (await results(`fault:${fault}`)).map((one) => one.case).sort();
+  expect(await Promise.all(['grader', 'environment', 'agent'].map(casesOf))).toEqual([
+    ['broken'],
+    ['unanswered'],
+    ['also wrong', 'not JSON', 'wrong'],
+  ]);
+});

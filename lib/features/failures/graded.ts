@@ -41,6 +41,10 @@ const UNEXPLAINED = makeSignature('unexplained', [], 'The grader gave no reason'
 const EMPTY_REASON =
   /^(?:[\W\d]*|(?:(?:wrong|incorrect)(?: answer)?|fail(?:ed|ure)?|false|none|unset|(?:un|not )resolved|(?:reward|score)\W+[\d.]+)\W*)$/i;
 
+/** A table with no column for errors may give one as a code in place of the reason. */
+const ERROR_CODE =
+  /^(?:gen(?:eration)?|api|llm|inference|provider|harness|infra(?:structure)?)[_ -](?:error|failed|failure)$/i;
+
 const EXCEPTION = /^[\w.]+(?:Error|Exception)\b.*/gm;
 /** XML turns the line breaks of a JUnit message into spaces, so a run of spaces may end a line too. */
 const PYTEST_MARK = /(?:^| )E {3,}(\S.*?)(?= {2}| E {3}|$)/m;
@@ -66,6 +70,7 @@ export function parseHarnessError(text: string, cwd: string | null): CandidateCa
 
 /** The cause in a grade's error, if the attempt errored or the error is of a known family. */
 export function findGradeError({ verdict, error, reason }: Graded, cwd: string | null): CandidateCause | null {
+  if (!error && ERROR_CODE.test(reason ?? '')) return parseHarnessError(reason ?? '', cwd);
   const text = verdict === 'errored' ? (error ?? reason) : error;
   // Some tools copy a failed assertion into the error, and it may quote anything.
   if (!text || (verdict !== 'errored' && text === reason)) return null;

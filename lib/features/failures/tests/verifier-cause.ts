@@ -19,7 +19,12 @@ const NO_MEMORY = /out.of.memory|\boom.?kill|cannot allocate memory/i;
 const SHELL_PROMPT = /^\S+@\S+[#$]$/;
 const NO_DISK = /no space left on device/i;
 
+/** promptfoo's words for a check whose own code is wrong. One that throws on an answer that is not JSON is sound. */
+const BROKEN_CHECK =
+  /^Custom function (?:must return|threw error: (?:"\[object Object\]" is not valid JSON|\w+ is not defined|Invalid regular expression))/;
+
 const TITLES = {
+  'check-code': 'A check’s own code is broken',
   'no-reward': 'The grader wrote no reward',
   timeout: 'The grader ran out of time',
   unreadable: 'The grader’s output held no result',
@@ -101,6 +106,14 @@ function findBrokenTestFile(attempt: GradedAttempt, check: Check): CandidateCaus
   return { ...blameGrader('test-file', sentence, name), checks: [check.name] };
 }
 
+/** Only if no sound check failed too, since that one would have failed the attempt anyway. */
+function findBrokenChecks(missed: Check[]): CandidateCause | null {
+  if (missed.length === 0 || !missed.every(({ message = '' }) => BROKEN_CHECK.test(message))) return null;
+  const said = missed[0]?.message?.replace(/\s+Stack Trace:.*/s, '');
+  const sentence = quoteBetween('The code of a check failed', said, '.');
+  return { ...blameGrader('check-code', sentence), checks: missed.map(({ name }) => name) };
+}
+
 /** The last line tells a slow download from a test that hung. */
 function wordEnding(lines: string[]): string {
   const last = lines.findLast((line) => /[a-z]{3}/i.test(line) && !SHELL_PROMPT.test(line));
@@ -133,8 +146,9 @@ export const isUnparsed = ({ grade }: GradedAttempt): boolean => /parse.?error/i
 
 export function findVerifierCause(attempt: GradedAttempt): CandidateCause | null {
   const lines = readLastLines(attempt.evidence);
-  const [first, ...others] = attempt.evidence.checks.filter(isMissed);
-  const broken = first && others.length === 0 ? findBrokenTestFile(attempt, first) : null;
+  const missed = attempt.evidence.checks.filter(isMissed);
+  const [first, another] = missed;
+  const broken = (first && !another ? findBrokenTestFile(attempt, first) : null) ?? findBrokenChecks(missed);
   const printed = broken ?? findMissingTool(attempt, lines) ?? findExhaustion(lines);
   if (printed) return printed;
   const stated = findStatedFault(attempt, lines);
