@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: 'tests/browser',
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: 2,
+  // One more than the cores that it is sized for, since a test often waits.
+  workers: 3,
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },

@@ -14,6 +14,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Answer = unk
   lane: Lane;
   /** For a write that may take long. Those have threads of their own, so that short ones need not wait for them. */
   isLong?(input: z.input<Input>): boolean;
+  /** Long writes that name the same queue run one after another, in the order in which they were asked for. */
+  queue?: string;
   /** `until-change` keeps an answer until any process changes the store. */
   cache: 'until-change' | 'none';
   run(db: Db, input: z.output<Input>): Answer;

@@ -62,7 +62,16 @@ export function startLanes(
       send(pools.write, call).catch((error: unknown) => console.error(`error: ${getErrorMessage(error)}`));
   });
 
-  async function ask({ lane, cache, isLong }: Operation, call: Call): Promise<Uint8Array> {
+  const queues = new Map<string, Promise<unknown>>();
+  function sendInTurn(queue: string, call: Call): Promise<Uint8Array> {
+    const sendNow = () => send(pools.long, call);
+    const sent = queues.get(queue)?.then(sendNow, sendNow) ?? sendNow();
+    queues.set(queue, sent);
+    return sent;
+  }
+
+  async function ask({ lane, cache, isLong, queue }: Operation, call: Call): Promise<Uint8Array> {
+    if (queue) return sendInTurn(queue, call);
     const key = JSON.stringify(call);
     if (lane === 'write') {
       const bytes = await send(isLong?.(call.input as Record<string, unknown>) ? pools.long : pools.write, call);

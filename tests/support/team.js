@@ -37,7 +37,10 @@ async function startRelay(target) {
 export const test = base.extend({
   launchOptions: [
     ({ launchOptions }, use) =>
-      use({ ...launchOptions, args: ['--no-proxy-server', `--host-resolver-rules=MAP ${HOST} 127.0.0.1`] }),
+      use({
+        ...launchOptions,
+        args: [...launchOptions.args, '--no-proxy-server', `--host-resolver-rules=MAP ${HOST} 127.0.0.1`],
+      }),
     { scope: 'worker' },
   ],
   team: [

@@ -84,6 +84,7 @@ export const deleteRuns = operation({
 
 export const loadSample = operation({
   ...writingLong,
+  queue: 'sample',
   summary: 'import made-up sample data',
   route: 'POST /api/ui/sample',
   input: nothing,
@@ -92,6 +93,7 @@ export const loadSample = operation({
 
 export const deleteSample = operation({
   ...writingLong,
+  queue: 'sample',
   summary: 'delete the sample data',
   route: 'DELETE /api/ui/sample',
   input: nothing,
