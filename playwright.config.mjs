@@ -5,8 +5,7 @@ export default defineConfig({
   testDir: 'tests/browser',
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  // One more than the cores that it is sized for, since a test often waits.
-  workers: 3,
+  workers: 2,
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },

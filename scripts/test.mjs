@@ -1,6 +1,7 @@
 // Runs both suites at once, since browser tests spend much of their time waiting.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { ensureChromium } from './chromium.mjs';
 import { ensureBuilt, root } from './setup.mjs';
@@ -9,6 +10,8 @@ import { ensureBuilt, root } from './setup.mjs';
 async function runSuite(script, command, isLive) {
   const stdio = isLive ? 'inherit' : 'pipe';
   const child = spawn(process.execPath, [join(root, 'node_modules', script), command], { cwd: root, stdio });
+  // The shorter suite takes the time that the longer one leaves, so that both keep the cores busy to the end.
+  if (!isLive && child.pid) setPriority(child.pid, Math.min(getPriority() + 4, 19));
   const report = [];
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => report.push(chunk));
   const [code] = await once(child, 'close');
