@@ -51,6 +51,9 @@ export function StepRow(props: RowProps) {
   const { run, row, folds, detail, checks, isPinned, isSelected, sought, onFocus, onSelect, onOpenRaw } = props;
   const { step, isMessage, depth, startsThread, startsTurn } = row;
   const isPrompt = step.kind === 'prompt';
+  // Pins go above a call's result, which would push them off the screen, but below the diff that they are about.
+  const isEdit = step.toolKind === 'edit';
+  const opened = !isMessage && folds.isOpen(step) && <OpenedStep {...props} />;
   const top = startsTurn || startsThread ? 'pt-2' : isMessage ? 'pt-1' : 'pt-0';
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: j and k select it
@@ -85,8 +88,9 @@ export function StepRow(props: RowProps) {
             </h2>
           )}
           {isMessage ? <Message {...props} /> : <FoldedLine {...props} />}
+          {isEdit && opened}
           {isPinned && <StepPins run={run} step={step} checks={checks} />}
-          {!isMessage && folds.isOpen(step) && <OpenedStep {...props} />}
+          {!isEdit && opened}
           {folds.nesting.children.has(step.id) && <SubagentsButton call={step} folds={folds} found={props.found} />}
         </div>
       </div>
@@ -154,7 +158,6 @@ function FoldedLine({ row: { step }, folds, sought }: RowProps) {
   );
 }
 
-/** It comes after the step's pins, which a long result would push off the screen. */
 function OpenedStep({ run, row: { step }, detail, sought, visit }: RowProps) {
   return (
     <div className={cx('flex flex-col gap-2 pb-2 @2xl:pl-4.5', step.kind === 'thought' && 'text-muted')}>
