@@ -1,17 +1,14 @@
 // Runs both suites at once, since browser tests spend much of their time waiting.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { ensureChromium } from './chromium.mjs';
 import { ensureBuilt, root } from './setup.mjs';
 
 /** True if it passes. Unless `isLive`, its report is printed whole at its end, so that the two do not mix. */
-async function runSuite(script, command, isLive) {
+async function runSuite(script, args, isLive) {
   const stdio = isLive ? 'inherit' : 'pipe';
-  const child = spawn(process.execPath, [join(root, 'node_modules', script), command], { cwd: root, stdio });
-  // The shorter suite takes the time that the longer one leaves, so that both keep the cores busy to the end.
-  if (!isLive && child.pid) setPriority(child.pid, Math.min(getPriority() + 4, 19));
+  const child = spawn(process.execPath, [join(root, 'node_modules', script), ...args], { cwd: root, stdio });
   const report = [];
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => report.push(chunk));
   const [code] = await once(child, 'close');
@@ -22,8 +19,9 @@ async function runSuite(script, command, isLive) {
 ensureBuilt();
 await ensureChromium();
 const [unit, browser] = await Promise.all([
-  runSuite('vitest/vitest.mjs', 'run', false),
-  runSuite('@playwright/test/cli.js', 'test', true),
+  // On half the cores it lasts about as long as the other, so that no core is idle at the end.
+  runSuite('vitest/vitest.mjs', ['run', '--maxWorkers=50%'], false),
+  runSuite('@playwright/test/cli.js', ['test'], true),
 ]);
 console.log(`Unit tests ${unit ? 'passed' : 'FAILED'}, and browser tests ${browser ? 'passed' : 'FAILED'}.`);
 process.exitCode = unit && browser ? 0 : 1;
