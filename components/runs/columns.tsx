@@ -105,7 +105,7 @@ export const RUN_COLUMNS: (Column<RunRow> & { id: string })[] = [
     id: 'cost',
     name: 'Cost',
     unit: 'USD',
-    width: 78,
+    width: 92,
     isNumber: true,
     value: (run) => run.costUsd,
     text: (run) => formatCost(run.costUsd, { isEstimate: run.costIsEstimate, isPartial: run.costIsPartial }),
