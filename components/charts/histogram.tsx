@@ -55,7 +55,6 @@ export function Histogram({ label, distribution: { bins, p50, p95 }, unit, hrefO
   );
   return (
     <div {...frame}>
-      {' '}
       <BarChart
         responsive
         aria-label={label}

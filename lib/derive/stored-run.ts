@@ -4,6 +4,7 @@ import { type Labels, overlayLabels } from '../model/labels';
 import type { MergedRun, RunFragment } from '../model/run';
 import type { Fallbacks, ImportOptions } from '../model/source';
 import { MAIN_THREAD } from '../model/step';
+import { memoize } from '../util/collections';
 import { splitPath } from '../util/paths';
 import { findMainModel } from './assemble/account';
 import { getLinkPaths, getPathSuffixes, guessCaseNames } from './assemble/linking';
@@ -42,19 +43,12 @@ const mayContinue = ({ ending, parts }: StoredRun): boolean =>
   ending === 'unknown' ||
   (ending === 'api_error' && parts.every(({ role }) => role === 'record'));
 
-type RunLabels = { flagged: Labels; stated: Labels };
-const knownLabels = new WeakMap<StoredRun, RunLabels>();
-
 /** Flags override files, and files rank in fragment order. The model that ran counts as an explicit label. */
-export function getRunLabels(run: StoredRun): RunLabels {
-  const known = knownLabels.get(run);
-  if (known) return known;
+export const getRunLabels = memoize((run: StoredRun): { flagged: Labels; stated: Labels } => {
   const flagged = run.parts.map(({ source }) => source.options.labels).reduceRight(overlayLabels, {});
   const layers = [flagged, ...run.parts.map(({ labels }) => labels)];
-  const labels = { flagged, stated: layers.reduceRight(overlayLabels, { model: findMainModel(run) ?? undefined }) };
-  knownLabels.set(run, labels);
-  return labels;
-}
+  return { flagged, stated: layers.reduceRight(overlayLabels, { model: findMainModel(run) ?? undefined }) };
+});
 
 export const buildTranscript = (run: StoredRun, readBody: Transcript['inputOf']): Transcript => ({
   run,

@@ -1,5 +1,7 @@
 // An operation's input as named texts: the parameters of an address, and the flags of a command.
+
 import { z } from 'zod';
+import { memoize } from '../util/collections';
 import { UserError } from '../util/errors';
 import { parseChoice, parseNumber } from '../util/parse-text';
 
@@ -19,20 +21,14 @@ export interface Parameter {
   schema: z.core.JSONSchema.JSONSchema & z.GlobalMeta;
 }
 
-const known = new WeakMap<z.ZodObject, Parameter[]>();
-
-export function listParameters(input: z.ZodObject): Parameter[] {
-  const listed = known.get(input);
-  if (listed) return listed;
+export const listParameters = memoize((input: z.ZodObject): Parameter[] => {
   const { properties = {}, required = [] } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
-  const parameters = Object.entries(properties).map(([key, property]): Parameter => {
+  return Object.entries(properties).map(([key, property]): Parameter => {
     const schema: Parameter['schema'] = typeof property === 'object' ? property : {};
     const name = schema.parameter ?? key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     return { key, name, isRequired: required.includes(key), schema };
   });
-  known.set(input, parameters);
-  return parameters;
-}
+});
 
 /** `label` is how an error names it. An empty number or choice counts as left out, since forms send those. */
 export function parseParameter({ schema: declared }: Parameter, label: string, text: string): unknown {

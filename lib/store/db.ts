@@ -4,6 +4,7 @@ import { getTableColumns, getTableName, type SQL } from 'drizzle-orm';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
 import { LRUCache } from 'lru-cache';
+import { memoize } from '../util/collections';
 import { getErrorMessage, UserError } from '../util/errors';
 import { makeFolder } from '../util/make-folder';
 import { describeSystemError } from '../util/system-errors';
@@ -119,12 +120,7 @@ export function memoizeRead<T>(db: Db, key: string, compute: () => T): T {
 
 /** Builds a query once for each connection. Drizzle's builder costs ten times what running the query does. */
 export function oncePerDb<T>(build: (db: Db) => T): (db: Db) => T {
-  const built = new WeakMap<Db, T>();
-  return (db) => {
-    const value = built.get(db) ?? build(db);
-    if (!built.has(db)) built.set(db, value);
-    return value;
-  };
+  return memoize(build);
 }
 
 type Whole<T extends SQLiteTable> = Omit<T['$inferSelect'], 'id'> & { id?: number | null };

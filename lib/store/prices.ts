@@ -1,14 +1,10 @@
 import { type PriceOverrides, Pricer } from '../derive/pricing/pricer';
+import { memoize } from '../util/collections';
 import { loadConfigured } from './configured';
 import type { Db } from './db';
 
 /** An unchanged setting gives the same object, so its pricer keeps its cache. */
-const pricers = new WeakMap<PriceOverrides, Pricer>();
+const toPricer = memoize((overrides: PriceOverrides) => new Pricer(overrides));
 
 /** `config` is the file that the run or result was imported under. */
-export function getPricer(db: Db, config: string): Pricer {
-  const overrides = loadConfigured(db, 'prices', config);
-  const pricer = pricers.get(overrides) ?? new Pricer(overrides);
-  pricers.set(overrides, pricer);
-  return pricer;
-}
+export const getPricer = (db: Db, config: string): Pricer => toPricer(loadConfigured(db, 'prices', config));

@@ -37,11 +37,7 @@ export function memoize<T extends object, U>(compute: (item: T) => U): (item: T)
 export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 /** `flat`, which on long lists takes many times as long. */
-export function joinLists<T>(lists: Iterable<readonly T[]>): T[] {
-  const all: T[] = [];
-  for (const list of lists) for (const item of list) all.push(item);
-  return all;
-}
+export const joinLists = <T>(lists: Iterable<readonly T[]>): T[] => flatMap(lists, (list) => list);
 
 export const isPresent = <T>(value: T | null | undefined): value is T => value !== null && value !== undefined;
 

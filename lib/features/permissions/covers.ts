@@ -1,6 +1,6 @@
 // Whether one rule matches all that another does, for reviews and suggestions alike.
 import type { RuleList } from '../../model/policy';
-import { isPresent } from '../../util/collections';
+import { isPresent, memoize } from '../../util/collections';
 import { decide } from './decide';
 import { parseMcpName } from './facts';
 import { commandMatcher, hostMatcher, pathMatcher, pathPattern, toolMatcher } from './matchers';
@@ -14,14 +14,7 @@ const ANY = '\uE002';
 const SOMEWHERE: Place = { cwd: '/\uE003', anchor: '/\uE003', home: '/\uE004' };
 
 /** Every rule is compared with every other, so each is compiled once. */
-function perRule<T>(compile: (rule: Rule) => T): (rule: Rule) => T {
-  const compiled = new WeakMap<Rule, T>();
-  return (rule) => {
-    const found = compiled.get(rule) ?? compile(rule);
-    compiled.set(rule, found);
-    return found;
-  };
-}
+const perRule = <T>(compile: (rule: Rule) => T) => memoize(compile);
 
 /** Tests a command, a host, a path or a type of subagent. */
 const getMatcher = perRule((rule): ((example: string) => boolean) => {

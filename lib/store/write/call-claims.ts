@@ -1,12 +1,12 @@
 // Which runs hold each model call. A resumed session repeats the calls of the one before, and they must count once.
 import { sql } from 'drizzle-orm';
-import { compile, type Db, execute } from '../db';
+import { type Db, execute } from '../db';
 import { callClaims } from '../schema';
 import { jsonList, like, selectValues } from '../select';
 
 /** Replaces a run's claims, and gives the other runs that share a call with it, or did. */
 export function writeClaims(db: Db, runId: number, calls: string[]): number[] {
-  const dropped = new Set(compile(db, 'select call from call_claims where run_id = ?').pluck().all(runId) as string[]);
+  const dropped = new Set(selectValues(db, callClaims.call, sql`from call_claims where run_id = ${runId}`));
   const added = calls.filter((call) => !dropped.delete(call));
   if (added.length)
     execute(db, sql`insert or ignore into call_claims (call, run_id) select value, ${runId} from ${jsonList(added)}`);
